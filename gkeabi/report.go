@@ -1,0 +1,95 @@
+package gkeabi
+
+import "github.com/gkekit/gkekit/goban"
+
+// A Report is what an engine knows about a position. Whatever is nil or zero
+// is unknown, so fill in only what you have: Score: new(3.5). Every score, win
+// rate and ownership value is from Black's side. Maps have an entry for each
+// point, in the order of goban.Size.Index.
+type Report struct {
+	// Move is the move to play. Its color may be left out.
+	Move goban.Move
+
+	Score   *float64 // the expected result by the position's rules, with komi
+	Range   *Range
+	WinRate *float64 // 0 to 1
+	Nodes   int64
+
+	// BestMoves runs from best to worst. Empty but not nil, it says that no
+	// move is worth playing.
+	BestMoves []Candidate
+
+	Ownership []float64 // a map from -1, White's, to 1, Black's
+	Status    []Status  // a map
+
+	Labels      []Label
+	Explanation string // plain text that may refer to the labels
+}
+
+// A Range holds the results that the engine thinks likely.
+type Range struct{ Low, High float64 }
+
+// A Candidate is a move that the engine considered.
+type Candidate struct {
+	Move    goban.Move
+	Visits  int64
+	WinRate *float64 // after the move
+	Score   *float64 // after the move
+	// Value is the engine's own measure of the move: more is better for the
+	// player who makes it.
+	Value *float64
+	// Variation is the play expected to follow Move, without Move itself.
+	Variation []goban.Move
+}
+
+// A Status is the fate of a stone.
+type Status uint8
+
+// The entries of a status map.
+const (
+	NoStone Status = iota
+	Alive
+	Dead
+	Seki
+)
+
+// A Label marks a point with a short text, of at most 15 bytes.
+type Label struct {
+	Point goban.Point
+	Text  string
+}
+
+// Finished reports whether the engine holds the game to be over: the range
+// has equal ends, and no move is worth playing.
+func (r Report) Finished() bool {
+	return r.Range != nil && r.Range.Low == r.Range.High && r.BestMoves != nil && len(r.BestMoves) == 0
+}
+
+// DeadStones lists the points that Status marks as dead.
+func (r Report) DeadStones(size goban.Size) []goban.Point {
+	var dead []goban.Point
+	for i, status := range r.Status {
+		if status == Dead {
+			dead = append(dead, size.Point(i))
+		}
+	}
+	return dead
+}
+
+// StatusMap returns the map in which the given stones are dead and all others
+// alive.
+func StatusMap(board *goban.Board, dead []goban.Point) []Status {
+	size := board.Size()
+	status := make([]Status, size.Area())
+	for p := range size.Points() {
+		if board.At(p) != goban.Empty {
+			status[size.Index(p)] = Alive
+		}
+	}
+	for _, p := range dead {
+		if size.Contains(p) && board.At(p) != goban.Empty {
+			status[size.Index(p)] = Dead
+		}
+	}
+	return status
+}

@@ -1,0 +1,3 @@
+module github.com/gkekit/gkekit
+
+go 1.26

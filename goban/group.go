@@ -1,0 +1,99 @@
+package goban
+
+import "slices"
+
+// pointSet is small enough to live on the stack.
+type pointSet [MaxSize]uint32
+
+// add reports whether p is new to the set.
+func (s *pointSet) add(p Point) bool {
+	fresh := s[p.Y]&(1<<p.X) == 0
+	s[p.Y] |= 1 << p.X
+	return fresh
+}
+
+// Group returns the stones connected to the one at p, and their liberties.
+// An empty point has neither.
+func (b *Board) Group(p Point) (stones, liberties []Point) {
+	if b.At(p) == Empty {
+		return nil, nil
+	}
+	stones, border := b.region(p)
+	return stones, slices.DeleteFunc(border, func(q Point) bool { return b.At(q) != Empty })
+}
+
+// IsEye reports whether p is an eye that c should not fill: all its neighbors
+// are c's, and the opponent holds too few diagonals to make it false.
+func (b *Board) IsEye(c Color, p Point) bool {
+	if b.At(p) != Empty {
+		return false
+	}
+	allowed := -3 // becomes 1 with four neighbors, 0 or less on the edge
+	for q := range b.size.Neighbors(p) {
+		if b.At(q) != c {
+			return false
+		}
+		allowed++
+	}
+	enemies := 0
+	for _, q := range [...]Point{{p.X - 1, p.Y - 1}, {p.X + 1, p.Y - 1}, {p.X - 1, p.Y + 1}, {p.X + 1, p.Y + 1}} {
+		if b.size.Contains(q) && b.At(q) == c.Opponent() {
+			enemies++
+		}
+	}
+	return enemies <= max(allowed, 0)
+}
+
+// region returns the connected points of p's color, and those around them.
+func (b *Board) region(p Point) (inside, border []Point) {
+	var seen pointSet
+	seen.add(p)
+	inside = []Point{p}
+	for i := 0; i < len(inside); i++ {
+		for q := range b.size.Neighbors(inside[i]) {
+			switch {
+			case !seen.add(q):
+			case b.At(q) == b.At(p):
+				inside = append(inside, q)
+			default:
+				border = append(border, q)
+			}
+		}
+	}
+	return inside, border
+}
+
+// breathes reports whether the group at p has a liberty outside seen.
+func (b *Board) breathes(p Point, seen *pointSet) bool {
+	seen.add(p)
+	for q := range b.size.Neighbors(p) {
+		if c := b.At(q); (c == Empty || c == b.At(p)) && seen.add(q) && (c == Empty || b.breathes(q, seen)) {
+			return true
+		}
+	}
+	return false
+}
+
+// casualties returns the stones that the play m would take off the board: the
+// opponent's, or after a suicide the mover's, the new one included.
+func (b *Board) casualties(m Move) (removed []Point, suicide bool) {
+	var lost [White + 1][]Point
+	alive := false
+	for q := range b.size.Neighbors(m.Point) {
+		var seen pointSet
+		seen.add(m.Point)
+		switch c := b.At(q); {
+		case c == Empty:
+			alive = true
+		case b.breathes(q, &seen):
+			alive = alive || c == m.Color
+		case !slices.Contains(lost[c], q):
+			stones, _ := b.region(q)
+			lost[c] = append(lost[c], stones...)
+		}
+	}
+	if captured := lost[m.Color.Opponent()]; alive || len(captured) > 0 {
+		return captured, false
+	}
+	return append(lost[m.Color], m.Point), true
+}
