@@ -1,0 +1,206 @@
+package sgf
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gkekit/gkekit/goban"
+)
+
+// End stands for the last position of a game.
+const End = -1
+
+// Moves returns the number of plays and passes on the main line.
+func (n *Node) Moves() int {
+	moves := 0
+	for _, node := range n.MainLine() {
+		if node.IsMove() {
+			moves++
+		}
+	}
+	return moves
+}
+
+// IsMove reports whether the node holds a play or a pass.
+func (n *Node) IsMove() bool { return n.moveProperty() != nil }
+
+func (n *Node) moveProperty() *property {
+	if p := n.find("B"); p != nil {
+		return p
+	}
+	return n.find("W")
+}
+
+// Position returns the position of a game after so many moves of its main
+// line, or after all with [End]. It includes setup stones up to the next move,
+// and the turn is that move's player's. Its moves are all possible, though a
+// record may break the rules of ko and suicide.
+func (n *Node) Position(moves int) (goban.Position, error) {
+	if total := n.Moves(); moves == End {
+		moves = total
+	} else if moves < 0 || moves > total {
+		return goban.Position{}, fmt.Errorf("there is no move %d: the game has %d", moves, total)
+	}
+	terms, _, err := n.terms()
+	if err != nil {
+		return goban.Position{}, err
+	}
+	r := replay{Position: terms}
+	// Superko's history is of no use in taking a record as it is.
+	if r.board, err = goban.NewBoard(goban.Position{Size: terms.Size}); err != nil {
+		return goban.Position{}, err
+	}
+	for _, node := range n.MainLine() {
+		if err := r.setup(node); err != nil {
+			return goban.Position{}, err
+		}
+		move := node.moveProperty()
+		if move != nil && r.number == moves {
+			r.turn = colorOf(move.name)
+			break
+		}
+		if move != nil {
+			if err := r.play(move); err != nil {
+				return goban.Position{}, err
+			}
+		}
+		if turn := colorOf(node.Get("PL")); turn != goban.Empty {
+			r.turn = turn
+		}
+	}
+	if r.turn != r.Next() {
+		r.ToMove = r.turn
+	}
+	return r.Position, nil
+}
+
+// A replay is a position as it grows along the main line.
+type replay struct {
+	goban.Position
+	board  *goban.Board
+	number int
+	turn   goban.Color // if the record names it
+}
+
+var setupNames = [...]string{goban.Empty: "AE", goban.Black: "AB", goban.White: "AW"}
+
+func (r *replay) setup(node *Node) error {
+	for color, name := range setupNames {
+		p := node.find(name)
+		if p == nil {
+			continue
+		}
+		for _, value := range p.values {
+			points, err := parsePoints(value, r.Size)
+			for i := 0; err == nil && i < len(points); i++ {
+				err = r.step(goban.Color(color).Setup(points[i]))
+			}
+			if err != nil {
+				return p.at.errorf("%s[%.20s] after move %d: %w", name, value, r.number, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *replay) play(p *property) (err error) {
+	r.number++
+	r.turn = goban.Empty
+	move := colorOf(p.name).Pass()
+	if !isPass(p.values[0], r.Size) {
+		move.Kind = goban.Play
+		move.Point, err = parsePoint(p.values[0], r.Size)
+	}
+	if err == nil {
+		err = r.step(move)
+	}
+	if err != nil {
+		return p.at.errorf("move %d, %s[%.20s]: %w", r.number, p.name, p.values[0], err)
+	}
+	return nil
+}
+
+func (r *replay) step(m goban.Move) error {
+	if len(r.Moves) == maxSteps {
+		return fmt.Errorf("the game has more than the limit of %d moves and setup stones", maxSteps)
+	}
+	r.Moves = append(r.Moves, m)
+	return r.board.Apply(m)
+}
+
+func colorOf(text string) goban.Color {
+	// FF[1] numbers the players.
+	color, _ := goban.ParseColor(strings.NewReplacer("1", "b", "2", "w").Replace(strings.TrimSpace(text)))
+	return color
+}
+
+func isPass(value string, size goban.Size) bool {
+	value = strings.TrimSpace(value)
+	return value == "" || value == "tt" && max(size.Width, size.Height) <= 19 || strings.EqualFold(value, "pass")
+}
+
+// FormatPoint writes a point as SGF does: "aa" is the top left.
+func FormatPoint(p goban.Point) string { return string([]byte{byte('a' + p.X), byte('a' + p.Y)}) }
+
+func parsePoint(value string, size goban.Size) (goban.Point, error) {
+	// A mail program may have broken the line inside a point.
+	value = strings.Join(strings.Fields(value), "")
+	if len(value) != 2 || skipLetters(value, 0) != 2 {
+		return goban.Point{}, fmt.Errorf("not a point: want two letters, such as dd")
+	}
+	p := goban.Point{X: int(value[0]) - 'a', Y: int(value[1]) - 'a'}
+	if !size.Contains(p) {
+		return p, fmt.Errorf("%w, which is %v", goban.ErrOffBoard, size)
+	}
+	return p, nil
+}
+
+// parsePoints reads nothing, a point, or the two corners of a rectangle.
+func parsePoints(value string, size goban.Size) ([]goban.Point, error) {
+	if isPass(value, size) {
+		return nil, nil
+	}
+	first, second, ok := strings.Cut(value, ":")
+	if !ok {
+		second = first
+	}
+	a, err := parsePoint(first, size)
+	if err != nil {
+		return nil, err
+	}
+	b, err := parsePoint(second, size)
+	if err != nil {
+		return nil, err
+	}
+	var points []goban.Point
+	for y := min(a.Y, b.Y); y <= max(a.Y, b.Y); y++ {
+		for x := min(a.X, b.X); x <= max(a.X, b.X); x++ {
+			points = append(points, goban.Point{X: x, Y: y})
+		}
+	}
+	return points, nil
+}
+
+// Points returns the points of a list such as AB or TB, with rectangles spelt
+// out, each point once.
+func (n *Node) Points(name string, size goban.Size) ([]goban.Point, error) {
+	p := n.find(name)
+	if p == nil {
+		return nil, nil
+	}
+	var all []goban.Point
+	seen := map[goban.Point]bool{}
+	for _, value := range p.values {
+		points, err := parsePoints(value, size)
+		if err != nil {
+			return nil, p.at.errorf("%s[%.20s]: %w", name, value, err)
+		}
+		for _, point := range points {
+			if !seen[point] {
+				seen[point] = true
+				all = append(all, point)
+			}
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,137 @@
+package sgf
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gkekit/gkekit/goban"
+)
+
+// terms reads what the root says of the whole game. Doubts are values that
+// could not be understood, and were replaced by the default.
+func (n *Node) terms() (p goban.Position, doubts []*Error, err error) {
+	if game := strings.TrimSpace(n.Get("GM")); game != "" && game != "1" {
+		return p, nil, n.find("GM").at.errorf("GM[%.20s] is a game other than Go", game)
+	}
+	if p.Size, err = n.size(); err != nil {
+		return p, nil, err
+	}
+	if node, text := n.info("KM"); text != "" {
+		komi, ok := parseKomi(text, slices.ContainsFunc(n.Values("AP"), isFox))
+		if p.Komi = komi; !ok {
+			doubts = append(doubts, node.find("KM").at.errorf("komi %.20q is not a number: taking 0", text))
+		}
+	}
+	if node, text := n.info("RU"); text != "" {
+		rules, ok := parseRules(text)
+		if p.Rules = rules; !ok {
+			doubts = append(doubts, node.find("RU").at.errorf("unknown rules %.40q: taking Japanese", text))
+		}
+	}
+	if node, text := n.info("HA"); text != "" {
+		if stones, err := strconv.Atoi(text); err != nil || stones < 0 || stones > p.Size.Area() {
+			doubts = append(doubts, node.find("HA").at.errorf("handicap %.20q is not a number of stones: taking 0", text))
+		} else if stones >= 2 {
+			p.Handicap = stones
+		}
+	}
+	return p, doubts, nil
+}
+
+// info finds a property of the game, which any node of the main line may hold.
+func (n *Node) info(name string) (*Node, string) {
+	for n.find(name) == nil && len(n.Children) > 0 {
+		n = n.Children[0]
+	}
+	return n, strings.TrimSpace(n.Get(name))
+}
+
+func (n *Node) size() (goban.Size, error) {
+	node, text := n.info("SZ")
+	if text == "" {
+		return goban.Square(19), nil
+	}
+	columns, rows, ok := strings.Cut(strings.NewReplacer("x", ":", "X", ":").Replace(text), ":")
+	if !ok {
+		rows = columns
+	}
+	width, errWidth := strconv.Atoi(strings.TrimSpace(columns))
+	height, errHeight := strconv.Atoi(strings.TrimSpace(rows))
+	size, at := goban.Size{Width: width, Height: height}, node.find("SZ").at
+	if errWidth != nil || errHeight != nil {
+		return size, at.errorf("%.20q is not a board size: want SZ[19] or SZ[9:13]", text)
+	}
+	if err := size.Validate(); err != nil {
+		return size, at.errorf("%w", err)
+	}
+	return size, nil
+}
+
+func isFox(application string) bool { return strings.HasPrefix(application, "foxwq") }
+
+// komiText is a number with a point or a comma, and perhaps a unit.
+var komiText = regexp.MustCompile(`^([-+]?(?:\d{1,6}(?:[.,]\d*)?|[.,]\d+))\s*(?i:points?|pts?|moku|目|집|点)?$`)
+
+func parseKomi(text string, fox bool) (komi float64, ok bool) {
+	match := komiText.FindStringSubmatch(strings.ReplaceAll(text, "−", "-"))
+	if match == nil {
+		return 0, false
+	}
+	komi, err := strconv.ParseFloat(strings.Replace(match[1], ",", ".", 1), 64)
+	if size := math.Abs(komi); fox && size >= 25 {
+		// Fox writes hundredths: of a point, or under Chinese rules of a
+		// stone, which is worth two.
+		if komi /= 100; 250 <= size && size <= 400 || math.Mod(size, 50) != 0 {
+			komi *= 2
+		}
+	}
+	return komi, err == nil
+}
+
+// nativeRules are the names that servers in East Asia write.
+var nativeRules = strings.NewReplacer("日本", "japanese ", "일본", "japanese ", "한국", "korean ", "韩国", "korean ",
+	"中国", "chinese ", "中國", "chinese ", "중국", "chinese ")
+
+// exactRules is KataGo's notation, which names each rule.
+var exactRules = regexp.MustCompile(`^ko(SIMPLE|POSITIONAL|SITUATIONAL)score(TERRITORY|AREA)(?:tax[A-Z]+)?sui([01])`)
+
+var (
+	koNames      = []string{goban.SimpleKo: "SIMPLE", goban.PositionalSuperko: "POSITIONAL", goban.SituationalSuperko: "SITUATIONAL"}
+	scoringNames = []string{goban.TerritoryScoring: "TERRITORY", goban.AreaScoring: "AREA"}
+)
+
+func parseRules(text string) (goban.Rules, bool) {
+	if m := exactRules.FindStringSubmatch(text); m != nil {
+		return goban.Rules{
+			Ko:      goban.KoRule(slices.Index(koNames, m[1])),
+			Scoring: goban.Scoring(slices.Index(scoringNames, m[2])),
+			Suicide: m[3] == "1",
+		}, true
+	}
+	firstWord := nativeRules.Replace(text) // as in "Chinese rules" and "chinese-ogs"
+	if end := strings.IndexAny(firstWord, " -_(,"); end > 0 {
+		firstWord = firstWord[:end]
+	}
+	for _, name := range []string{text, firstWord} {
+		if rules, err := goban.ParseRules(name); err == nil {
+			return rules, true
+		}
+	}
+	return goban.Japanese, false
+}
+
+func rulesName(rules goban.Rules) string {
+	for _, name := range []string{"Japanese", "Chinese", "AGA", "NZ", "Tromp-Taylor"} {
+		if named, _ := goban.ParseRules(name); named == rules {
+			return name
+		}
+	}
+	suicide := "sui0"
+	if rules.Suicide {
+		suicide = "sui1"
+	}
+	return "ko" + koNames[rules.Ko] + "score" + scoringNames[rules.Scoring] + "taxNONE" + suicide
+}
