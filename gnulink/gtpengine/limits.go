@@ -1,0 +1,76 @@
+package gtpengine
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/gkekit/gkekit/gkeabi"
+)
+
+// KataGo's parameters. They are the only way in GTP to limit nodes, or to
+// allow less than a second.
+const (
+	maxTime   = "maxTime"
+	maxVisits = "maxVisits"
+)
+
+// limit tells the program how long it may think about the next move.
+func (p *program) limit(ctx context.Context, job *gkeabi.Job) error {
+	limits, clock := job.Limits, job.Limits.Clock
+	allowed, nodes := p.defaults[maxTime], p.defaults[maxVisits]
+	switch {
+	case limits.Time > 0 && allowed != "":
+		allowed = strconv.FormatFloat(limits.Time.Seconds(), 'f', -1, 64)
+	case limits.Time > 0 && (clock == nil || limits.Time < clock.Budget(job.Position)):
+		clock = &gkeabi.Clock{Period: limits.Time, Periods: 1}
+	}
+	if limits.Nodes > 0 && nodes != "" {
+		nodes = strconv.FormatInt(limits.Nodes, 10)
+	}
+	for _, param := range [][2]string{{maxTime, allowed}, {maxVisits, nodes}} {
+		if name, value := param[0], param[1]; value != p.defaults[name] || p.settings[name] != "" {
+			if err := p.set(ctx, name, "kata-set-param "+name+" "+value); err != nil {
+				return err
+			}
+		}
+	}
+	if job.Seed != 0 && p.knows["set_random_seed"] {
+		if err := p.set(ctx, "seed", fmt.Sprint("set_random_seed ", job.Seed&math.MaxInt32)); err != nil {
+			return err
+		}
+	}
+	return p.setClock(ctx, clock, colorName(job.Position.Next()))
+}
+
+func (p *program) setClock(ctx context.Context, clock *gkeabi.Clock, color string) error {
+	if !p.knows["time_settings"] || clock == nil && p.settings["clock"] == "" {
+		return nil
+	}
+	if clock == nil {
+		return p.set(ctx, "clock", "time_settings 0 1 0") // GTP's "no limit"
+	}
+	main, period, stones := seconds(clock.Main), max(seconds(clock.Period), 1), max(clock.Stones, 1)
+	settings := fmt.Sprint("time_settings ", main, period, stones)
+	switch {
+	case clock.Periods == 0 && clock.Increment > 0 && p.knows["kata-time_settings"]:
+		settings = fmt.Sprint("kata-time_settings fischer ", max(main, 1), clock.Increment.Seconds())
+	case clock.Periods == 0:
+		settings = fmt.Sprint("time_settings ", max(main, 1), 0, 0)
+	case clock.Periods > 1 && stones == 1 && p.knows["kgs-time_settings"]:
+		settings, stones = fmt.Sprint("kgs-time_settings byoyomi ", main, period, clock.Periods), clock.Periods
+	}
+	// A job knows only what is left, so each move is the first of a shorter game.
+	if err := p.set(ctx, "clock", settings); err != nil || !p.knows["time_left"] {
+		return err
+	}
+	if main > 0 || clock.Periods == 0 {
+		period, stones = main, 0
+	}
+	return optional(p.tell(ctx, "time_left %s %d %d", color, period, stones))
+}
+
+// seconds is a time as GTP has it: whole, and never negative.
+func seconds(d time.Duration) int { return int(max(d, 0) / time.Second) }

@@ -1,0 +1,148 @@
+package gtpengine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/goban/gtp"
+)
+
+// A program is a GTP engine: what it can do, and what it has been told.
+type program struct {
+	client
+	name, version    string
+	knows            map[string]bool
+	minSize, maxSize int
+	defaults         map[string]string // its own values of KataGo's search limits
+
+	held     goban.Position    // zero if not known
+	rejected []goban.Move      // a record up to a move that it would not play
+	settings map[string]string // the last command sent for each setting
+}
+
+// launch starts a program and learns what it can do.
+func launch(ctx context.Context, command commandLine, timeout time.Duration, log *slog.Logger) (*program, error) {
+	p, err := connect(ctx, command, timeout, log)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.probeSizes(ctx); errors.Is(err, gtp.ErrCrashed) {
+		return connect(ctx, command, timeout, log) // some die of a size that they do not take
+	} else if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func connect(ctx context.Context, command commandLine, timeout time.Duration, log *slog.Logger) (*program, error) {
+	process, err := start(command)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the GTP program: %w", err)
+	}
+	p := &program{
+		client: client{process, gtp.NewReader(process.stdout), timeout, log},
+		knows:  map[string]bool{}, defaults: map[string]string{}, settings: map[string]string{},
+	}
+	if err := p.introduce(ctx); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *program) introduce(ctx context.Context) error {
+	var commands string
+	for _, q := range []struct {
+		command string
+		answer  *string
+	}{{"name", &p.name}, {"version", &p.version}, {"list_commands", &commands}} {
+		var err error
+		if *q.answer, err = p.ask(ctx, "%s", q.command); optional(err) != nil {
+			return err
+		}
+	}
+	for _, name := range strings.Fields(commands) {
+		p.knows[name] = true
+	}
+	if p.knows["kata-get-param"] && p.knows["kata-set-param"] {
+		for _, name := range []string{maxTime, maxVisits} {
+			value, err := p.ask(ctx, "kata-get-param %s", name)
+			if optional(err) != nil {
+				return err
+			}
+			p.defaults[name], _, _ = strings.Cut(value, "\n")
+		}
+	}
+	return nil
+}
+
+// probeSizes finds the largest and the smallest board, which GTP has no way to ask for.
+func (p *program) probeSizes(ctx context.Context) error {
+	for size := goban.MaxSize; size >= goban.MinSize && p.maxSize == 0; size-- {
+		if err := p.tell(ctx, "boardsize %d", size); err == nil {
+			p.maxSize = size
+		} else if !refused(err) {
+			return err
+		}
+	}
+	if p.knows["kata-raw-nn"] { // KataGo takes all, and loads its network again for each
+		return nil
+	}
+	for size := goban.MinSize; size <= p.maxSize && p.minSize == 0; size++ {
+		if err := p.tell(ctx, "boardsize %d", size); err == nil {
+			p.minSize = size
+		} else if !refused(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+// dialect returns the richest analysis stream that the program has, if any.
+func (p *program) dialect() gtp.Dialect {
+	for _, d := range []gtp.Dialect{gtp.KataGo, gtp.LeelaZero} {
+		if p.knows[string(d)+"-analyze"] {
+			return d
+		}
+	}
+	return ""
+}
+
+func (p *program) describe() gkeabi.Descriptor {
+	d := Descriptor()
+	d.Name, _, _ = strings.Cut(cmp.Or(p.name, d.Name), "\n")
+	d.Version, _, _ = strings.Cut(p.version, "\n")
+	d.Author, d.MinSize, d.MaxSize = "", p.minSize, p.maxSize
+	add := func(can bool, features ...gkeabi.Feature) {
+		if can {
+			d.Features = append(d.Features, features...)
+		}
+	}
+	streams, kata := p.dialect() != "", p.dialect() == gtp.KataGo
+	counts := p.knows["final_status_list"] || p.knows["final_score"]
+	add(streams || p.knows["top_moves"], gkeabi.FeatureBestMoves)
+	add(streams, gkeabi.FeatureVariations, gkeabi.FeatureWinRate, gkeabi.FeatureProgress)
+	add(counts && (kata || !streams && p.knows["estimate_score"]), gkeabi.FeatureScore)
+	add(kata, gkeabi.FeatureOwnership)
+	add(p.knows["final_status_list"], gkeabi.FeatureDeadStones)
+	add(p.knows["time_settings"] && p.knows["time_left"], gkeabi.FeatureClock)
+	add(p.knows["kata-set-rules"], gkeabi.FeatureSuperko)
+	add(p.knows["rectangular_boardsize"], gkeabi.FeatureRectangular)
+	return d
+}
+
+// set sends the command for a setting, unless it was the last one sent for it.
+// A program that refuses keeps its own value.
+func (p *program) set(ctx context.Context, setting, command string) error {
+	if p.settings[setting] == command {
+		return nil
+	}
+	p.settings[setting] = command
+	return optional(p.tell(ctx, "%s", command))
+}

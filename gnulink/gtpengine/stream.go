@@ -1,0 +1,111 @@
+package gtpengine
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/goban/gtp"
+)
+
+const (
+	streamInterval = 5 // hundredths of a second between lines
+	// defaultAnalysis is the length of an analysis that has no limit.
+	defaultAnalysis = time.Second
+	// stalled is how long a search with a limit of nodes may stay short of it
+	// without growing, before it is taken to have no more to do.
+	stalled = 5 * time.Second
+)
+
+// stream runs lz-analyze or kata-analyze, and publishes each line.
+func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Report, err error) {
+	board, err := goban.NewBoard(job.Position)
+	if err != nil {
+		return report, err
+	}
+	dialect, mover, limits := p.dialect(), job.Position.Next(), job.Limits
+	command := fmt.Sprintf("%s-analyze %s %d", dialect, colorName(mover), streamInterval)
+	if dialect == gtp.KataGo {
+		command += " ownership true"
+	}
+	search, enough := context.WithCancel(ctx)
+	defer enough()
+	if limits.Clock != nil {
+		defer time.AfterFunc(limits.Clock.Budget(job.Position), enough).Stop()
+	} else if limits == (gkeabi.Limits{}) {
+		defer time.AfterFunc(defaultAnalysis, enough).Stop()
+	}
+	idle := time.AfterFunc(time.Hour, enough)
+	idle.Stop()
+	defer idle.Stop()
+
+	answered, answer := context.WithCancel(context.Background())
+	defer answer()
+	defer context.AfterFunc(ctx, func() {
+		if stopped(ctx) {
+			answer()
+		}
+	})()
+	onLine := func(line string) {
+		next := toReport(dialect.Parse(line, board.Size(), mover), board)
+		if next.BestMoves == nil {
+			return
+		}
+		if limits.Nodes > 0 && next.Nodes >= limits.Nodes {
+			enough()
+		} else if limits.Nodes > 0 && (report.BestMoves == nil || next.Nodes > report.Nodes) {
+			idle.Reset(stalled)
+		}
+		report = next
+		job.Publish(report)
+		answer()
+	}
+
+	err = p.guard(ctx, 0, command, func(due func()) error {
+		if err := p.send(command); err != nil {
+			return err
+		}
+		var watcher sync.WaitGroup
+		watcher.Go(func() {
+			// Any command ends a stream, but unless the job was stopped, it
+			// should have said something first.
+			<-search.Done()
+			due()
+			<-answered.Done()
+			_ = p.send("protocol_version") // the reader meets the same trouble
+		})
+		_, err := p.receive(command, onLine)
+		enough()
+		answer()
+		watcher.Wait()
+		if optional(err) != nil {
+			return err
+		}
+		if _, err := p.receive("protocol_version", nil); optional(err) != nil {
+			return err
+		}
+		return err
+	})
+	return report, err
+}
+
+// toReport keeps the moves that the job's rules allow, which the program may not know.
+func toReport(analysis gtp.Analysis, board *goban.Board) gkeabi.Report {
+	report := gkeabi.Report{Ownership: analysis.Ownership}
+	for _, info := range analysis.Moves {
+		report.Nodes += info.Visits
+		if board.Legal(info.Move) {
+			report.BestMoves = append(report.BestMoves, gkeabi.Candidate{
+				Move: info.Move, Visits: info.Visits, WinRate: info.WinRate, Score: info.Score, Variation: info.Variation,
+			})
+		}
+	}
+	if len(report.BestMoves) > 0 {
+		best := report.BestMoves[0]
+		report.Move, report.WinRate, report.Score = best.Move, best.WinRate, best.Score
+	}
+	return report
+}
