@@ -1,0 +1,63 @@
+// Package refengine is the reference engine: a Monte Carlo tree search that
+// uses only what gkeabi offers to every author.
+package refengine
+
+import (
+	"context"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/refengine/internal/search"
+)
+
+// Descriptor presents the engine to hosts.
+func Descriptor() gkeabi.Descriptor {
+	return gkeabi.Descriptor{
+		Name: "refengine", Version: "1.0", Author: "The gkekit authors",
+		MaxThreads: 64,
+		Features: []gkeabi.Feature{
+			gkeabi.FeatureBestMoves, gkeabi.FeatureVariations, gkeabi.FeatureScore, gkeabi.FeatureRange,
+			gkeabi.FeatureWinRate, gkeabi.FeatureOwnership, gkeabi.FeatureDeadStones,
+			gkeabi.FeatureStop, gkeabi.FeatureProgress, gkeabi.FeatureNodes, gkeabi.FeatureSeed,
+			gkeabi.FeatureSuperko, gkeabi.FeatureRectangular,
+		},
+		Options: options,
+		New:     func(gkeabi.Env) (gkeabi.Engine, error) { return new(engine), nil },
+	}
+}
+
+var options = []gkeabi.Option{
+	gkeabi.IntOption("memory", 256, 1, 1024, "The most memory for the search tree, in MiB."),
+	gkeabi.FloatOption("resign", 0.08, 0, 0.5, "Resign when the chance to win is below this. 0 never resigns."),
+	gkeabi.BoolOption("reuse_tree", true, "Keep what is still of use from the last search."),
+}
+
+type engine struct {
+	tree search.Tree
+	last goban.Position // what the tree holds
+}
+
+// Think searches until a limit is reached, and reports what it found.
+func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
+	game, err := newGame(job)
+	if err != nil {
+		return gkeabi.Report{}, err
+	}
+	e.tree.Start(game.root(), e.pathTo(game), max(job.Threads, 1), int64(game.options.Int("memory"))<<20)
+	e.last = job.Position.With()
+
+	pace := newPace(job, func() { job.Publish(game.progress(&e.tree)) })
+	e.tree.Grow(ctx, job.Parallel, pace.more)
+	return game.conclude(&e.tree), nil
+}
+
+// pathTo returns the moves that lead from the last search to this one, or nil
+// if the tree must start afresh.
+func (e *engine) pathTo(g *game) []goban.Move {
+	change := g.Position.Since(e.last)
+	// The same question again gets the same answer again.
+	if change.Restart || change.Undo > 0 || len(change.Play) == 0 || !g.options.Bool("reuse_tree") {
+		return nil
+	}
+	return change.Play
+}

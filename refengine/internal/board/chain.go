@@ -1,0 +1,164 @@
+package board
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gkekit/gkekit/goban"
+)
+
+// Head returns the stone that names the chain at p, or Pass if p has no stone.
+func (b *Board) Head(p Point) Point { return b.cell(p).head }
+
+// Next returns the stone after p in the ring of its chain.
+func (b *Board) Next(p Point) Point { return b.cell(p).next }
+
+// Stones returns the size of the chain at p.
+func (b *Board) Stones(p Point) int { return int(b.chain(p).stones) }
+
+// Liberties returns how many liberties the chain at p has.
+func (b *Board) Liberties(p Point) int { return int(b.chain(p).liberties) }
+
+// Liberty returns the only liberty of the chain at p.
+func (b *Board) Liberty(p Point) Point { return b.chain(p).sum }
+
+// TwoLiberties returns the liberties of the chain at p, which has two.
+func (b *Board) TwoLiberties(p Point) (Point, Point) {
+	c := b.chain(p)
+	// (x-y)² = 2(x²+y²) - (x+y)²
+	gap := Point(math.Sqrt(float64(2*c.squares - int32(c.sum)*int32(c.sum))))
+	return (c.sum - gap) / 2, (c.sum + gap) / 2
+}
+
+// Touches reports whether p lies next to the chain of head.
+func (b *Board) Touches(p, head Point) bool {
+	return b.Head(p-Stride) == head || b.Head(p-1) == head || b.Head(p+1) == head || b.Head(p+Stride) == head
+}
+
+// Adjacent appends to heads the chains of color c next to p that it lacks.
+func (b *Board) Adjacent(heads []Point, p Point, c goban.Color) []Point {
+	for mask := b.Shape(p).Where(c) & SideMask; mask != 0; mask &= mask - 1 {
+		if head := b.Head(p + side(mask)); !slices.Contains(heads, head) {
+			heads = append(heads, head)
+		}
+	}
+	return heads
+}
+
+// WeakEnemies appends to heads, up to its capacity, the chains that touch the
+// one at p and have at most so many liberties.
+func (b *Board) WeakEnemies(heads []Point, p Point, most int) []Point {
+	enemy := Other(b.At(p))
+	for s := p; ; {
+		for mask := b.Shape(s).Where(enemy) & SideMask; mask != 0; mask &= mask - 1 {
+			head := b.Head(s + side(mask))
+			if b.Liberties(head) <= most && len(heads) < cap(heads) && !slices.Contains(heads, head) {
+				heads = append(heads, head)
+			}
+		}
+		if s = b.Next(s); s == p {
+			return heads
+		}
+	}
+}
+
+// AppendLiberties appends to list, up to its capacity, the liberties of the
+// chain at p that it lacks.
+func (b *Board) AppendLiberties(list []Point, p Point) []Point {
+	switch b.Liberties(p) {
+	case 1:
+		return appendNew(list, b.Liberty(p))
+	case 2:
+		x, y := b.TwoLiberties(p)
+		return appendNew(appendNew(list, x), y)
+	}
+	for s := p; ; {
+		list = b.appendFree(list, s)
+		if s = b.Next(s); s == p || len(list) == cap(list) {
+			return list
+		}
+	}
+}
+
+func (b *Board) appendFree(list []Point, p Point) []Point {
+	for free := b.Shape(p).Where(goban.Empty) & SideMask; free != 0; free &= free - 1 {
+		list = appendNew(list, p+side(free))
+	}
+	return list
+}
+
+func appendNew(list []Point, p Point) []Point {
+	if len(list) == cap(list) || slices.Contains(list, p) {
+		return list
+	}
+	return append(list, p)
+}
+
+// LibertiesAfter returns how many liberties a stone of c at the empty point p
+// would have, counting no further than most, which is at most 7. Of captured
+// stones it counts only those that touch p.
+func (b *Board) LibertiesAfter(p Point, c goban.Color, most int) int {
+	var buffer [8]Point
+	buffer[0] = p // so that no chain counts it
+	list := b.appendFree(buffer[:1:most+1], p)
+	for _, d := range Sides {
+		switch q := p + d; {
+		case len(list) > most:
+			return most
+		case b.At(q) == c && b.Liberties(q) > most:
+			return most
+		case b.At(q) == c:
+			list = b.AppendLiberties(list, q)
+		case b.At(q) == Other(c) && b.Liberties(q) == 1:
+			list = appendNew(list, q)
+		}
+	}
+	return len(list) - 1
+}
+
+// Captures returns how many stones c would take by playing p.
+func (b *Board) Captures(p Point, c goban.Color) int {
+	stones := 0
+	for _, head := range b.touching(p) {
+		if b.At(head) == Other(c) && b.Liberties(head) == 1 {
+			stones += b.Stones(head)
+		}
+	}
+	return stones
+}
+
+// Ataris returns the heads of the chains that have one liberty. In a position
+// with very many it misses some.
+func (b *Board) Ataris() []Point {
+	// Chains are noted as they fall into atari, and weeded out only here.
+	list := b.ataris[:0]
+	for _, p := range b.ataris[:b.nAtaris] {
+		if head := b.Head(p); head != Pass && b.Liberties(head) == 1 && !slices.Contains(list, head) {
+			list = append(list, head)
+		}
+	}
+	b.nAtaris = len(list)
+	return list
+}
+
+func (b *Board) noteAtari(p Point) {
+	if b.nAtaris < len(b.ataris) || len(b.Ataris()) < len(b.ataris) {
+		b.ataris[b.nAtaris] = p
+		b.nAtaris++
+	}
+}
+
+// Owner returns the color of a stone, or of all that surrounds an empty
+// point, or else Empty.
+func (b *Board) Owner(p Point) goban.Color {
+	at := b.cell(p)
+	switch {
+	case at.color != goban.Empty:
+		return at.color
+	case at.shape.Enclosed(goban.Black):
+		return goban.Black
+	case at.shape.Enclosed(goban.White):
+		return goban.White
+	}
+	return goban.Empty
+}

@@ -1,0 +1,154 @@
+// Package playout plays a position to the end, fast and plausibly. Each move
+// is drawn at random by weight. Every empty point weighs something for its 3x3
+// shape; a point next to the last move weighs more for its shape as a reply;
+// and a tactical motive adds a weight of its own.
+package playout
+
+import (
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/refengine/internal/board"
+)
+
+// A pair holds a weight for Black in its low half and one for White in its
+// high half, so that one addition updates both.
+type pair uint64
+
+func (w pair) of(c goban.Color) uint32 { return uint32(w >> (uint(c) / 2 % 2 * 32)) }
+
+func only(c goban.Color, weight uint32) pair { return pair(weight) << (uint(c) / 2 % 2 * 32) }
+
+type choice struct {
+	point  board.Point
+	weight uint32
+}
+
+// A Player plays games out. It belongs to one thread.
+type Player struct {
+	Policy *Policy
+	Rand   board.Rand
+
+	b       *board.Board
+	urges   Urges
+	choices [len(Urges{}.list) + len(board.Around)]choice
+	refused [board.MaxArea]board.Point
+
+	// The shape weights of all points, with sums to draw from them quickly.
+	points [board.Span]pair
+	rows   [board.Stride]pair
+	total  pair
+}
+
+// Finish plays on until both sides pass, and appends the moves to record. It
+// gives up on a game that outgrows the capacity of record.
+func (pl *Player) Finish(b *board.Board, record []board.Point) []board.Point {
+	pl.b, pl.rows, pl.total = b, [board.Stride]pair{}, 0
+	clear(pl.points[:(b.Size.Height+2)*board.Stride])
+	for _, p := range b.Empties() {
+		pl.set(p, pl.Policy.shape(b.Shape(p)).anywhere)
+	}
+	for passes := 0; passes < 2 && len(record) < cap(record); {
+		p, ko := pl.draw(), b.Ko
+		b.Play(p)
+		record = append(record, p)
+		if p == board.Pass {
+			if ko == board.Pass { // else the ko is still to be fought
+				passes++
+			}
+			continue
+		}
+		passes = 0
+		pl.set(p, 0)
+		pl.refreshAround(p)
+		for _, q := range b.Captured() {
+			pl.refresh(q)
+			pl.refreshAround(q)
+		}
+	}
+	return record
+}
+
+func (pl *Player) set(p board.Point, weight pair) {
+	change := weight - pl.points[p.Index()]
+	pl.points[p.Index()] = weight
+	pl.rows[p.Index()/board.Stride] += change
+	pl.total += change
+}
+
+func (pl *Player) refresh(p board.Point) { pl.set(p, pl.Policy.shape(pl.b.Shape(p)).anywhere) }
+
+func (pl *Player) refreshAround(p board.Point) {
+	for free := pl.b.Shape(p).Where(goban.Empty); free != 0; free &= free - 1 {
+		pl.refresh(p + board.Around[free.First()])
+	}
+}
+
+// draw picks a sensible move, or passes if there is none.
+func (pl *Player) draw() board.Point {
+	b, c := pl.b, pl.b.ToMove
+	choices, local := pl.localChoices()
+	refused := pl.refused[:0]
+	move := board.Pass
+	for local+pl.total.of(c) > 0 {
+		lot := pl.Rand.Below(local + pl.total.of(c))
+		if lot >= local {
+			p := pl.locate(lot - local)
+			if Sensible(b, p) {
+				move = p
+				break
+			}
+			refused = append(refused, p)
+			pl.set(p, pl.points[p.Index()]-only(c, pl.points[p.Index()].of(c)))
+			continue
+		}
+		i := 0
+		for ; lot >= choices[i].weight; i++ {
+			lot -= choices[i].weight
+		}
+		if Sensible(b, choices[i].point) {
+			move = choices[i].point
+			break
+		}
+		local -= choices[i].weight
+		choices[i].weight = 0
+	}
+	for _, p := range refused {
+		pl.refresh(p)
+	}
+	return move
+}
+
+// localChoices lists the urges and the replies, and adds up their weights.
+func (pl *Player) localChoices() (choices []choice, sum uint32) {
+	b := pl.b
+	choices = pl.choices[:0]
+	for _, urge := range pl.urges.Find(b) {
+		weight := pl.Policy.urges[urge.Variant]
+		choices = append(choices, choice{urge.Point, weight})
+		sum += weight
+	}
+	if b.Last == board.Pass {
+		return choices, sum
+	}
+	for free := b.Shape(b.Last).Where(goban.Empty); free != 0; free &= free - 1 {
+		i := free.First()
+		p := b.Last + board.Around[i]
+		weight := pl.Policy.shape(b.Shape(p)).reply[i^2]
+		choices = append(choices, choice{p, weight})
+		sum += weight
+	}
+	return choices, sum
+}
+
+// locate returns the point at which the running sum of weights passes lot.
+func (pl *Player) locate(lot uint32) board.Point {
+	c := pl.b.ToMove
+	row := uint(1)
+	for ; lot >= pl.rows[row%board.Stride].of(c); row++ {
+		lot -= pl.rows[row%board.Stride].of(c)
+	}
+	p := board.Point(row*board.Stride + 1)
+	for ; lot >= pl.points[p.Index()].of(c); p++ {
+		lot -= pl.points[p.Index()].of(c)
+	}
+	return p
+}

@@ -1,0 +1,182 @@
+package playout
+
+import (
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/refengine/internal/board"
+)
+
+// A Motive is a tactical reason to play a point. Each has variants, by the
+// size of the chain at stake and by how well the move works.
+type Motive uint8
+
+// The motives. "Pressed" chains are the mover's, and touch the last move.
+const (
+	captureLast      Motive = iota // take the chain that just moved
+	captureOther                   // take any other chain
+	captureToSave                  // take a neighbor of a pressed chain in atari
+	captureToRelieve               // or of one with two liberties
+	escapePressed                  // extend a pressed chain out of atari
+	escapeOther                    // or any other chain
+	extendPressed                  // extend a pressed chain with two liberties
+	atariLast                      // atari the chain that just moved
+	atariNeighbor                  // atari a neighbor of a pressed chain with two
+	atariFollowUp                  // atari a chain next to the mover's last stone
+	raceAttack                     // fill a liberty in a race at three liberties
+	raceExtend                     // gain liberties in such a race
+	vitalPoint                     // make or spoil two eyes in a small space
+	motives
+
+	sizes, grades = 3, 4
+	// Variants is the number of variants of all motives together.
+	Variants = int(motives) * sizes * grades
+)
+
+// An Urge is a move with a motive. One move may have several.
+type Urge struct {
+	Point   board.Point
+	Variant uint8
+}
+
+// Urges finds the tactical moves of a position.
+type Urges struct {
+	b    *board.Board
+	list [64]Urge
+	n    int
+}
+
+// Find returns the urges of the player to move, valid until the next call.
+// Some may be illegal or senseless.
+func (u *Urges) Find(b *board.Board) []Urge {
+	u.b, u.n = b, 0
+	for _, head := range b.Ataris() {
+		u.settleAtari(head)
+	}
+	var heads [4]board.Point
+	if b.Last != board.Pass {
+		for _, head := range b.Adjacent(heads[:0], b.Last, b.ToMove) {
+			u.defend(head)
+		}
+		if b.Liberties(b.Last) == 2 {
+			u.atari(atariLast, b.Last)
+		}
+		u.eyeShapes()
+	}
+	if b.At(b.Before) == b.ToMove {
+		for _, head := range b.Adjacent(heads[:0], b.Before, board.Other(b.ToMove)) {
+			if b.Liberties(head) == 2 && head != b.Head(b.Last) {
+				u.atari(atariFollowUp, head)
+			}
+		}
+	}
+	return u.list[:u.n]
+}
+
+func (u *Urges) add(m Motive, p board.Point, stones, grade int) {
+	if u.n < len(u.list) {
+		size := min(stones/2, sizes-1) // 1, 2 or 3, more
+		u.list[u.n] = Urge{p, uint8((int(m)*sizes+size)*grades + grade)}
+		u.n++
+	}
+}
+
+// settleAtari captures or rescues a chain with one liberty.
+func (u *Urges) settleAtari(head board.Point) {
+	b := u.b
+	p, stones := b.Liberty(head), b.Stones(head)
+	room := b.LibertiesAfter(p, b.At(head), 3)
+	switch {
+	case b.At(head) != b.ToMove && head == b.Head(b.Last):
+		u.add(captureLast, p, stones, room)
+	case b.At(head) != b.ToMove:
+		u.add(captureOther, p, stones, room)
+	case room < 2:
+	case b.Last != board.Pass && b.Touches(b.Last, head):
+		u.add(escapePressed, p, stones, u.escapeGrade(p, room))
+	default:
+		u.add(escapeOther, p, stones, u.escapeGrade(p, room))
+	}
+}
+
+// escapeGrade tells apart an escape to two liberties on the first line, where
+// it seldom works, one that connects a ko, any other, and one to three.
+func (u *Urges) escapeGrade(p board.Point, room int) int {
+	switch shape := u.b.Shape(p); {
+	case shape.Enclosed(u.b.ToMove):
+		return 1
+	case room == 2 && shape.Where(board.Edge) != 0:
+		return 0
+	}
+	return room
+}
+
+// defend helps a chain that the last move has taken a liberty from.
+func (u *Urges) defend(head board.Point) {
+	b := u.b
+	liberties, stones := b.Liberties(head), b.Stones(head)
+	if liberties > 3 || liberties == 3 && stones < 3 {
+		return
+	}
+	var heads [6]board.Point
+	enemies := b.WeakEnemies(heads[:0], head, liberties)
+	for _, enemy := range enemies {
+		switch size := b.Stones(enemy); {
+		case liberties == 1:
+			u.add(captureToSave, b.Liberty(enemy), stones, min(size, grades)-1)
+		case b.Liberties(enemy) == 1:
+			u.add(captureToRelieve, b.Liberty(enemy), stones, min(size, 2)-1+2*(liberties-2))
+		case liberties == 2:
+			u.atari(atariNeighbor, enemy)
+		case size > 1:
+			var points [3]board.Point
+			for _, p := range b.AppendLiberties(points[:0], enemy) {
+				gain := b.LibertiesAfter(p, b.At(enemy), 5) - b.Liberties(enemy)
+				u.add(raceAttack, p, size, min(max(gain+1, 0), grades-1))
+			}
+		}
+	}
+	if liberties == 1 {
+		return
+	}
+	motive := extendPressed
+	if liberties == 3 {
+		motive = raceExtend
+	}
+	var points [3]board.Point
+	for _, p := range b.AppendLiberties(points[:0], head) {
+		if gain := b.LibertiesAfter(p, b.ToMove, liberties+2) - liberties; gain > 0 {
+			u.add(motive, p, stones, gain-1+2*min(len(enemies), 1))
+		}
+	}
+}
+
+// atari attacks a chain with two liberties, graded by its room to run.
+func (u *Urges) atari(m Motive, target board.Point) {
+	b := u.b
+	x, y := b.TwoLiberties(target)
+	c, stones := b.At(target), b.Stones(target)
+	atX, atY := b.LibertiesAfter(x, c, 4), b.LibertiesAfter(y, c, 4)
+	u.add(m, x, stones, chaseGrade(atY, atX))
+	u.add(m, y, stones, chaseGrade(atX, atY))
+}
+
+// chaseGrade takes the liberties that a chain would have by running, and by
+// playing first on the attacker's point. Both count the other point too.
+func chaseGrade(running, blocked int) int {
+	if running <= 2 && blocked <= 2 {
+		return 0 // it is caught anyway
+	}
+	return max(running-1, 1)
+}
+
+// eyeShapes looks for small enclosed spaces next to the last move.
+func (u *Urges) eyeShapes() {
+	b := u.b
+	for _, d := range board.Sides {
+		if p := b.Last + d; b.At(p) == goban.Empty && b.Shape(p).Where(b.ToMove)&board.SideMask == 0 {
+			if vital, size := vitalPointAt(b, p, b.At(b.Last)); vital != board.Pass {
+				u.add(vitalPoint, vital, 2*(size-3), min(len(b.Captured()), 1))
+				return
+			}
+		}
+	}
+}

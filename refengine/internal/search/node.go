@@ -1,0 +1,96 @@
+package search
+
+import (
+	"math"
+	"sync"
+
+	"github.com/gkekit/gkekit/refengine/internal/board"
+)
+
+// Tuning. Results run from 0, a loss for the player who makes the move, to 1.
+var (
+	// expandAfter is how many playouts a move gets before it has a node.
+	expandAfter int32 = 3
+	// raveTrust is about the number of a move's own playouts that count as
+	// much as any number in which it was merely played later.
+	raveTrust float32 = 1000
+	// curiosity weighs the prior against the results.
+	curiosity float32 = 0.7
+	// assumed is how many imaginary results an edge starts with.
+	assumed float32 = 8
+)
+
+// maxEdges is how many moves a node keeps: those with the highest priors.
+const maxEdges = 64
+
+// A mean is a running average.
+type mean struct {
+	count int32
+	value float32
+}
+
+func (m *mean) add(x float32) {
+	if m.count < math.MaxInt32 {
+		m.count++
+	}
+	m.value += (x - m.value) / float32(m.count)
+}
+
+// An edge is a move from a node. The node's lock guards it.
+type edge struct {
+	point   board.Point
+	pending int16 // playouts under way, which count as losses meanwhile
+	prior   float32
+	own     mean    // results of playouts that began with the move
+	rave    mean    // results of those in which the player made it at any time
+	score   float32 // the average of the former, from Black's side
+	child   *node
+}
+
+type node struct {
+	sync.Mutex
+	result mean  // for the player to move
+	count  int   // of edges, which run from the highest prior down
+	next   *node // in the pool
+	edges  [maxEdges]edge
+}
+
+// width returns how many edges are open. The likeliest moves get the first
+// playouts to themselves, and the others join as the node is visited.
+func (n *node) width() int {
+	return min(n.count, 6+int(math.Sqrt(float64(n.result.count))))
+}
+
+// choose returns the edge that most deserves the next playout.
+//
+// Products are rounded by conversion before they are added: otherwise Go may
+// fuse the two steps on some processors, and a seed would not fix the result.
+func (n *node) choose() *edge {
+	explore := curiosity * float32(math.Sqrt(float64(n.result.count)+1))
+	expected := float32(assumed * n.result.value)
+	best, highest := &n.edges[0], float32(-1)
+	for i := range n.width() {
+		e := &n.edges[i]
+		tried := float32(e.own.count) + float32(e.pending)
+		// RAVE's share, as a number of playouts that it stands in for.
+		seen := float32(e.rave.count) + assumed
+		rave := (float32(float32(e.rave.count)*e.rave.value) + expected) / seen
+		share := seen / (1 + seen/raveTrust)
+		value := (float32(float32(e.own.count)*e.own.value) + float32(share*rave)) / (tried + share)
+		if urgency := value + float32(explore*e.prior)/(1+tried); urgency > highest {
+			best, highest = e, urgency
+		}
+	}
+	return best
+}
+
+// busiest returns the edge with the most playouts.
+func (n *node) busiest() *edge {
+	best := &n.edges[0]
+	for i := range n.count {
+		if e := &n.edges[i]; e.own.count > best.own.count {
+			best = e
+		}
+	}
+	return best
+}

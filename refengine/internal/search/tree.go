@@ -1,0 +1,162 @@
+// Package search is a Monte Carlo tree search with RAVE and priors, in which
+// any number of threads grow one tree.
+package search
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/refengine/internal/board"
+)
+
+// A Root is the position to search.
+type Root struct {
+	Board  *goban.Board // also the judge of superko
+	ToMove goban.Color
+	// Recent is the last move and the one before it, or passes.
+	Recent [2]board.Point
+	// Komi is what to take off Black's lead in area to get the score.
+	Komi float64
+	// Ambition raises the score that counts as a win for Black.
+	Ambition float64
+	Seed     uint32
+}
+
+// A Tree is a search. Between calls of Grow it keeps what it has learned. The
+// zero Tree is ready for Start.
+type Tree struct {
+	Root
+	start   board.Board
+	top     *node
+	pool    pool
+	workers []*worker
+	full    atomic.Bool
+
+	mu    sync.Mutex
+	tally Tally
+}
+
+// Start prepares to search a position with up to so many threads and bytes of
+// nodes. If path is not nil, it leads there from the last position, and that
+// part of the tree is kept.
+func (t *Tree) Start(root Root, path []goban.Move, threads int, memory int64) {
+	limit := int(memory / nodeBytes)
+	if limit < t.pool.made {
+		t.top, t.pool = nil, pool{}
+	}
+	t.pool.limit = limit
+	t.follow(path, root.ToMove)
+
+	t.Root, t.tally = root, Tally{}
+	t.start.Load(root.Board, root.ToMove)
+	t.start.Last, t.start.Before = root.Recent[0], root.Recent[1]
+	if t.start.At(t.start.Last) != board.Other(root.ToMove) {
+		t.start.Last = board.Pass
+	}
+	for len(t.workers) < threads {
+		t.workers = append(t.workers, nil) // made when its thread comes
+	}
+	for i, w := range t.workers {
+		if w != nil {
+			w.seed(root.Seed, i)
+		}
+	}
+	t.plant()
+}
+
+// follow makes the node at the end of path the top, and frees all others.
+func (t *Tree) follow(path []goban.Move, toMove goban.Color) {
+	old, c := t.top, t.ToMove
+	link := &t.top
+	for _, m := range path {
+		if *link == nil {
+			break
+		}
+		edges := (*link).edges[:(*link).count]
+		i := slices.IndexFunc(edges, func(e edge) bool { return e.point.Move(c) == m })
+		if i < 0 {
+			link = new(*node)
+			break
+		}
+		link, c = &edges[i].child, board.Other(c)
+	}
+	var kept *node
+	if path != nil && c == toMove {
+		kept, *link = *link, nil
+	}
+	if kept != old {
+		t.pool.put(old)
+	}
+	t.top = kept
+}
+
+// plant makes sure of a top node whose moves all obey the game's rules.
+func (t *Tree) plant() {
+	if t.top == nil {
+		t.top = t.pool.get()
+		t.worker(0).expand(t.top, &t.start, 0.5)
+	}
+	n := t.top
+	n.count = len(slices.DeleteFunc(n.edges[:n.count], func(e edge) bool {
+		illegal := !t.Board.Legal(e.point.Move(t.ToMove))
+		if illegal {
+			t.pool.put(e.child)
+		}
+		return illegal
+	}))
+	if n.count == 0 {
+		n.edges[0], n.count = edge{point: board.Pass, prior: 1}, 1
+	}
+}
+
+func (t *Tree) worker(i int) *worker {
+	if t.workers[i] == nil {
+		t.workers[i] = newWorker(t)
+		t.workers[i].seed(t.Seed, i)
+	}
+	return t.workers[i]
+}
+
+// Grow runs playouts on the threads of parallel. Each thread asks more before
+// every playout, and all end when one is told no or ctx ends.
+func (t *Tree) Grow(ctx context.Context, parallel func(func(worker int)), more func(worker int) bool) {
+	var done atomic.Bool
+	for {
+		t.full.Store(false)
+		parallel(func(i int) {
+			w := t.worker(i)
+			defer w.flush()
+			for !done.Load() && !t.full.Load() {
+				if ctx.Err() != nil || !more(i) {
+					done.Store(true)
+					return
+				}
+				w.simulate()
+			}
+		})
+		if done.Load() || ctx.Err() != nil {
+			return
+		}
+		// A subtree of n playouts has about n/expandAfter nodes at most, so
+		// this leaves a small part of the pool in use.
+		t.prune(ctx, t.top, max(t.top.result.count/int32(t.pool.limit)*32, 64))
+	}
+}
+
+// prune frees the subtrees of moves with few playouts. The moves keep their
+// results, and grow new subtrees if the search comes back to them.
+func (t *Tree) prune(ctx context.Context, n *node, few int32) {
+	for i := range n.count {
+		switch e := &n.edges[i]; {
+		case e.child == nil || ctx.Err() != nil:
+		case e.own.count < few:
+			t.pool.put(e.child)
+			e.child = nil
+		default:
+			t.prune(ctx, e.child, few)
+		}
+	}
+}

@@ -1,0 +1,164 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/refengine/internal/board"
+	"github.com/gkekit/gkekit/refengine/internal/playout"
+	"github.com/gkekit/gkekit/refengine/internal/prior"
+)
+
+const (
+	maxDepth = 96
+	// marginShare is the part of a result that depends on the margin, so that
+	// the engine still plays good moves when the game is decided.
+	marginShare = 0.1
+	// passPrior is enough to have a pass tried where all plays are bad.
+	passPrior = 0.002
+	// flushEvery is how many playouts a worker tallies before it shares them.
+	flushEvery = 64
+)
+
+type step struct {
+	node *node
+	edge *edge
+}
+
+// A worker is all that one thread writes to, apart from the nodes.
+type worker struct {
+	tree    *Tree
+	board   board.Board
+	player  playout.Player
+	guesser prior.Guesser
+	tally   Tally
+
+	path   [maxDepth]step
+	record [maxDepth + 3*board.MaxArea]board.Point
+	first  [board.Span]goban.Color // who played each point first, for RAVE
+}
+
+func newWorker(t *Tree) *worker {
+	return &worker{tree: t, player: playout.Player{Policy: playout.Default()}}
+}
+
+func (w *worker) seed(seed uint32, index int) {
+	w.player.Rand = board.Rand(uint64(seed)<<32|uint64(index)) * 0x9e3779b97f4a7c15
+}
+
+// simulate goes down the tree, plays the game out, and records the result.
+func (w *worker) simulate() {
+	t, b := w.tree, &w.board
+	b.CopyFrom(&t.start)
+	path := w.descend()
+	record := w.record[: 0 : len(path)+3*b.Size.Area()]
+	for _, s := range path {
+		record = append(record, s.edge.point)
+	}
+	record = w.player.Finish(b, record)
+
+	score := float32(float64(w.tally.count(b)) - t.Komi)
+	w.backUp(path, record, score)
+	if w.tally.Playouts == flushEvery {
+		w.flush()
+	}
+}
+
+// descend plays the most urgent moves until it leaves the tree.
+func (w *worker) descend() []step {
+	path := w.path[:0]
+	for n := w.tree.top; n != nil && len(path) < maxDepth; {
+		n.Lock()
+		e := n.choose()
+		e.pending++
+		child, own := e.child, e.own
+		n.Unlock()
+
+		path = append(path, step{n, e})
+		secondPass := len(path) > 1 && e.point == board.Pass && w.board.Last == board.Pass
+		w.board.Play(e.point)
+		if child == nil && own.count >= expandAfter && !secondPass {
+			child = w.sprout(n, e, 1-own.value)
+		}
+		n = child
+	}
+	return path
+}
+
+// sprout gives an edge its node, unless memory has run out.
+func (w *worker) sprout(parent *node, e *edge, expected float32) *node {
+	child := w.tree.pool.get()
+	if child == nil {
+		w.tree.full.Store(true)
+		return nil
+	}
+	w.expand(child, &w.board, expected)
+	parent.Lock()
+	defer parent.Unlock()
+	if e.child == nil {
+		e.child = child
+	} else {
+		w.tree.pool.put(child) // another thread was quicker
+	}
+	return e.child
+}
+
+// expand fills in an empty node.
+func (w *worker) expand(n *node, b *board.Board, expected float32) {
+	guesses := append(w.guesser.Guess(b), prior.Guess{Point: board.Pass, Chance: passPrior})
+	slices.SortFunc(guesses, func(x, y prior.Guess) int {
+		return cmp.Or(cmp.Compare(y.Chance, x.Chance), int(x.Point-y.Point))
+	})
+	n.result, n.count = mean{1, expected}, min(len(guesses), maxEdges)
+	for i, guess := range guesses[:n.count] {
+		n.edges[i] = edge{point: guess.Point, prior: guess.Chance}
+	}
+}
+
+// backUp adds the result of a game to the nodes that it passed.
+func (w *worker) backUp(path []step, record []board.Point, score float32) {
+	t := w.tree
+	forBlack := reward(score-float32(t.Ambition), t.start.Size)
+	clear(w.first[:(t.start.Size.Height+1)*board.Stride])
+	for i, p := range slices.Backward(record) {
+		c := t.ToMove ^ goban.Color(i&1*3)
+		w.first[p.Index()] = c
+		if i >= len(path) {
+			continue
+		}
+		w.first[board.Pass] = goban.Empty // every game ends with passes
+		result := forBlack
+		if c == goban.White {
+			result = 1 - forBlack
+		}
+		n, played := path[i].node, path[i].edge
+		n.Lock()
+		n.result.add(result)
+		played.pending--
+		played.own.add(result)
+		played.score += (score - played.score) / float32(played.own.count)
+		for j := range n.width() {
+			if e := &n.edges[j]; w.first[e.point.Index()] == c || e == played {
+				e.rave.add(result)
+			}
+		}
+		n.Unlock()
+	}
+}
+
+// reward turns Black's lead into Black's result.
+func reward(lead float32, size goban.Size) float32 {
+	// Half a point is a doubtful win, as only an estimated count gives one
+	// less than that.
+	win := min(max(lead, -0.5), 0.5)
+	margin := lead / (max(lead, -lead) + float32(size.Area())/5)
+	return 0.5 + float32((1-marginShare)*win) + float32(marginShare/2*margin)
+}
+
+func (w *worker) flush() {
+	w.tree.mu.Lock()
+	w.tree.tally.add(&w.tally)
+	w.tree.mu.Unlock()
+	w.tally = Tally{}
+}
