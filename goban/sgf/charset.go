@@ -106,20 +106,40 @@ func (p part) decode() (text, note string) {
 	if utf8.Valid(p.data) && (!usable || !accidentalUTF8(p.data, name)) {
 		return string(p.data), ""
 	}
-	if usable {
-		if text := convert(declared, p.data); !strings.Contains(text, "\uFFFD") {
+	data := fenceBrackets(p.data)
+	// Latin-1 is the format's default, which programs write over any text.
+	if usable && name != "windows-1252" {
+		if text := convert(declared, data); !strings.Contains(text, "\uFFFD") {
 			return text, ""
 		}
 	}
-	from, guessed := guessCharset(p.data, name)
-	text = convert(from, p.data)
+	from, guessed := guessCharset(data, name)
+	text = convert(from, data)
 	switch {
 	case strings.Contains(text, "\uFFFD"):
 		note = fmt.Sprintf("some bytes are not %s text, and were replaced", guessed)
-	case p.charset != "":
+	case p.charset != "" && guessed != name:
 		note = fmt.Sprintf("the text is not in %s, as CA says: it was read as %s", p.charset, guessed)
 	}
 	return text, note
+}
+
+// afterValue matches what can only be SGF, and not the rest of a text.
+var afterValue = regexp.MustCompile(`^\][\s;()]*([A-Z]+\[|\)\s*$)`)
+
+// fenceBrackets puts a NUL before each "]" that clearly ends a value of
+// foreign text, so that no decoder takes it for half a character. Servers do
+// cut names in the middle of one. The NULs go when line ends are mended.
+func fenceBrackets(data []byte) []byte {
+	fenced := make([]byte, 0, len(data))
+	for i, c := range data {
+		if c == ']' && i >= 2 && (data[i-1] >= utf8.RuneSelf || data[i-1] == '\\' && data[i-2] >= utf8.RuneSelf) &&
+			afterValue.Match(data[i:min(i+64, len(data))]) {
+			fenced = append(fenced, 0)
+		}
+		fenced = append(fenced, c)
+	}
+	return fenced
 }
 
 // accidentalUTF8 reports whether valid UTF-8 is more likely the East Asian

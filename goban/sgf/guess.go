@@ -2,6 +2,7 @@ package sgf
 
 import (
 	"bytes"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -39,8 +40,8 @@ func guessCharset(data []byte, declared string) (encoding.Encoding, string) {
 	var bestScore float64
 	for _, l := range languages {
 		score := l.score(sample)
-		if score > 0 && (l.charset == declared || l.charset == "gb18030" && declared == "gbk") {
-			score *= 1.3
+		if l.charset == declared || l.charset == "gb18030" && declared == "gbk" {
+			score += math.Abs(score) * 0.3
 		}
 		if best == "" || score > bestScore {
 			best, bestScore = l.charset, score
@@ -72,6 +73,8 @@ func (l language) score(sample []byte) float64 {
 		r, before, after := text[i], text[i-1], text[i+1]
 		touchesASCII := isASCIILetter(before) || isASCIILetter(after)
 		switch {
+		case r == '\\' && after == 0: // it would escape the end of a value: see fenceBrackets
+			score -= 10
 		case r < utf8.RuneSelf:
 		case r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Co):
 			score -= 3
@@ -93,7 +96,7 @@ func (l language) score(sample []byte) float64 {
 			}
 		case 0x3000 <= r && r <= 0x303f || 0xff01 <= r && r <= 0xff5e: // punctuation
 			score += 2
-		case !isASCIILetter(before):
+		case !touchesASCII:
 			if code, _ := encoder.String(string(r)); len(code) == 2 && l.common[0] <= code[0] && code[0] <= l.common[1] &&
 				(code[1] > 0xa0 || l.charset == "shift_jis" || l.charset == "big5") {
 				score += 2

@@ -12,7 +12,7 @@ import (
 var (
 	// A game begins with a property, so that a smiley in a mail header is not
 	// one. Some old servers leave out the first semicolon.
-	gameStart = regexp.MustCompile(`\([\s\pZ]*(;[\s\pZ;()]*[a-z]*[A-Z][A-Za-z]*|GM|FF|SZ)[\s\pZ]*\[`)
+	gameStart = regexp.MustCompile(`\([\s\pZ]*(;[\s\pZ;(]*[a-z]*[A-Z][A-Za-z]*|GM|FF|SZ)[\s\pZ]*\[`)
 	emptyGame = regexp.MustCompile(`\(\s*;[\s;()]*$`)
 	anyMove   = regexp.MustCompile(`;\s*[BW]\s*\[([a-z]{2})?\]`)
 )
@@ -24,8 +24,9 @@ type parser struct {
 	file *File
 
 	open      []branch
-	last      *Node // the newest node
-	inNode    bool  // properties go to last: no parenthesis has come since
+	last      *Node // the node that the next one follows
+	newest    *Node
+	inNode    bool // properties go to last: no parenthesis has come since
 	nodes     int
 	rootsLike []branch // variations of this game that may be games of their own
 
@@ -78,6 +79,8 @@ func (p *parser) collection() error {
 	case emptyGame.MatchString(p.text):
 		p.file.Games = []*Node{{}}
 		return nil
+	case strings.HasPrefix(p.text, "PK\x03\x04"):
+		return errors.New("not an SGF file but a zip archive: unpack it first")
 	case strings.TrimSpace(p.text) == "":
 		return errors.New("the file is empty")
 	}
@@ -136,9 +139,6 @@ func (p *parser) closeBranch() {
 	b := p.open[len(p.open)-1]
 	p.open = p.open[:len(p.open)-1]
 	if b.parent != nil {
-		if b.first != nil && (b.first.find("GM") != nil || b.first.find("FF") != nil || b.first.find("SZ") != nil) {
-			p.rootsLike = append(p.rootsLike, b)
-		}
 		p.last = b.parent
 	}
 	p.inNode = false
@@ -163,8 +163,10 @@ func (p *parser) closeAll() {
 	p.warn(p.open[len(p.open)-1].at.errorf(`this "(" is never closed: the file may be cut short`))
 	games := map[*Node]bool{}
 	for _, b := range p.rootsLike {
-		games[b.first] = true
-		p.file.Games = append(p.file.Games, b.first)
+		if !games[b.first] {
+			games[b.first] = true
+			p.file.Games = append(p.file.Games, b.first)
+		}
 	}
 	cleaned := map[*Node]bool{}
 	for _, b := range p.rootsLike {
@@ -186,17 +188,14 @@ func (p *parser) newNode() error {
 		p.file.Games = append(p.file.Games, p.last)
 	case !p.inNode && b.first != nil:
 		p.warn(p.place().errorf(`the ")" before this node is taken for an extra one`))
-		for len(p.last.Children) > 0 {
-			p.last = p.last.Children[len(p.last.Children)-1]
-		}
-		fallthrough
+		p.last = p.newest.newChild()
 	default:
 		p.last = p.last.newChild()
 	}
 	if b.first == nil {
 		b.first = p.last
 	}
-	p.inNode = true
+	p.newest, p.inNode = p.last, true
 	return nil
 }
 
@@ -213,6 +212,9 @@ func (p *parser) property() error {
 		if err := p.newNode(); err != nil {
 			return err
 		}
+	}
+	if b := p.open[len(p.open)-1]; b.parent != nil && b.first == p.last && (name == "GM" || name == "FF" || name == "SZ") {
+		p.rootsLike = append(p.rootsLike, b)
 	}
 	for p.pos = skipSpace(p.text, end); strings.HasPrefix(p.text[p.pos:], "["); p.pos = skipSpace(p.text, p.pos) {
 		value, err := p.value(name)

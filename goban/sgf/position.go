@@ -180,27 +180,3 @@ func parsePoints(value string, size goban.Size) ([]goban.Point, error) {
 	}
 	return points, nil
 }
-
-// Points returns the points of a list such as AB or TB, with rectangles spelt
-// out, each point once.
-func (n *Node) Points(name string, size goban.Size) ([]goban.Point, error) {
-	p := n.find(name)
-	if p == nil {
-		return nil, nil
-	}
-	var all []goban.Point
-	seen := map[goban.Point]bool{}
-	for _, value := range p.values {
-		points, err := parsePoints(value, size)
-		if err != nil {
-			return nil, p.at.errorf("%s[%.20s]: %w", name, value, err)
-		}
-		for _, point := range points {
-			if !seen[point] {
-				seen[point] = true
-				all = append(all, point)
-			}
-		}
-	}
-	return all, nil
-}

@@ -22,7 +22,7 @@ func (n *Node) terms() (p goban.Position, doubts []*Error, err error) {
 	if node, text := n.info("KM"); text != "" {
 		komi, ok := parseKomi(text, slices.ContainsFunc(n.Values("AP"), isFox))
 		if p.Komi = komi; !ok {
-			doubts = append(doubts, node.find("KM").at.errorf("komi %.20q is not a number: taking 0", text))
+			doubts = append(doubts, node.find("KM").at.errorf("komi %.20q is not a number from -%d to %[2]d: taking 0", text, maxKomi))
 		}
 	}
 	if node, text := n.info("RU"); text != "" {
@@ -34,11 +34,26 @@ func (n *Node) terms() (p goban.Position, doubts []*Error, err error) {
 	if node, text := n.info("HA"); text != "" {
 		if stones, err := strconv.Atoi(text); err != nil || stones < 0 || stones > p.Size.Area() {
 			doubts = append(doubts, node.find("HA").at.errorf("handicap %.20q is not a number of stones: taking 0", text))
+		} else if stones >= 2 && !n.blackOpens() {
+			doubts = append(doubts, node.find("HA").at.errorf("HA[%d], but no black stone is placed before White plays", stones))
 		} else if stones >= 2 {
 			p.Handicap = stones
 		}
 	}
 	return p, doubts, nil
+}
+
+// blackOpens reports whether White's first move, if any, finds a black stone.
+func (n *Node) blackOpens() bool {
+	for _, node := range n.MainLine() {
+		if node.find("AB") != nil || node.find("B") != nil {
+			break
+		}
+		if node.find("W") != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // info finds a property of the game, which any node of the main line may hold.
@@ -88,11 +103,15 @@ func parseKomi(text string, fox bool) (komi float64, ok bool) {
 			komi *= 2
 		}
 	}
-	return komi, err == nil
+	if err != nil || math.Abs(komi) > maxKomi {
+		return 0, false
+	}
+	return komi, true
 }
 
-// nativeRules are the names that servers in East Asia write.
-var nativeRules = strings.NewReplacer("日本", "japanese ", "일본", "japanese ", "한국", "korean ", "韩国", "korean ",
+// serverRules are the names that CGOS and East Asian servers write.
+var serverRules = strings.NewReplacer("Tromp/Taylor", "tromptaylor ", "TT-", "tromptaylor ",
+	"日本", "japanese ", "일본", "japanese ", "한국", "korean ", "韩国", "korean ",
 	"中国", "chinese ", "中國", "chinese ", "중국", "chinese ")
 
 // exactRules is KataGo's notation, which names each rule.
@@ -111,7 +130,7 @@ func parseRules(text string) (goban.Rules, bool) {
 			Suicide: m[3] == "1",
 		}, true
 	}
-	firstWord := nativeRules.Replace(text) // as in "Chinese rules" and "chinese-ogs"
+	firstWord := serverRules.Replace(text) // as in "Chinese rules" and "chinese-ogs"
 	if end := strings.IndexAny(firstWord, " -_(,"); end > 0 {
 		firstWord = firstWord[:end]
 	}
