@@ -1,0 +1,140 @@
+package gofs
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"9fans.net/go/plan9"
+)
+
+const (
+	maxName   = 64 // bytes in the name of a room or user
+	rootOwner = "gofs"
+)
+
+// A node is the lobby, a room or a file.
+type node interface{ stat() plan9.Dir }
+
+// A directory is the lobby or a room.
+type directory interface {
+	node
+	find(name string) node // nil if there is none
+	list() []node
+	create(user, name string, perm plan9.Perm) (node, error)
+}
+
+// The lobby is the root directory.
+type lobby struct {
+	maxRooms, maxGame int
+
+	mu       sync.Mutex
+	dir      plan9.Dir
+	rooms    map[string]*room
+	lastPath uint64
+}
+
+func newLobby(maxRooms, maxGame int) *lobby {
+	return &lobby{
+		maxRooms: maxRooms, maxGame: maxGame,
+		dir: newDir(0, "/", rootOwner, plan9.DMDIR|0o777), rooms: make(map[string]*room),
+	}
+}
+
+func (l *lobby) stat() plan9.Dir {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.dir
+}
+
+func (l *lobby) find(name string) node {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if name == ".." {
+		return l
+	}
+	if r, ok := l.rooms[name]; ok {
+		return r
+	}
+	return nil
+}
+
+func (l *lobby) list() []node {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var rooms []node
+	for _, name := range slices.Sorted(maps.Keys(l.rooms)) {
+		rooms = append(rooms, l.rooms[name])
+	}
+	return rooms
+}
+
+func (l *lobby) create(user, name string, perm plan9.Perm) (node, error) {
+	if perm&plan9.DMDIR == 0 {
+		return nil, errors.New("the root holds only rooms: make a directory")
+	}
+	if err := checkName("room", name); err != nil {
+		return nil, err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case l.rooms[name] != nil:
+		return nil, errExists
+	case len(l.rooms) >= l.maxRooms:
+		return nil, fmt.Errorf("too many rooms: the limit is %d", l.maxRooms)
+	}
+	l.rooms[name] = newRoom(l, name, user, func() uint64 { l.lastPath++; return l.lastPath })
+	touch(&l.dir, user)
+	return l.rooms[name], nil
+}
+
+func (l *lobby) remove(user string, r *room) error {
+	if user != r.creator {
+		return fmt.Errorf("permission denied: only %s, who made the room, removes it", r.creator)
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.rooms[r.name] != r {
+		return errRemoved
+	}
+	delete(l.rooms, r.name)
+	touch(&l.dir, user)
+	r.close()
+	return nil
+}
+
+// checkName keeps out names that no path could hold, and those that would
+// play tricks on a terminal that shows them.
+func checkName(what, name string) error {
+	switch {
+	case name == "" || len(name) > maxName:
+		return fmt.Errorf("bad %s name: it must have 1 to %d bytes", what, maxName)
+	case name == "." || name == ".." || strings.Contains(name, "/"):
+		return fmt.Errorf("bad %s name: it must not be . or .. or hold a slash", what)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+		return fmt.Errorf("bad %s name: it must be UTF-8 without control characters", what)
+	}
+	return nil
+}
+
+func newDir(path uint64, name, owner string, mode plan9.Perm) plan9.Dir {
+	now := uint32(time.Now().Unix())
+	return plan9.Dir{
+		Qid:  plan9.Qid{Path: path, Type: uint8(mode >> 24)},
+		Name: name, Mode: mode, Uid: owner, Gid: owner, Muid: owner, Atime: now, Mtime: now,
+	}
+}
+
+// touch notes that user has changed the contents.
+func touch(d *plan9.Dir, user string) {
+	d.Qid.Vers++
+	d.Mtime = uint32(time.Now().Unix())
+	d.Atime, d.Muid = d.Mtime, user
+}

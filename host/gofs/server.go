@@ -1,0 +1,96 @@
+// Package gofs is a 9P2000 file server for two-player, turn-based games.
+//
+// Making a directory in the root makes a room, which holds the files B and W.
+// A write to one is a move, and a read waits for the next move and returns it.
+// The server knows no game: its one rule is that the files take turns.
+//
+// 9P takes a user's name on trust, so serve only those whom you trust.
+package gofs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// MaxMove is the most bytes in one write. It is well below the size of a 9P
+// message, so a longer move is refused whole and never cut in two.
+const MaxMove = 2048
+
+// The limits of a Server that sets none.
+const (
+	DefaultMaxRooms       = 1024
+	DefaultMaxConnections = 4096
+	DefaultMaxGame        = 256 << 10
+)
+
+const (
+	// A client past the limit is kept for long enough to be told so.
+	maxRefusals = 64
+	refusalTime = 10 * time.Second
+
+	acceptPause = 100 * time.Millisecond
+)
+
+// A Server serves game rooms from memory. The zero value uses the defaults.
+type Server struct {
+	MaxRooms       int
+	MaxConnections int
+	MaxGame        int // bytes in both files of a room together
+}
+
+// Serve serves a new, empty set of rooms until ctx ends, and then returns nil.
+// It closes the listener and every connection before it returns.
+func (s Server) Serve(ctx context.Context, listener net.Listener) error {
+	var sessions sync.WaitGroup
+	defer sessions.Wait()
+	defer listener.Close()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	context.AfterFunc(ctx, func() { listener.Close() })
+
+	rooms := newLobby(cmp.Or(s.MaxRooms, DefaultMaxRooms), cmp.Or(s.MaxGame, DefaultMaxGame))
+	most := cmp.Or(s.MaxConnections, DefaultMaxConnections)
+	admitted, refused := semaphore.NewWeighted(int64(most)), semaphore.NewWeighted(maxRefusals)
+	for {
+		conn, err := accept(ctx, listener)
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return nil
+		case err != nil:
+			return err
+		case admitted.TryAcquire(1):
+			sessions.Go(func() {
+				defer admitted.Release(1)
+				serveSession(ctx, conn, rooms, nil)
+			})
+		case refused.TryAcquire(1):
+			_ = conn.SetDeadline(time.Now().Add(refusalTime)) // fails only once closed
+			sessions.Go(func() {
+				defer refused.Release(1)
+				serveSession(ctx, conn, rooms, fmt.Errorf("too many connections: the limit is %d", most))
+			})
+		default:
+			conn.Close()
+		}
+	}
+}
+
+// accept outlasts a shortage of file descriptors, which must not end the games
+// under way.
+func accept(ctx context.Context, listener net.Listener) (net.Conn, error) {
+	for {
+		conn, err := listener.Accept()
+		var passing interface{ Temporary() bool }
+		if !errors.As(err, &passing) || !passing.Temporary() || ctx.Err() != nil {
+			return conn, err
+		}
+		time.Sleep(acceptPause)
+	}
+}
