@@ -1,0 +1,74 @@
+package shim
+
+/*
+#cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
+#cgo linux LDFLAGS: -ldl
+#include "shim.h"
+*/
+import "C"
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	_ "github.com/gkekit/gkekit/include" // for its header
+	"github.com/gkekit/gkekit/internal/instance"
+	"github.com/gkekit/gkekit/internal/wire"
+)
+
+var (
+	library      atomic.Pointer[instance.Library]
+	unregistered = instance.Broken("no engine is registered: call shim.Register from an init function, since main never runs in a library")
+	// version is set by gke build --version.
+	version string
+)
+
+func init() {
+	library.Store(unregistered)
+	C.shim_started()
+}
+
+// Register makes d the engine of this library. Call it once, from init.
+func Register(d gkeabi.Descriptor) {
+	if version != "" {
+		d.Version = version
+	}
+	l := instance.New(d, filepath.Dir(C.GoString(C.shim_path())))
+	l.Hooks = instance.Hooks{Status: storeStatus, Threads: countThreads, Log: logCrashes}
+	if !library.CompareAndSwap(unregistered, l) {
+		library.Store(instance.Broken("shim.Register was called twice: a library holds one engine"))
+	}
+}
+
+func storeStatus(slot int, h wire.Handle, job wire.Job, status wire.Status) {
+	C.shim_store_status(C.int(slot), C.GkeHandle(h), C.GkeJob(job), (*C.GkeStatus)(unsafe.Pointer(&status)))
+}
+
+var lent struct {
+	sync.Mutex
+	threads int
+}
+
+// countThreads keeps Go's limit on running threads above the lent ones. With
+// none to spare, gke_stop and deadlines would wait some 10 ms for a time slice.
+func countThreads(change int) {
+	const spare = 2
+	lent.Lock()
+	defer lent.Unlock()
+	lent.threads += change
+	if want := max(lent.threads, runtime.NumCPU()) + spare; want > runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(want)
+	}
+}
+
+// logCrashes is for what nothing can catch, such as a panic in a goroutine of
+// the engine's own. A GUI has no standard error to show it on.
+func logCrashes(file *os.File) {
+	_ = debug.SetCrashOutput(file, debug.CrashOptions{})
+}

@@ -1,0 +1,60 @@
+/* What the shim's Go and C files share. Hosts need only gke.h. */
+#ifndef GKEKIT_SHIM_H
+#define GKEKIT_SHIM_H
+
+#ifdef _WIN32
+#define SHIM_PRIVATE
+#else
+#define SHIM_PRIVATE __attribute__((visibility("hidden")))
+#endif
+
+#include "../../include/gke.h"
+
+enum {
+    SHIM_DESCRIBE, SHIM_SUPPORTS, SHIM_OPTION, SHIM_OPEN, SHIM_CLOSE, SHIM_SET_OPTION,
+    SHIM_GET_OPTION, SHIM_START, SHIM_WORK, SHIM_STOP, SHIM_RESULT, SHIM_RESULT_MOVE,
+    SHIM_RESULT_MAP, SHIM_RESULT_LABEL, SHIM_RESULT_TEXT, SHIM_ERROR
+};
+
+/* The arguments of any call, on their way into Go. */
+typedef struct ShimCall {
+    int32_t function;
+    GkeHandle handle;
+    uint32_t id; /* of a job or a report */
+    int32_t index;
+    const void *in;
+    void *out;
+    const void *array;
+    int32_t count;
+} ShimCall;
+
+SHIM_PRIVATE void shim_store_status(int slot, GkeHandle handle, GkeJob job, const GkeStatus *status);
+SHIM_PRIVATE int32_t shim_load_status(GkeHandle handle, GkeJob job, GkeStatus *status);
+
+/* Each system has its own of these three. */
+SHIM_PRIVATE const char *shim_path(void); /* of this library */
+SHIM_PRIVATE void shim_started(void);     /* the Go runtime is up */
+SHIM_PRIVATE int shim_exiting(void);      /* Go's threads are gone */
+
+/* Delphi and Free Pascal turn floating-point traps on, and Go dies of them. */
+typedef struct ShimFloatMode {
+    uint32_t sse;
+    uint16_t x87;
+} ShimFloatMode;
+
+static inline void shim_set_float_mode(ShimFloatMode mode)
+{
+    /* fnclex: a flag raised while masked would trap as soon as it is unmasked. */
+    __asm__ volatile("fnclex; fldcw %0; ldmxcsr %1" : : "m"(mode.x87), "m"(mode.sse));
+}
+
+/* Masks every trap, rounds to nearest, and returns the mode that was set. */
+static inline ShimFloatMode shim_mask_float_traps(void)
+{
+    ShimFloatMode old;
+    __asm__ volatile("fnstcw %0; stmxcsr %1" : "=m"(old.x87), "=m"(old.sse));
+    shim_set_float_mode((ShimFloatMode){.sse = 0x1f80, .x87 = 0x037f});
+    return old;
+}
+
+#endif

@@ -1,0 +1,94 @@
+package instance
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/wire"
+)
+
+// complete checks a descriptor, and fills in its defaults and the standard
+// option.
+func complete(d gkeabi.Descriptor) (gkeabi.Descriptor, error) {
+	d.MinSize, d.MaxSize = cmp.Or(d.MinSize, goban.MinSize), cmp.Or(d.MaxSize, goban.MaxSize)
+	d.MaxThreads = min(max(d.MaxThreads, 1), wire.MaxThreads)
+	d.Features, d.Options = slices.Clone(d.Features), slices.Clone(d.Options)
+	if _, declared := findOption(d.Options, gkeabi.LogFile); !declared {
+		d.Options = append(d.Options, gkeabi.PathOption(gkeabi.LogFile, "", "Append the engine's log to this file"))
+	}
+	if err := check(d); err != nil {
+		return d, fmt.Errorf("the engine's descriptor is faulty: %w", err)
+	}
+	for i, o := range d.Options {
+		d.Options[i].Default, _ = o.Parse(o.Default) // checked above
+	}
+	return d, nil
+}
+
+func check(d gkeabi.Descriptor) error {
+	switch {
+	case d.Name == "":
+		return errors.New("it has no Name")
+	case d.New == nil:
+		return errors.New("it has no New")
+	case d.MinSize < goban.MinSize || d.MinSize > d.MaxSize || d.MaxSize > goban.MaxSize:
+		return fmt.Errorf("sizes %d to %d are not within %d to %d", d.MinSize, d.MaxSize, goban.MinSize, goban.MaxSize)
+	case len(d.Options) > wire.MaxList:
+		return fmt.Errorf("it has more than %d options", wire.MaxList)
+	}
+	for i, o := range d.Options {
+		if _, twice := findOption(d.Options[:i], o.Name); twice {
+			return fmt.Errorf("option %s is declared twice", o.Name)
+		}
+		if err := checkOption(o); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkOption makes sure that a host will see the option as it was declared.
+func checkOption(o gkeabi.Option) error {
+	if o.Type == gkeabi.TypeInt && (o.Min < math.MinInt32 || o.Max > math.MaxInt32) {
+		return fmt.Errorf("the range of option %s does not fit in 32 bits", o.Name)
+	}
+	encoded := wire.EncodeOption(o)
+	switch seen := encoded.Decode(); {
+	case o.Name == "" || seen.Name != o.Name || strings.Trim(o.Name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "":
+		return fmt.Errorf("option name %q is not 1 to %d of a-z, 0-9 and _", o.Name, len(encoded.Name)-1)
+	case seen.Type == 0:
+		return fmt.Errorf("option %s has no Type", o.Name)
+	case seen.Default != o.Default:
+		return fmt.Errorf("the default of option %s is not text of under %d bytes", o.Name, len(encoded.DefaultValue))
+	case o.Type == gkeabi.TypeChoice && !slices.Equal(seen.Choices, o.Choices):
+		return fmt.Errorf("the choices of option %s are not single lines, of under %d bytes in all", o.Name, len(encoded.Choices))
+	}
+	if _, err := o.Parse(o.Default); err != nil {
+		return fmt.Errorf("bad default: %w", err)
+	}
+	return nil
+}
+
+func findOption(options []gkeabi.Option, name string) (gkeabi.Option, bool) {
+	if i := slices.IndexFunc(options, func(o gkeabi.Option) bool { return o.Name == name }); i >= 0 {
+		return options[i], true
+	}
+	return gkeabi.Option{}, false
+}
+
+// takes says why an engine cannot play on a board.
+func takes(d gkeabi.Descriptor, size goban.Size) *wire.Refusal {
+	if min(size.Width, size.Height) < d.MinSize || max(size.Width, size.Height) > d.MaxSize {
+		return wire.Refuse(wire.EUnsupported, "%s plays on boards of %d to %d lines, not %v", d.Name, d.MinSize, d.MaxSize, size)
+	}
+	if size.Width != size.Height && !slices.Contains(d.Features, gkeabi.FeatureRectangular) {
+		return wire.Refuse(wire.EUnsupported, "%s plays only on square boards, not %v", d.Name, size)
+	}
+	return nil
+}

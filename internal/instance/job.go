@@ -1,0 +1,229 @@
+package instance
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/wire"
+)
+
+// A job is led by the first thread that the host lends, which runs Think and
+// alone ends the job. Only a job that no thread has come to is ended by stop.
+type job struct {
+	in      *instance
+	id      wire.Job
+	request gkeabi.Request
+	board   *goban.Board
+	toMove  goban.Color
+	options gkeabi.Options
+	epoch   int
+	started time.Time
+	ctx     context.Context
+	cancel  context.CancelFunc
+
+	// Guarded by in.mu, on which changed waits.
+	changed  sync.Cond
+	state    int32
+	report   *wire.Report // never altered once stored
+	lent     int          // threads that have come
+	tasks    int          // calls of Go and Parallel that have not returned
+	round    *round
+	stopped  bool
+	failure  error
+	panicked bool
+}
+
+func newJob(in *instance, request gkeabi.Request, board *goban.Board, now time.Time) *job {
+	j := &job{
+		in: in, id: wire.Job(nextID(&in.library.lastJob)), request: request, board: board,
+		toMove: request.Position.Next(), options: maps.Clone(in.options), epoch: in.epoch,
+		started: now, state: wire.StateWaiting,
+	}
+	j.changed.L = &in.mu
+	j.store(&wire.Report{})
+	if limit := request.Limits.Time; limit > 0 {
+		j.ctx, j.cancel = context.WithDeadline(context.Background(), now.Add(limit))
+	} else {
+		j.ctx, j.cancel = context.WithCancel(context.Background())
+	}
+	if hook := in.library.Hooks.Threads; hook != nil {
+		hook(request.Threads)
+	}
+	return j
+}
+
+// withJob runs f on a handle's latest job, with its instance locked.
+func (l *Library) withJob(h wire.Handle, id wire.Job, f func(*job) wire.Code) wire.Code {
+	return l.with(h, func(in *instance) wire.Code {
+		if in.job == nil || in.job.id != id {
+			return wire.EJob
+		}
+		return f(in.job)
+	})
+}
+
+// Work is gke_work.
+func (l *Library) Work(h wire.Handle, id wire.Job) wire.Code {
+	var joined *job
+	var worker int
+	code := l.withJob(h, id, func(j *job) wire.Code {
+		if !j.ended() && j.lent < j.request.Threads {
+			joined, worker = j, j.lent
+			j.lent++
+		}
+		return wire.OK
+	})
+	switch {
+	case joined == nil:
+	case worker == 0:
+		joined.lead()
+	default:
+		joined.help(worker)
+	}
+	return code
+}
+
+// Stop is gke_stop.
+func (l *Library) Stop(h wire.Handle, id wire.Job) wire.Code {
+	return l.withJob(h, id, func(j *job) wire.Code {
+		j.stop()
+		return wire.OK
+	})
+}
+
+// These five need the lock held.
+
+func (j *job) ended() bool { return j.state >= wire.StateDone }
+
+func (j *job) head() wire.Result {
+	head := j.report.Result
+	head.State = j.state
+	return head
+}
+
+func (j *job) store(report *wire.Report) {
+	report.Serial = nextID(&j.in.serial)
+	j.report = report
+}
+
+func (j *job) stop() {
+	if j.ended() {
+		return
+	}
+	j.stopped = true
+	j.cancel()
+	if j.lent == 0 {
+		j.end()
+	}
+}
+
+func (j *job) end() {
+	switch {
+	case j.failure != nil:
+		j.state = wire.StateFailed
+		j.store(&wire.Report{Text: wire.CleanText(j.failure.Error())})
+	case j.stopped:
+		j.state = wire.StateStopped
+	default:
+		j.state = wire.StateDone
+	}
+	if hook := j.in.library.Hooks.Threads; hook != nil {
+		hook(-j.request.Threads)
+	}
+	j.in.announce()
+	j.changed.Broadcast()
+}
+
+// locked runs f with the lock held.
+func (j *job) locked(f func()) {
+	j.in.mu.Lock()
+	defer j.in.mu.Unlock()
+	f()
+}
+
+// await returns when the job has ended.
+func (j *job) await() {
+	j.locked(func() {
+		for !j.ended() {
+			j.changed.Wait()
+		}
+	})
+}
+
+// lead sees the job through, from admission to its end.
+func (j *job) lead() {
+	release := func() {}
+	j.protect(func() error {
+		if admit := j.in.library.descriptor.Admit; admit != nil {
+			leave, err := admit(j.ctx)
+			if err != nil {
+				return j.cutShort(j.ctx, err)
+			}
+			release = leave
+		}
+		j.locked(func() {
+			j.state = wire.StateRunning
+			j.in.announce()
+		})
+		return j.think()
+	})
+	j.cancel()
+
+	j.drain()
+	var failure error
+	var panicked bool
+	j.locked(func() { failure, panicked = j.failure, j.panicked })
+	j.in.keeper.after(failure, panicked)
+	j.protect(func() error { release(); return nil })
+	j.locked(j.end)
+}
+
+func (j *job) think() error {
+	engine, err := j.in.keeper.engineFor(j)
+	if err != nil || j.request.Kind == gkeabi.KindPrepare {
+		return err
+	}
+	ctx := j.ctx
+	var plansClock bool
+	j.locked(func() { plansClock = slices.Contains(j.in.descriptor.Features, gkeabi.FeatureClock) })
+	if clock := j.request.Limits.Clock; clock != nil && !plansClock {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, j.started.Add(clock.Budget(j.request.Position)))
+		defer cancel()
+	}
+
+	report, err := engine.Think(ctx, &gkeabi.Job{Request: j.request, Options: j.options, Log: j.in.keeper.log.logger, Crew: j})
+	if err != nil {
+		return j.cutShort(ctx, err)
+	}
+	if j.request.Kind == gkeabi.KindMove && report.Move.Kind == goban.NoMove {
+		if ctx.Err() == nil {
+			return errors.New("the engine was asked for a move, and its report has none")
+		}
+		return j.cutShort(ctx, ctx.Err())
+	}
+	j.cancel()
+	j.drain() // so that nothing is published after the last report
+	j.Publish(report)
+	return nil
+}
+
+// cutShort returns err, unless it only says that ctx has ended.
+func (j *job) cutShort(ctx context.Context, err error) error {
+	if ctx.Err() == nil || !errors.Is(err, context.Canceled) && !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	j.locked(func() { j.stopped = j.stopped || !j.answered() })
+	return nil
+}
+
+// answered reports whether the stored report is of any use to the host.
+func (j *job) answered() bool {
+	return j.report.Move != wire.Move{} || j.request.Kind != gkeabi.KindMove && j.report.Has != 0
+}

@@ -1,0 +1,69 @@
+package instance
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+
+	"github.com/gkekit/gkekit/gkeabi"
+)
+
+// A keeper makes, replaces and closes the engine of an instance.
+type keeper struct {
+	engine gkeabi.Engine
+	epoch  int
+	log    logFile
+}
+
+// engineFor returns an engine that was made with the job's options.
+func (k *keeper) engineFor(j *job) (gkeabi.Engine, error) {
+	library := j.in.library
+	if err := k.log.use(j.options[gkeabi.LogFile], library.Hooks.Log); err != nil {
+		return nil, err
+	}
+	if k.epoch != j.epoch {
+		k.retire()
+	}
+	if k.engine != nil {
+		return k.engine, nil
+	}
+	in, epoch, log := j.in, j.epoch, k.log.logger // Env outlives the job
+	engine, err := library.descriptor.New(gkeabi.Env{
+		Dir: library.dir, Options: maps.Clone(j.options), Log: log,
+		Describe: func(d gkeabi.Descriptor) {
+			if err := in.learn(epoch, d); err != nil {
+				log.Error("Describe is ignored", "error", err)
+			}
+		},
+	})
+	if err == nil && engine == nil {
+		err = errors.New("its New returned no engine")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s could not start: %w", library.descriptor.Name, err)
+	}
+	k.engine, k.epoch = engine, epoch
+	return engine, nil
+}
+
+// after logs a job's failure, and drops an engine that a panic may have left
+// half-changed.
+func (k *keeper) after(failure error, panicked bool) {
+	k.log.failure("the job failed", failure)
+	if panicked {
+		k.retire()
+	}
+}
+
+func (k *keeper) retire() {
+	if closer, ok := k.engine.(io.Closer); ok {
+		k.log.failure("Close failed", catch(closer.Close))
+	}
+	k.engine = nil
+}
+
+func (k *keeper) close() {
+	k.retire()
+	k.log.close()
+}

@@ -1,0 +1,72 @@
+package instance
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"os"
+	"sync/atomic"
+
+	"github.com/gkekit/gkekit/gkeabi"
+)
+
+// A logFile is one logger for an instance's whole life, whose file follows the
+// option log_file.
+type logFile struct {
+	logger *slog.Logger
+	path   string
+	file   atomic.Pointer[os.File]
+}
+
+// use sends the log to path from now on, or nowhere if that is empty.
+func (l *logFile) use(path string, opened func(*os.File)) error {
+	if l.logger == nil {
+		l.logger = slog.New(slog.NewTextHandler(l, &slog.HandlerOptions{Level: l}))
+	}
+	if path == l.path {
+		return nil
+	}
+	l.close()
+	if path == "" {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return fmt.Errorf("option %s: %w", gkeabi.LogFile, err)
+	}
+	l.path = path
+	l.file.Store(file)
+	if opened != nil {
+		opened(file)
+	}
+	return nil
+}
+
+func (l *logFile) close() {
+	if file := l.file.Swap(nil); file != nil {
+		_ = file.Close() // there is nowhere left to report to
+	}
+	l.path = ""
+}
+
+// Level spares the engine the cost of formatting while there is no file.
+func (l *logFile) Level() slog.Level {
+	if l.file.Load() == nil {
+		return math.MaxInt32
+	}
+	return slog.LevelDebug
+}
+
+func (l *logFile) Write(line []byte) (int, error) { return l.file.Load().Write(line) }
+
+// failure logs err, if there is one, with the stack of a panic.
+func (l *logFile) failure(message string, err error) {
+	if err == nil || l.logger == nil {
+		return
+	}
+	l.logger.Error(message, "error", err)
+	if p, ok := errors.AsType[*panicError](err); ok {
+		_, _ = l.Write([]byte(p.stack))
+	}
+}

@@ -1,0 +1,247 @@
+package wire
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+)
+
+// A Report is a whole report in the ABI's terms: what gke_result and its four
+// companions give.
+type Report struct {
+	Result
+	Lines     []Line
+	Ownership []float32
+	Status    []int32
+	Territory []int32
+	Labels    []Label
+	Text      string
+}
+
+// A Line is a best move with its variation.
+type Line struct {
+	Candidate
+	Variation []Move
+}
+
+// Brief returns what gke_poll says of r.
+func (r Result) Brief() Status {
+	return Status{State: r.State, Serial: r.Serial, Has: r.Has, Move: r.Move, Score: r.Score, Nodes: r.Nodes}
+}
+
+// EncodeReport copies an engine's report on a board. It refuses what would
+// break the ABI's promises to hosts, and cuts lists that are too long.
+func EncodeReport(r gkeabi.Report, board *goban.Board, toMove goban.Color) (*Report, error) {
+	e := encoder{size: board.Size()}
+	out := &Report{Text: CleanText(r.Explanation)}
+	out.Nodes = NewCount(r.Nodes)
+	if r.Move.Kind != goban.NoMove {
+		out.Move = e.move(r.Move, toMove, goban.Resign)
+	}
+	out.Score = e.optional("score", r.Score, &out.Has, HasScore)
+	out.WinRate = e.winRate(r.WinRate, &out.Has)
+	if r.Range != nil {
+		out.Has |= HasRange
+		out.RangeLow, out.RangeHigh = e.number("range", r.Range.Low), e.number("range", r.Range.High)
+	}
+	if r.BestMoves != nil {
+		out.Has |= HasBestMoves
+		for _, c := range limited(r.BestMoves) {
+			out.Lines = append(out.Lines, e.line(c, toMove))
+		}
+	}
+	if r.Ownership != nil && e.isMap("Ownership", len(r.Ownership)) {
+		out.Has |= HasOwnership
+		out.Ownership = convert(r.Ownership, func(x float64) float32 { return e.bounded("ownership", x, -1) })
+	}
+	if r.Status != nil && e.isMap("Status", len(r.Status)) {
+		out.Has |= HasStatus
+		out.Status = convert(r.Status, func(s gkeabi.Status) int32 { return int32(s) })
+		out.Territory = convert(board.Territory(r.DeadStones(e.size)), func(c goban.Color) int32 { return int32(c) })
+	}
+	for _, l := range limited(r.Labels) {
+		if l.Text != "" && e.onBoard("a label", l.Point) {
+			label := Label{X: int32(l.Point.X), Y: int32(l.Point.Y)}
+			SetText(label.Text[:], CleanText(l.Text))
+			out.Labels = append(out.Labels, label)
+		}
+	}
+	out.MoveCount, out.LabelCount = int32(len(out.Lines)), int32(len(out.Labels))
+	return out, e.err
+}
+
+// An encoder remembers the first fault of a report.
+type encoder struct {
+	size goban.Size
+	err  error
+}
+
+func (e *encoder) check(ok bool, fault func() string) bool {
+	if !ok && e.err == nil {
+		e.err = fmt.Errorf("the engine's report is faulty: %s", fault())
+	}
+	return ok
+}
+
+func (e *encoder) isMap(name string, length int) bool {
+	return e.check(length == e.size.Area(), func() string {
+		return fmt.Sprintf("%s has %d entries, and a %v board has %d points", name, length, e.size, e.size.Area())
+	})
+}
+
+func (e *encoder) onBoard(what string, p goban.Point) bool {
+	return e.check(e.size.Contains(p), func() string {
+		return fmt.Sprintf("%s at %d,%d is off the %v board", what, p.X, p.Y, e.size)
+	})
+}
+
+func (e *encoder) number(name string, x float64) float32 {
+	e.check(math.Abs(x) <= math.MaxFloat32, func() string { return fmt.Sprintf("%s is %v", name, x) })
+	return float32(x)
+}
+
+// bounded forgives a rounding error, but not another scale.
+func (e *encoder) bounded(name string, x, low float64) float32 {
+	const slack = 0.001
+	e.check(low-slack <= x && x <= 1+slack, func() string { return fmt.Sprintf("%s is %v, outside %v to 1", name, x, low) })
+	return float32(min(max(x, low), 1))
+}
+
+func (e *encoder) optional(name string, x *float64, has *uint32, bit uint32) float32 {
+	if x == nil {
+		return 0
+	}
+	*has |= bit
+	return e.number(name, *x)
+}
+
+func (e *encoder) winRate(x *float64, has *uint32) float32 {
+	if x == nil {
+		return 0
+	}
+	*has |= HasWinRate
+	return e.bounded("a win rate", *x, 0)
+}
+
+// move takes the kinds from goban.Play to last.
+func (e *encoder) move(m goban.Move, turn goban.Color, last goban.MoveKind) Move {
+	if m.Color == goban.Empty {
+		m.Color = turn
+	}
+	e.check(goban.Play <= m.Kind && m.Kind <= last && m.Color <= goban.White, func() string {
+		return fmt.Sprintf("%+v is not a move that can stand there", m)
+	})
+	if m.Kind == goban.Play {
+		e.onBoard("a move", m.Point)
+	}
+	return EncodeMove(m)
+}
+
+func (e *encoder) line(c gkeabi.Candidate, turn goban.Color) Line {
+	var line Line
+	line.Move, line.Visits = e.move(c.Move, turn, goban.Pass), NewCount(c.Visits)
+	line.WinRate = e.winRate(c.WinRate, &line.Has)
+	line.Score = e.optional("a move's score", c.Score, &line.Has, HasScore)
+	line.Value = e.optional("a move's value", c.Value, &line.Has, HasValue)
+	last := line.Move
+	line.Variation = convert(limited(c.Variation), func(m goban.Move) Move {
+		last = e.move(m, goban.Color(last.Color).Opponent(), goban.Pass)
+		return last
+	})
+	return line
+}
+
+// Decode converts a report on a board of the given size. It leaves out what
+// it does not know and what cannot be right, so that a faulty library cannot
+// make its host index outside the board. The move to play alone is kept even
+// when off the board: it is the host's to judge.
+func (r *Report) Decode(size goban.Size) (report gkeabi.Report, territory []goban.Color) {
+	report = gkeabi.Report{
+		Move: r.Move.Decode(), Nodes: r.Nodes.Int64(), Explanation: r.Text,
+		Score: known(r.Has&HasScore, r.Score), WinRate: known(r.Has&HasWinRate, r.WinRate),
+	}
+	if report.Move.Kind == goban.Setup {
+		report.Move = goban.Move{}
+	}
+	if low, high := known(r.Has&HasRange, r.RangeLow), known(r.Has&HasRange, r.RangeHigh); low != nil && high != nil {
+		report.Range = &gkeabi.Range{Low: *low, High: *high}
+	}
+	if r.Has&HasBestMoves != 0 {
+		report.BestMoves = []gkeabi.Candidate{}
+	}
+	for _, line := range r.Lines {
+		if c := line.decode(size); isTurn(c.Move, size) {
+			report.BestMoves = append(report.BestMoves, c)
+		}
+	}
+	if len(r.Ownership) == size.Area() {
+		report.Ownership = convert(r.Ownership, func(x float32) float64 {
+			if math.IsNaN(float64(x)) {
+				return 0
+			}
+			return float64(min(max(x, -1), 1))
+		})
+	}
+	if len(r.Status) == size.Area() && len(r.Territory) == size.Area() {
+		report.Status = convert(r.Status, func(n int32) gkeabi.Status { return upTo(n, gkeabi.Seki) })
+		territory = convert(r.Territory, func(n int32) goban.Color { return upTo(n, goban.White) })
+	}
+	for _, l := range r.Labels {
+		if p := (goban.Point{X: int(l.X), Y: int(l.Y)}); size.Contains(p) {
+			report.Labels = append(report.Labels, gkeabi.Label{Point: p, Text: Text(l.Text[:])})
+		}
+	}
+	return report, territory
+}
+
+func (l Line) decode(size goban.Size) gkeabi.Candidate {
+	c := gkeabi.Candidate{
+		Move: l.Move.Decode(), Visits: l.Visits.Int64(), WinRate: known(l.Has&HasWinRate, l.WinRate),
+		Score: known(l.Has&HasScore, l.Score), Value: known(l.Has&HasValue, l.Value),
+	}
+	for _, m := range l.Variation {
+		if !isTurn(m.Decode(), size) {
+			break
+		}
+		c.Variation = append(c.Variation, m.Decode())
+	}
+	return c
+}
+
+func isTurn(m goban.Move, size goban.Size) bool {
+	return m.Kind == goban.Pass || m.Kind == goban.Play && size.Contains(m.Point)
+}
+
+// upTo returns n, or 0 if it is not one of the values up to last.
+func upTo[T ~uint8](n int32, last T) T {
+	if n < 0 || n > int32(last) {
+		return 0
+	}
+	return T(n)
+}
+
+func known(bit uint32, x float32) *float64 {
+	if bit == 0 || math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) {
+		return nil
+	}
+	return new(widen(x))
+}
+
+// widen returns the number that x stands for: 0.1, and not 0.10000000149.
+func widen(x float32) float64 {
+	wide, _ := strconv.ParseFloat(strconv.FormatFloat(float64(x), 'g', -1, 32), 64)
+	return wide
+}
+
+func limited[T any](list []T) []T { return list[:min(len(list), MaxList)] }
+
+func convert[From, To any](list []From, f func(From) To) []To {
+	out := make([]To, len(list))
+	for i, x := range list {
+		out[i] = f(x)
+	}
+	return out
+}
