@@ -65,7 +65,11 @@ func findProgram(name, workDir, libraryDir string) string {
 		}
 	}
 	for _, place := range places {
-		if path, err := exec.LookPath(place); err == nil {
+		path, err := exec.LookPath(place)
+		if err != nil && isForeign(place) {
+			path, err = place, nil
+		}
+		if err == nil {
 			if path, err = filepath.Abs(path); err == nil {
 				return path
 			}

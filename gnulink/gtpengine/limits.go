@@ -10,8 +10,7 @@ import (
 	"github.com/gkekit/gkekit/gkeabi"
 )
 
-// KataGo's parameters. They are the only way in GTP to limit nodes, or to
-// allow less than a second.
+// KataGo's parameters for the limits of a search.
 const (
 	maxTime   = "maxTime"
 	maxVisits = "maxVisits"
@@ -23,7 +22,7 @@ func (p *program) limit(ctx context.Context, job *gkeabi.Job) error {
 	allowed, nodes := p.defaults[maxTime], p.defaults[maxVisits]
 	switch {
 	case limits.Time > 0 && allowed != "":
-		allowed = strconv.FormatFloat(limits.Time.Seconds(), 'f', -1, 64)
+		allowed = seconds(limits.Time)
 	case limits.Time > 0 && (clock == nil || limits.Time < clock.Budget(job.Position)):
 		clock = &gkeabi.Clock{Period: limits.Time, Periods: 1}
 	}
@@ -52,15 +51,20 @@ func (p *program) setClock(ctx context.Context, clock *gkeabi.Clock, color strin
 	if clock == nil {
 		return p.set(ctx, "clock", "time_settings 0 1 0") // GTP's "no limit"
 	}
-	main, period, stones := seconds(clock.Main), max(seconds(clock.Period), 1), max(clock.Stones, 1)
-	settings := fmt.Sprint("time_settings ", main, period, stones)
+	// GTP has whole seconds, and no negative ones. KataGo's command has fractions.
+	unit, named, plain := time.Second, "kgs-time_settings", "time_settings"
+	if p.knows["kata-time_settings"] {
+		unit, named, plain = time.Millisecond, "kata-time_settings", "kata-time_settings canadian"
+	}
+	main, period, stones := max(clock.Main, 0).Truncate(unit), max(clock.Period.Truncate(unit), unit), max(clock.Stones, 1)
+	settings := fmt.Sprintf("%s %s %s %d", plain, seconds(main), seconds(period), stones)
 	switch {
-	case clock.Periods == 0 && clock.Increment > 0 && p.knows["kata-time_settings"]:
-		settings = fmt.Sprint("kata-time_settings fischer ", max(main, 1), clock.Increment.Seconds())
+	case clock.Periods == 0 && unit < time.Second:
+		settings = fmt.Sprintf("%s fischer %s %s", named, seconds(max(main, unit)), seconds(max(clock.Increment, 0)))
 	case clock.Periods == 0:
-		settings = fmt.Sprint("time_settings ", max(main, 1), 0, 0)
-	case clock.Periods > 1 && stones == 1 && p.knows["kgs-time_settings"]:
-		settings, stones = fmt.Sprint("kgs-time_settings byoyomi ", main, period, clock.Periods), clock.Periods
+		settings = fmt.Sprintf("%s %s 0 0", plain, seconds(max(main, unit)))
+	case clock.Periods > 1 && stones == 1 && p.knows[named]:
+		settings, stones = fmt.Sprintf("%s byoyomi %s %s %d", named, seconds(main), seconds(period), clock.Periods), clock.Periods
 	}
 	// A job knows only what is left, so each move is the first of a shorter game.
 	if err := p.set(ctx, "clock", settings); err != nil || !p.knows["time_left"] {
@@ -69,8 +73,7 @@ func (p *program) setClock(ctx context.Context, clock *gkeabi.Clock, color strin
 	if main > 0 || clock.Periods == 0 {
 		period, stones = main, 0
 	}
-	return optional(p.tell(ctx, "time_left %s %d %d", color, period, stones))
+	return optional(p.tell(ctx, "time_left %s %s %d", color, seconds(period), stones))
 }
 
-// seconds is a time as GTP has it: whole, and never negative.
-func seconds(d time.Duration) int { return int(max(d, 0) / time.Second) }
+func seconds(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', -1, 64) }

@@ -9,7 +9,12 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func start(command commandLine) (*process, error) { return startNative(command) }
+func start(command commandLine) (*process, error) {
+	if isForeign(command.path) {
+		return startForeign(command)
+	}
+	return startNative(command)
+}
 
 // startFamily starts a child that has no console window and dies with this
 // process. The function that it returns kills the child and its descendants.
