@@ -1,0 +1,5 @@
+package main
+
+import "os"
+
+func enableEscapes(*os.File) bool { return true }

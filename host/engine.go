@@ -1,0 +1,140 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/internal/driver"
+	"github.com/gkekit/gkekit/internal/wire"
+)
+
+// An Engine is one instance of a gke engine. Its methods may be called from any
+// goroutine, also during Run; jobs take turns.
+type Engine struct {
+	backend backend
+	grace   time.Duration
+	running sync.Mutex
+
+	mu      sync.Mutex
+	info    Info
+	settled bool  // a job has succeeded since the last change of an option
+	gone    error // why no call can succeed any more
+}
+
+// A backend is a driver in this process or in another.
+type backend interface {
+	Describe() (driver.Description, error)
+	SetOption(name, value string) error
+	Option(name string) (string, error)
+	Run(ctx context.Context, job driver.Job, progress func(*wire.Report)) (*wire.Report, error)
+	// Abandon ends a hung engine if it can, and adds what it knows to cause.
+	Abandon(cause error) error
+	Close() error
+}
+
+// Info is what an engine says of itself.
+type Info struct {
+	Revision                     int // of the ABI, for display
+	Name, Version, Author        string
+	MinSize, MaxSize, MaxThreads int
+	Features                     []gkeabi.Feature
+	Options                      []gkeabi.Option
+}
+
+// Supports reports whether the engine has a feature.
+func (i Info) Supports(feature gkeabi.Feature) bool { return slices.Contains(i.Features, feature) }
+
+func newEngine(b backend, options []Option) (*Engine, error) {
+	e := &Engine{backend: b}
+	for _, option := range options {
+		option(e)
+	}
+	if err := e.describe(); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return e, nil
+}
+
+func (e *Engine) describe() error {
+	description, err := e.backend.Describe()
+	if err != nil {
+		return e.explain(err)
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.info = Info(description)
+	return nil
+}
+
+// Info describes the engine. Some know more after their first job, which may be
+// one of gkeabi.KindPrepare.
+func (e *Engine) Info() Info {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.info
+}
+
+// SetOption sets an option, from the next job on.
+func (e *Engine) SetOption(name, value string) error {
+	if err := e.usable(); err != nil {
+		return err
+	}
+	if err := e.backend.SetOption(name, value); err != nil {
+		return e.explain(err)
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.settled = false
+	return nil
+}
+
+// Option returns an option's value.
+func (e *Engine) Option(name string) (string, error) {
+	if err := e.usable(); err != nil {
+		return "", err
+	}
+	value, err := e.backend.Option(name)
+	return value, e.explain(err)
+}
+
+// Close stops any job, whose Run gives ErrClosed, and releases the engine.
+// Closing again does nothing.
+func (e *Engine) Close() error {
+	e.mu.Lock()
+	closed := errors.Is(e.gone, ErrClosed)
+	e.gone = ErrClosed
+	e.mu.Unlock()
+	if closed {
+		return nil
+	}
+	return e.backend.Close()
+}
+
+func (e *Engine) usable() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.gone
+}
+
+// explain puts a backend's error in this package's terms.
+func (e *Engine) explain(err error) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	switch {
+	case err == nil:
+		return nil
+	case e.gone != nil:
+		return e.gone
+	case errors.Is(err, ErrCrashed) || errors.Is(err, ErrHung):
+		e.gone = err
+		return err
+	case errors.As(err, new(*wire.Refusal)):
+		return fmt.Errorf("%w: %w", ErrRefused, err)
+	}
+	return fmt.Errorf("%w: %w", ErrFailed, err)
+}

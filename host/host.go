@@ -1,0 +1,117 @@
+// Package host loads gke engines and runs their jobs. It needs no cgo.
+//
+// Spawn, Open and New all give an Engine. Prefer Spawn: it takes a library of
+// any target, and survives whatever the engine does.
+package host
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/internal/driver"
+	"github.com/gkekit/gkekit/internal/instance"
+	"github.com/gkekit/gkekit/internal/loader"
+	"github.com/gkekit/gkekit/internal/runner"
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+// Why a library does not load; test for these with errors.Is. A missing file is
+// fs.ErrNotExist, and missing Wine a *toolchain.Lack.
+var (
+	ErrNotLibrary   = toolchain.ErrNotLibrary
+	ErrArchitecture = loader.ErrArchitecture
+	ErrDependency   = loader.ErrDependency
+	ErrNotEngine    = loader.ErrNotEngine
+)
+
+// Why a call fails. After ErrRefused and ErrFailed the engine is still usable;
+// after the others every call fails, and only Close is left to do.
+var (
+	ErrRefused = errors.New("the engine refused")
+	ErrFailed  = errors.New("the job failed")
+	ErrCrashed = runner.ErrCrashed
+	ErrHung    = runner.ErrHung
+	ErrClosed  = errors.New("the engine is closed")
+)
+
+// An Option changes how an engine is hosted.
+type Option func(*Engine)
+
+// WithGrace sets how long a job may go on after it was stopped, or after its
+// time or clock ran out, before the engine counts as hung. The default is ten
+// seconds if the engine promises to stop promptly and has done a job, and
+// otherwise two minutes.
+func WithGrace(grace time.Duration) Option { return func(e *Engine) { e.grace = grace } }
+
+// Spawn loads the library at path in a child process: a native one, a 32-bit
+// one or one under Wine, as the file needs. A crash or hang of the engine is
+// then an error with its last output. The child ends when this process does.
+//
+// The child is the program that toolchain.Runner finds or builds.
+func Spawn(path string, options ...Option) (*Engine, error) {
+	file, err := loader.Check(path)
+	if err != nil {
+		return nil, err
+	}
+	if file.Target.OS != "windows" && file.Target != toolchain.Native() {
+		return nil, fmt.Errorf("%w: %s is built for %v, which cannot run here", ErrArchitecture, path, file.Target)
+	}
+	client, err := runner.Start(file.Target, path, time.Minute)
+	if err != nil {
+		return nil, fmt.Errorf("loading %s: %w", path, err)
+	}
+	return newEngine(client, options)
+}
+
+// Open loads the library at path into this process, for good, and opens an
+// instance of it. The library must be built for this process's target. If it
+// crashes, so does the process.
+func Open(path string, options ...Option) (*Engine, error) {
+	library, err := loader.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	d, err := driver.Open(library)
+	if err != nil {
+		return nil, fmt.Errorf("loading %s: %w", path, err)
+	}
+	return newEngine(local{d, func() {}}, options)
+}
+
+// New opens an engine that is linked into this program, through the same code
+// as a library's exports. Its Env.Dir is the current folder.
+func New(descriptor gkeabi.Descriptor, options ...Option) (*Engine, error) {
+	dir, _ := os.Getwd() // empty means the same
+	library := instance.New(descriptor, dir)
+	d, err := driver.Open(library)
+	if err != nil {
+		return nil, err
+	}
+	return newEngine(local{d, library.Wait}, options)
+}
+
+// local is a backend in this process.
+type local struct {
+	*driver.Driver
+	released func() // returns once the engine has been released, if that can be known
+}
+
+// Abandon can only leave the engine's threads to themselves.
+func (local) Abandon(cause error) error { return cause }
+
+func (l local) Close() error {
+	err := l.Driver.Close()
+	done := make(chan struct{})
+	go func() {
+		l.released()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(2 * time.Second):
+	}
+	return err
+}

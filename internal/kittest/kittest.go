@@ -1,0 +1,140 @@
+// Package kittest gives the kit's own tests real artefacts: libraries and
+// programs for each target. A missing tool fails the test; nothing is skipped.
+package kittest
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gkekit/gkekit/internal/filelock"
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+// Root returns the folder of the kit's go.mod.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Dir(filepath.Dir(filepath.Dir(file)))
+}
+
+// EachTarget runs a subtest for each target.
+func EachTarget(t *testing.T, test func(t *testing.T, target toolchain.Target)) {
+	t.Helper()
+	for _, target := range toolchain.Targets() {
+		t.Run(target.String(), func(t *testing.T) { test(t, target) })
+	}
+}
+
+// Engine builds "refengine", "gnulink" or "gtplink", and returns its path.
+func Engine(t testing.TB, target toolchain.Target, name string) string {
+	t.Helper()
+	return artefact(t, target, filepath.Join("engines", target.Library(name)), func(out string) error {
+		b := toolchain.Build{Target: target, Dir: Root(), Out: out}
+		b.Package = map[string]string{"refengine": "./refengine/dll", "gtplink": "./gnulink/gtpengine/dll"}[name]
+		return b.Library(context.Background())
+	})
+}
+
+// Library builds a main package, named from the root as in "./tests/x", into a
+// library, and returns its path.
+func Library(t testing.TB, target toolchain.Target, pkg string) string {
+	t.Helper()
+	return artefact(t, target, filepath.Join(pkg, target.Library(filepath.Base(pkg))), func(out string) error {
+		return toolchain.Build{Target: target, Dir: Root(), Package: pkg, Out: out}.Library(context.Background())
+	})
+}
+
+// Program is like Library, for an executable.
+func Program(t testing.TB, target toolchain.Target, pkg string) string {
+	t.Helper()
+	return artefact(t, target, filepath.Join(pkg, target.Program(filepath.Base(pkg))), func(out string) error {
+		return toolchain.Build{Target: target, Dir: Root(), Package: pkg, Out: out}.Program(context.Background())
+	})
+}
+
+// GKE builds the gke command for this machine, and returns its path.
+func GKE(t testing.TB) string {
+	t.Helper()
+	return Program(t, toolchain.Native(), "./cmd/gke")
+}
+
+var built sync.Map // from a path to the function that makes it once
+
+// artefact makes a file under dist/test. Tests of all packages share it, and go
+// build leaves one alone that is up to date.
+func artefact(t testing.TB, target toolchain.Target, name string, build func(out string) error) string {
+	t.Helper()
+	path := filepath.Join(Root(), "dist", "test", target.String(), name)
+	once, _ := built.LoadOrStore(path, sync.OnceValue(func() error {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		unlock, err := filelock.Wait(context.Background(), path+".lock")
+		if err != nil {
+			return err
+		}
+		defer unlock()
+		return build(path)
+	}))
+	require.NoError(t, once.(func() error)())
+	return path
+}
+
+// CompileC runs target's C compiler with strict warnings and gke.h on its path.
+// It writes a file of the given name in a temporary folder, and returns its path.
+func CompileC(t testing.TB, target toolchain.Target, name string, args ...string) string {
+	t.Helper()
+	cc, err := target.CheckCC()
+	require.NoError(t, err)
+	out := filepath.Join(t.TempDir(), name)
+	strict := []string{"-O2", "-Wall", "-Wextra", "-Werror", "-I", filepath.Join(Root(), "include"), "-o", out}
+	output, err := exec.CommandContext(t.Context(), cc, slices.Concat(strict, args)...).CombinedOutput()
+	require.NoError(t, err, "%s %s\n%s", cc, strings.Join(args, " "), output)
+	return out
+}
+
+// Run runs a program of any target, and returns what it printed on both streams.
+func Run(t testing.TB, target toolchain.Target, program string, args ...string) (string, error) {
+	t.Helper()
+	cmd, err := toolchain.Command(t.Context(), target, program, args...)
+	require.NoError(t, err)
+	// A file, because Wine's services would hold a pipe open for seconds.
+	file, err := os.Create(filepath.Join(t.TempDir(), "output"))
+	require.NoError(t, err)
+	defer file.Close()
+	cmd.Stdout, cmd.Stderr = file, file
+	runErr := cmd.Run()
+	output, err := os.ReadFile(file.Name())
+	require.NoError(t, err)
+	return strings.ReplaceAll(string(output), "\r\n", "\n"), runErr
+}
+
+// GNUGo returns the path of Debian's gnugo program.
+func GNUGo(t testing.TB) string {
+	t.Helper()
+	path, err := exec.LookPath("gnugo")
+	if err != nil {
+		path, err = exec.LookPath("/usr/games/gnugo")
+	}
+	require.NoError(t, err, "gnugo is missing: run make setup")
+	return path
+}
+
+// Shared returns a path in the folder of outside test data, which lies beside
+// the checkout and is not ours to ship. The test is skipped without it.
+func Shared(t testing.TB, name string) string {
+	t.Helper()
+	dir := filepath.Join(Root(), "..", "shared", "data")
+	if _, err := os.Stat(dir); err != nil {
+		t.Skipf("this test reads outside data from %s, which is absent", dir)
+	}
+	return filepath.Join(dir, name)
+}

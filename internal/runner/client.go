@@ -1,0 +1,185 @@
+package runner
+
+import (
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/gkekit/gkekit/internal/child"
+	"github.com/gkekit/gkekit/internal/driver"
+	"github.com/gkekit/gkekit/internal/wire"
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+// How a runner can be lost.
+var (
+	ErrCrashed = errors.New("the engine crashed")
+	ErrHung    = errors.New("the engine hung")
+)
+
+// A Client has the methods of a driver.Driver that lives in a child process.
+type Client struct {
+	process  *child.Process
+	patience time.Duration
+
+	calling sync.Mutex // one call at a time, besides a job
+	sending sync.Mutex
+	encoder *gob.Encoder
+
+	answers  chan reply
+	results  chan reply
+	progress chan *wire.Report // holds only the newest
+
+	lose sync.Once
+	lost chan struct{}
+	err  error // why, once lost is closed
+}
+
+// Start starts a runner on a library. Loading, and each call that should return
+// at once, may take the time of patience before the engine counts as hung.
+func Start(target toolchain.Target, path string, patience time.Duration) (*Client, error) {
+	process, err := child.Start(context.Background(), target, "serve", target.Path(path))
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{
+		process: process, patience: patience, encoder: gob.NewEncoder(process), lost: make(chan struct{}),
+		answers: make(chan reply, 1), results: make(chan reply, 1), progress: make(chan *wire.Report, 1),
+	}
+	go c.receive()
+	hello, err := c.call(request{Op: opLoad})
+	if err == nil && hello.Protocol != protocol {
+		err = fmt.Errorf("the runner for %v is from another release of gkekit: replace it, or remove it to have one built", target)
+	}
+	if err != nil {
+		_ = c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Client) receive() {
+	for decoder := gob.NewDecoder(c.process); ; {
+		var r reply
+		if decoder.Decode(&r) != nil {
+			c.process.Close(time.Second)
+			c.Abandon(fmt.Errorf("%w (%s)", ErrCrashed, c.process.Exit()))
+			return
+		}
+		switch r.Op {
+		case opProgress:
+			offer(c.progress, r.Report)
+		case opRun:
+			offer(c.results, r)
+		default:
+			offer(c.answers, r)
+		}
+	}
+}
+
+// offer puts value in a channel of one, in place of any that is unread.
+func offer[T any](c chan T, value T) {
+	select {
+	case <-c:
+	default:
+	}
+	c <- value
+}
+
+// Abandon kills the runner. It returns the error that every call gives from
+// now on: the first cause, with the engine's last output.
+func (c *Client) Abandon(cause error) error {
+	c.lose.Do(func() {
+		c.process.Close(0)
+		c.err = cause
+		if output := c.process.Output(); output != "" {
+			c.err = fmt.Errorf("%w; its last output:\n%s", cause, output)
+		}
+		close(c.lost)
+	})
+	return c.err
+}
+
+// Close ends the runner, by force if need be.
+func (c *Client) Close() error {
+	c.process.Close(2 * time.Second)
+	return nil
+}
+
+// send leaves errors to receive, which learns of a lost runner too.
+func (c *Client) send(r request) {
+	c.sending.Lock()
+	defer c.sending.Unlock()
+	_ = c.encoder.Encode(r)
+}
+
+func (c *Client) call(r request) (reply, error) {
+	c.calling.Lock()
+	defer c.calling.Unlock()
+	watchdog := time.AfterFunc(c.patience, func() {
+		_ = c.Abandon(fmt.Errorf("%w: a call that should return at once took over %v", ErrHung, c.patience))
+	})
+	defer watchdog.Stop()
+	if r.Op != opLoad {
+		c.send(r)
+	}
+	select {
+	case answer := <-c.answers:
+		return answer, answer.err()
+	case <-c.lost:
+		return reply{}, c.err
+	}
+}
+
+func (r reply) err() error {
+	if r.Failure == nil {
+		return nil
+	}
+	return r.Failure
+}
+
+// Describe is driver.Driver.Describe.
+func (c *Client) Describe() (driver.Description, error) {
+	answer, err := c.call(request{Op: opDescribe})
+	if err != nil {
+		return driver.Description{}, err
+	}
+	return *answer.Description, nil
+}
+
+// SetOption is driver.Driver.SetOption.
+func (c *Client) SetOption(name, value string) error {
+	_, err := c.call(request{Op: opSetOption, Name: name, Value: value})
+	return err
+}
+
+// Option is driver.Driver.Option.
+func (c *Client) Option(name string) (string, error) {
+	answer, err := c.call(request{Op: opOption, Name: name})
+	return answer.Value, err
+}
+
+// Run is driver.Driver.Run. It waits as long as the runner lives.
+func (c *Client) Run(ctx context.Context, job driver.Job, progress func(*wire.Report)) (*wire.Report, error) {
+	select {
+	case <-c.progress: // of the last job
+	default:
+	}
+	c.send(request{Op: opRun, Job: &job})
+	for stop := ctx.Done(); ; {
+		select {
+		case <-stop:
+			stop = nil
+			c.send(request{Op: opStop})
+		case report := <-c.progress:
+			progress(report)
+		case result := <-c.results:
+			return result.Report, result.err()
+		case <-c.lost:
+			return nil, c.err
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package runner
+
+import (
+	"context"
+	"encoding/gob"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/gkekit/gkekit/internal/driver"
+	"github.com/gkekit/gkekit/internal/loader"
+	"github.com/gkekit/gkekit/internal/wire"
+)
+
+// Serve loads the library at path and answers a Client until in ends. The
+// process should then exit, whatever the engine is doing.
+func Serve(path string, in io.Reader, out io.Writer) {
+	s := &server{encoder: gob.NewEncoder(out), stop: func() {}}
+	// The engine is called on another goroutine, so that the host's end is
+	// noticed even if a call never returns.
+	requests := make(chan request, 16)
+	closed := make(chan struct{})
+	go func() {
+		defer close(closed)
+		s.serve(path, requests)
+	}()
+	for decoder := gob.NewDecoder(in); ; {
+		var r request
+		if decoder.Decode(&r) != nil {
+			break
+		}
+		requests <- r
+	}
+	close(requests)
+	select {
+	case <-closed:
+	case <-time.After(time.Second):
+	}
+}
+
+type server struct {
+	driver  *driver.Driver
+	stop    context.CancelFunc // of the latest job
+	sending sync.Mutex
+	encoder *gob.Encoder
+}
+
+func (s *server) serve(path string, requests <-chan request) {
+	library, err := loader.Load(path)
+	if err == nil {
+		s.driver, err = driver.Open(library)
+	}
+	s.send(reply{Op: opLoad, Protocol: protocol}, err)
+	if err != nil {
+		return
+	}
+	for r := range requests {
+		s.answer(r)
+	}
+	_ = s.driver.Close() // nobody is left to tell
+	// The ABI does not say when an engine has been released. Most need a moment.
+	time.Sleep(10 * time.Millisecond)
+}
+
+func (s *server) answer(r request) {
+	switch r.Op {
+	case opDescribe:
+		description, err := s.driver.Describe()
+		s.send(reply{Op: r.Op, Description: &description}, err)
+	case opSetOption:
+		s.send(reply{Op: r.Op}, s.driver.SetOption(r.Name, r.Value))
+	case opOption:
+		value, err := s.driver.Option(r.Name)
+		s.send(reply{Op: r.Op, Value: value}, err)
+	case opStop:
+		s.stop()
+	case opRun:
+		ctx, stop := context.WithCancel(context.Background())
+		s.stop = stop
+		go func() {
+			defer stop()
+			report, err := s.driver.Run(ctx, *r.Job, func(report *wire.Report) {
+				s.send(reply{Op: opProgress, Report: report}, nil)
+			})
+			s.send(reply{Op: opRun, Report: report}, err)
+		}()
+	}
+}
+
+func (s *server) send(r reply, err error) {
+	r.Failure = pack(err)
+	s.sending.Lock()
+	defer s.sending.Unlock()
+	_ = s.encoder.Encode(r) // if the host has gone, its pipe tells Serve
+}

@@ -1,0 +1,12 @@
+// Package gkekit is a toolkit for shipping Go (baduk) engines as libraries.
+// Engine authors start at package gkeabi, and host authors at package host.
+package gkekit
+
+import "embed"
+
+// Source is the part of the kit that other programs build on. The module is not
+// published, so gke carries this copy for new projects and to build runners.
+//
+//go:embed go.mod go.sum LICENSE source.go
+//go:embed cmd/gkerun gkeabi goban host include internal toolchain gnulink/gtpengine
+var Source embed.FS

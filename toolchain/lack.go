@@ -1,0 +1,74 @@
+package toolchain
+
+import (
+	"context"
+	"fmt"
+	"go/version"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+)
+
+// A Lack is the error for a tool that is missing or unfit.
+type Lack struct {
+	Problem string
+	Remedy  string // a command for Debian or Ubuntu, where there is one
+}
+
+func (l *Lack) Error() string { return l.Problem + "\nTo mend it: " + l.Remedy }
+
+// asRoot returns a command line that works for this user.
+func asRoot(commands ...string) string {
+	sudo := "sudo "
+	if os.Geteuid() == 0 {
+		sudo = ""
+	}
+	return sudo + strings.Join(commands, " && "+sudo)
+}
+
+func aptInstall(packages string) string { return "apt-get install --no-install-recommends " + packages }
+
+// CheckGo returns the version of the go command, or a *Lack.
+func CheckGo(ctx context.Context) (string, error) {
+	const oldest = "go1.26"
+	const remedy = "install Go 1.26 or later from https://go.dev/dl and put it on PATH"
+	out, err := exec.CommandContext(ctx, "go", "env", "GOVERSION").Output()
+	found, _, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case err != nil:
+		return "", &Lack{fmt.Sprintf("the go command does not run: %v", err), remedy}
+	case version.IsValid(found) && version.Compare(found, oldest) < 0:
+		return "", &Lack{fmt.Sprintf("%s is too old", found), remedy}
+	}
+	return found, nil
+}
+
+// CheckCC returns the path of t's C compiler, or a *Lack.
+func (t Target) CheckCC() (string, error) {
+	path, err := exec.LookPath(t.CC())
+	if err == nil {
+		return path, nil
+	}
+	remedy := asRoot(aptInstall(map[Target]string{
+		Windows386:   "gcc-mingw-w64-i686-win32",
+		WindowsAMD64: "gcc-mingw-w64-x86-64-win32",
+		LinuxAMD64:   "gcc libc6-dev",
+	}[t]))
+	if runtime.GOOS == "windows" {
+		remedy = "build on Linux, or put mingw-w64 on PATH"
+	}
+	return "", &Lack{fmt.Sprintf("%s, the C compiler for %v, is not installed", t.CC(), t), remedy}
+}
+
+func wineLack(t Target) *Lack {
+	if t == Windows386 {
+		return &Lack{
+			"32-bit Wine, which runs windows-386 code here, is not installed",
+			asRoot("dpkg --add-architecture i386", "apt-get update", aptInstall("wine wine64 wine32:i386")),
+		}
+	}
+	return &Lack{"Wine, which runs Windows code here, is not installed", asRoot(aptInstall("wine wine64"))}
+}

@@ -1,0 +1,67 @@
+// Package toolchain builds, inspects and runs code for gke's three targets:
+// it knows the compilers, the Wine prefix, and what to install when one lacks.
+package toolchain
+
+import (
+	"fmt"
+	"runtime"
+)
+
+// A Target is a system and an architecture, by Go's names.
+type Target struct{ OS, Arch string }
+
+// The targets.
+var (
+	Windows386   = Target{"windows", "386"}
+	WindowsAMD64 = Target{"windows", "amd64"}
+	LinuxAMD64   = Target{"linux", "amd64"}
+)
+
+// Targets returns every target.
+func Targets() []Target { return []Target{Windows386, WindowsAMD64, LinuxAMD64} }
+
+// Native returns the target of this process.
+func Native() Target { return Target{runtime.GOOS, runtime.GOARCH} }
+
+// ParseTarget is the inverse of String.
+func ParseTarget(name string) (Target, error) {
+	for _, t := range Targets() {
+		if t.String() == name {
+			return t, nil
+		}
+	}
+	return Target{}, fmt.Errorf("unknown target %q: want %v, %v or %v", name, Windows386, WindowsAMD64, LinuxAMD64)
+}
+
+// String returns a name such as "windows-386".
+func (t Target) String() string { return t.OS + "-" + t.Arch }
+
+// Library returns the file name of a library, such as "mine.dll".
+func (t Target) Library(name string) string {
+	if t.OS == "windows" {
+		return name + ".dll"
+	}
+	return name + ".so"
+}
+
+// Program returns the file name of a program, such as "gke.exe".
+func (t Target) Program(name string) string {
+	if t.OS == "windows" {
+		return name + ".exe"
+	}
+	return name
+}
+
+// CC returns the name of the C compiler.
+func (t Target) CC() string {
+	switch t {
+	case Windows386:
+		return "i686-w64-mingw32-gcc"
+	case WindowsAMD64:
+		return "x86_64-w64-mingw32-gcc"
+	}
+	return "gcc"
+}
+
+// needsWine reports whether this machine runs t's programs under Wine.
+func (t Target) needsWine() bool { return t.OS == "windows" && runtime.GOOS != "windows" }

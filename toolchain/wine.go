@@ -1,0 +1,135 @@
+package toolchain
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/filelock"
+)
+
+// Command returns a command that runs a program of target t: directly, or
+// under Wine in the kit's own prefix, which it makes the first time. Pass any
+// file name among args through t.Path.
+func Command(ctx context.Context, t Target, program string, args ...string) (*exec.Cmd, error) {
+	if t.OS == runtime.GOOS {
+		return exec.CommandContext(ctx, program, args...), nil
+	}
+	if !t.needsWine() {
+		return nil, fmt.Errorf("%v code cannot run on %s", t, runtime.GOOS)
+	}
+	prefix, err := t.CheckWine(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return wine(ctx, prefix, append([]string{WinePath(program)}, args...)...), nil
+}
+
+// Path returns the name by which a program of target t finds a file.
+func (t Target) Path(path string) string {
+	if t.needsWine() {
+		return WinePath(path)
+	}
+	return absolute(path)
+}
+
+// WinePath returns the name that a Linux file has under Wine.
+func WinePath(path string) string { return "Z:" + strings.ReplaceAll(absolute(path), "/", `\`) }
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
+
+func wine(ctx context.Context, prefix string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "wine", args...)
+	cmd.Env = append(os.Environ(),
+		"WINEPREFIX="+prefix, "WINEARCH=win64", "WINEDEBUG=-all",
+		// No installers, menu entries, debugger or windows on the user's desktop.
+		"WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d", "DISPLAY=", "WAYLAND_DISPLAY=",
+		"LC_ALL=C.UTF-8", // or Wine garbles file names that are not ASCII
+	)
+	return cmd
+}
+
+// CheckWine makes sure that Wine can run t's programs, and returns the prefix,
+// or a *Lack. The user's own prefix is never touched.
+func (t Target) CheckWine(ctx context.Context) (prefix string, err error) {
+	if _, err := exec.LookPath("wine"); err != nil {
+		return "", wineLack(t)
+	}
+	cache, err := CacheDir()
+	if err != nil {
+		return "", err
+	}
+	prefix = filepath.Join(cache, "wine")
+	if exists(t.readyFile(prefix)) {
+		return prefix, nil
+	}
+	unlock, err := filelock.Wait(ctx, prefix+".lock")
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	if !exists(t.readyFile(prefix)) {
+		if err := fillPrefix(ctx, prefix); err != nil {
+			return "", err
+		}
+	}
+	if !exists(t.readyFile(prefix)) {
+		return "", wineLack(t)
+	}
+	return prefix, nil
+}
+
+func (t Target) systemDir(prefix string) string {
+	if t == Windows386 {
+		return filepath.Join(prefix, "drive_c", "windows", "syswow64")
+	}
+	return filepath.Join(prefix, "drive_c", "windows", "system32")
+}
+
+func (t Target) readyFile(prefix string) string {
+	return filepath.Join(t.systemDir(prefix), "gkekit-ready")
+}
+
+// fillPrefix makes or updates the prefix, and marks each target that it serves.
+func fillPrefix(ctx context.Context, prefix string) error {
+	// A file, because Wine's services would hold a pipe open.
+	log, err := os.Create(prefix + ".log")
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	boot := wine(ctx, prefix, "wineboot", "--update")
+	boot.Stdout, boot.Stderr = log, log
+	if err := boot.Run(); ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil {
+		return &Lack{
+			fmt.Sprintf("Wine could not set up its prefix (%v); see %s", err, log.Name()),
+			fmt.Sprintf("rm -r %q && %s", prefix, asRoot(aptInstall("wine wine64"))),
+		}
+	}
+	for _, t := range []Target{Windows386, WindowsAMD64} {
+		if !exists(filepath.Join(t.systemDir(prefix), "kernel32.dll")) {
+			continue
+		}
+		if dll := filepath.Join(t.systemDir(prefix), prngName); !exists(dll) {
+			if err := atomicfile.Write(dll, prngDLL(t)); err != nil {
+				return err
+			}
+		}
+		if err := atomicfile.Write(t.readyFile(prefix), nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
