@@ -1,0 +1,104 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/goban/sgf"
+)
+
+// writtenVariations is how many of the best moves become branches.
+const writtenVariations = 3
+
+// Annotate writes the evaluations into the game. It only adds: every property
+// and branch stays, and so does the main line's last move.
+func (s *Study) Annotate() {
+	line := s.game.MainLine()
+	var moves []int // where in line each move is
+	for i, node := range line {
+		if node.IsMove() {
+			moves = append(moves, i)
+		}
+	}
+	moves = append(moves, len(line))
+	for _, e := range s.Evaluations {
+		next := moves[e.number]
+		remark := s.remark(e)
+		// No node shows the position if the next move shares its node with the
+		// root or with setup stones.
+		if next == 0 || next < len(line) && hasAny(line[next], "AB", "AW", "AE") {
+			line[next].Comment("Before this move:\n" + remark)
+			continue
+		}
+		node := line[next-1]
+		if e.whatIf != nil {
+			node = branch(node, e.whatIf)
+		}
+		node.Comment(remark)
+		e.mark(node, e == s.Last())
+		for _, c := range e.result.BestMoves[:min(len(e.result.BestMoves), writtenVariations)] {
+			s.addVariation(node, c)
+		}
+	}
+	if s.plan.All {
+		s.game.Comment(s.mistakeTable())
+	}
+}
+
+func (s *Study) remark(e *Evaluation) string {
+	heading := fmt.Sprintf("%s: %s.", s.engine, e.terms())
+	return join([]string{heading + "\n" + e.summary(), e.moveTable(0), printable(e.result.Explanation)}, "\n\n")
+}
+
+func hasAny(node *sgf.Node, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return node.Values(name) != nil })
+}
+
+// mark adds labels, the score and territory, where the node has none.
+func (e *Evaluation) mark(node *sgf.Node, withTerritory bool) {
+	labels, old := e.labels(), node.Values("LB")
+	for p := range e.position.Size.Points() {
+		prefix := sgf.FormatPoint(p) + ":"
+		if labels[p] != "" && !slices.ContainsFunc(old, func(l string) bool { return strings.HasPrefix(l, prefix) }) {
+			node.Add("LB", prefix+labels[p])
+		}
+	}
+	if e.result.Score != nil && !hasAny(node, "V") {
+		node.Set("V", fmt.Sprintf("%.2f", round(*e.result.Score)))
+	}
+	if withTerritory && !hasAny(node, "TB", "TW") {
+		for _, c := range []goban.Color{goban.Black, goban.White} {
+			for _, p := range e.territory(c) {
+				node.Add("T"+c.String()[:1], sgf.FormatPoint(p))
+			}
+		}
+	}
+}
+
+// addVariation adds a candidate, unless the record already tries that move.
+func (s *Study) addVariation(node *sgf.Node, c gkeabi.Candidate) {
+	point := ""
+	if c.Move.Kind == goban.Play {
+		point = sgf.FormatPoint(c.Move.Point)
+	}
+	if slices.ContainsFunc(node.Children, func(child *sgf.Node) bool {
+		return slices.Equal(child.Values(c.Move.Color.String()[:1]), []string{point})
+	}) {
+		return
+	}
+	first := branch(node, []goban.Move{c.Move})
+	first.Comment(join([]string{"Variation by " + s.engine, known(c.Score, scoreText)}, ": "))
+	first.Append(c.Variation...)
+}
+
+// branch adds moves as a side line. At the end of a line it first adds a node
+// without a move, or they would read as moves that were played.
+func branch(node *sgf.Node, moves []goban.Move) *sgf.Node {
+	if len(node.Children) == 0 {
+		node.Children = []*sgf.Node{{}}
+	}
+	return node.Append(moves...)
+}

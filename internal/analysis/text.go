@@ -1,0 +1,185 @@
+package analysis
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/gkekit/gkekit/goban"
+)
+
+// A Style says how to write for a terminal.
+type Style struct {
+	Brief   bool // one line a position
+	Verbose bool // also the count, the ownership map and whole variations
+	Color   bool
+}
+
+// Text describes the last position and, after a review, the worst moves. The
+// study must have an evaluation.
+func (s *Study) Text(style Style) string {
+	e := s.Last()
+	var blocks []string
+	switch {
+	case style.Brief:
+		var lines []string
+		for _, e := range s.Evaluations {
+			lines = append(lines, e.title()+": "+e.state())
+		}
+		blocks = []string{strings.Join(lines, "\n")}
+	case style.Verbose:
+		blocks = []string{s.heading(), e.diagram(style), e.summary(), e.moveTable(math.MaxInt), printable(e.result.Explanation),
+			e.count(), e.ownershipMap(), s.effort()}
+	default:
+		blocks = []string{s.heading(), e.diagram(style), e.summary(), e.moveTable(8), printable(e.result.Explanation)}
+	}
+	if s.plan.All {
+		blocks = append(blocks, s.mistakeTable())
+	}
+	if !style.Brief {
+		blocks = append(blocks, e.leftOut())
+	}
+	return join(blocks, "\n\n") + "\n"
+}
+
+// join leaves out empty parts, and the line ends that parts come with.
+func join(parts []string, separator string) string {
+	var kept []string
+	for _, part := range parts {
+		if part = strings.TrimRight(part, " \n"); part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, separator)
+}
+
+// table aligns tab-separated cells, and drops the columns that have only a head.
+func table(rows [][]string) string {
+	used := map[int]bool{}
+	for _, row := range rows[1:] {
+		for i, cell := range row {
+			used[i] = used[i] || cell != ""
+		}
+	}
+	var out strings.Builder
+	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			if used[i] {
+				fmt.Fprint(w, "\t", cell)
+			}
+		}
+		fmt.Fprintln(w)
+	}
+	_ = w.Flush() // a strings.Builder takes everything
+	return join(strings.Split(out.String(), "\n"), "\n")
+}
+
+func (s *Study) heading() string {
+	var players []string
+	for _, c := range []goban.Color{goban.Black, goban.White} {
+		if name := s.player(c); name != "" {
+			players = append(players, fmt.Sprintf("%v: %s", c, name))
+		}
+	}
+	return join([]string{strings.Join(players, "   "), s.Last().title() + ". " + s.Last().terms() + "."}, "\n")
+}
+
+func (e *Evaluation) summary() string {
+	return join([]string{"Score: " + e.state(), e.verdict()}, "\n")
+}
+
+func (e *Evaluation) moveTable(variationLength int) string {
+	if len(e.result.BestMoves) == 0 {
+		if e.result.BestMoves != nil {
+			return "Best moves: none is worth playing."
+		} else if e.best().Kind != goban.NoMove {
+			return "The engine would play " + e.name(e.best()) + "."
+		}
+		return ""
+	}
+	labels := e.labels()
+	rows := [][]string{{"", "Move", "Score", "Black wins", "Visits", "Value", "Then"}}
+	for _, c := range e.candidates() {
+		var label, visits, value string
+		if c.Move.Kind == goban.Play {
+			label = labels[c.Move.Point]
+		}
+		if c.Visits > 0 {
+			visits = strconv.FormatInt(c.Visits, 10)
+		}
+		if c.Value != nil && c.Score == nil && c.WinRate == nil {
+			value = fmt.Sprintf("%.2f", *c.Value)
+		}
+		then := e.names(c.Variation[:min(len(c.Variation), variationLength)])
+		rows = append(rows, []string{label, e.name(c.Move), known(c.Score, scoreText), known(c.WinRate, percent), visits, value, strings.Join(then, " ")})
+	}
+	return fmt.Sprintf("Best moves for %v:\n%s", e.position.Next(), table(rows))
+}
+
+// count shows what the board comes to if it is counted as it stands.
+func (e *Evaluation) count() string {
+	if e.result.Status == nil {
+		return ""
+	}
+	var living [goban.White + 1]int
+	var dead [goban.White + 1][]goban.Point
+	for p := range e.position.Size.Points() {
+		if c := e.board.At(p); e.isDead(p) {
+			dead[c] = append(dead[c], p)
+		} else {
+			living[c]++
+		}
+	}
+	rows := [][]string{{"", "Black", "White"}}
+	add := func(name string, black, white any) {
+		rows = append(rows, []string{name, fmt.Sprint(black), fmt.Sprint(white)})
+	}
+	add("Territory", len(e.territory(goban.Black)), len(e.territory(goban.White)))
+	if e.position.Rules.Scoring == goban.AreaScoring {
+		add("Living stones", living[goban.Black], living[goban.White])
+		if e.position.Handicap >= 2 {
+			add("Handicap", "", e.position.Handicap)
+		}
+	} else {
+		add("Prisoners", e.board.Prisoners().ByBlack, e.board.Prisoners().ByWhite)
+		add("Dead stones taken", len(dead[goban.White]), len(dead[goban.Black]))
+	}
+	add("Komi", "", e.position.Komi)
+	lines := []string{"Counted as it stands: " + goban.FormatScore(e.board.Score(e.dead())), table(rows)}
+	for c, points := range dead {
+		if points != nil {
+			lines = append(lines, fmt.Sprintf("%v's dead stones: %s", goban.Color(c), strings.Join(e.vertices(points), " ")))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (s *Study) effort() string {
+	r := s.Last().result
+	if r.Nodes == 0 {
+		return fmt.Sprintf("%s took %.2f s.", s.engine, r.Elapsed.Seconds())
+	}
+	return fmt.Sprintf("%s took %.2f s for %d nodes.", s.engine, r.Elapsed.Seconds(), r.Nodes)
+}
+
+func (s *Study) mistakeTable() string {
+	if r := s.Last().result; r.Score == nil && r.WinRate == nil {
+		return "Moves cannot be ranked: the engine gave neither a score nor a win rate."
+	}
+	rows := [][]string{{"Move", "Played", "Lost", "Before", "After", "Engine's choice"}}
+	for _, e := range s.mistakes(10) {
+		before, after := known(e.before.result.Score, scoreText), known(e.result.Score, scoreText)
+		if e.result.Score == nil {
+			before, after = known(e.before.result.WinRate, percent), known(e.result.WinRate, percent)
+		}
+		played := fmt.Sprint(e.mover(), " ", e.name(e.played()))
+		rows = append(rows, []string{strconv.Itoa(e.number), played, e.costText(), before, after, e.before.choice()})
+	}
+	if len(rows) == 1 {
+		return "No move lost anything."
+	}
+	return "Moves that lost most:\n" + table(rows)
+}
