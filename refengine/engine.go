@@ -18,6 +18,7 @@ func Descriptor() gkeabi.Descriptor {
 		Features: []gkeabi.Feature{
 			gkeabi.FeatureBestMoves, gkeabi.FeatureVariations, gkeabi.FeatureScore, gkeabi.FeatureRange,
 			gkeabi.FeatureWinRate, gkeabi.FeatureOwnership, gkeabi.FeatureDeadStones,
+			gkeabi.FeatureLabels, gkeabi.FeatureExplanation,
 			gkeabi.FeatureStop, gkeabi.FeatureProgress, gkeabi.FeatureNodes, gkeabi.FeatureSeed,
 			gkeabi.FeatureSuperko, gkeabi.FeatureRectangular,
 		},
@@ -28,7 +29,7 @@ func Descriptor() gkeabi.Descriptor {
 
 var options = []gkeabi.Option{
 	gkeabi.IntOption("memory", 256, 1, 1024, "The most memory for the search tree, in MiB."),
-	gkeabi.FloatOption("resign", 0.08, 0, 0.5, "Resign when the chance to win is below this. 0 never resigns."),
+	gkeabi.FloatOption("resign", 0.05, 0, 0.5, "Resign when the chance to win is below this. 0 never resigns."),
 	gkeabi.BoolOption("reuse_tree", true, "Keep what is still of use from the last search."),
 }
 
@@ -46,7 +47,7 @@ func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, err
 	e.tree.Start(game.root(), e.pathTo(game), max(job.Threads, 1), int64(game.options.Int("memory"))<<20)
 	e.last = job.Position.With()
 
-	pace := newPace(job, func() { job.Publish(game.progress(&e.tree)) })
+	pace := newPace(job, e.tree.Gap, func() { job.Publish(game.progress(&e.tree)) })
 	e.tree.Grow(ctx, job.Parallel, pace.more)
 	return game.conclude(&e.tree), nil
 }

@@ -2,7 +2,6 @@ package refengine
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
@@ -30,7 +29,7 @@ func newGame(job *gkeabi.Job) (*game, error) {
 }
 
 func (g *game) root() search.Root {
-	root := search.Root{Board: g.board, ToMove: g.mover, Komi: g.areaKomi(), Seed: g.Seed}
+	root := search.Root{Board: g.board, ToMove: g.mover, Komi: g.areaKomi(), Ambition: g.ambition(), Seed: g.Seed}
 	moves := g.Position.Moves
 	for i := range min(len(moves), len(root.Recent)) {
 		if m := moves[len(moves)-1-i]; m.Kind == goban.Play {
@@ -60,81 +59,14 @@ func (g *game) areaKomi() float64 {
 	return komi
 }
 
-const (
-	maxBestMoves = 10
-	maxVariation = 20
-)
-
-// progress reports the search as it stands.
-func (g *game) progress(tree *search.Tree) gkeabi.Report {
-	tally, lines := tree.Tally(), tree.Lines(maxBestMoves, maxVariation)
-	return g.report(tree, tally, lines)
-}
-
-func (g *game) report(tree *search.Tree, tally *search.Tally, lines []search.Line) gkeabi.Report {
-	r := gkeabi.Report{Move: lines[0].Move, Nodes: tally.Playouts}
-	for _, line := range lines {
-		c := gkeabi.Candidate{Move: line.Move, Visits: line.Visits, Variation: line.Variation}
-		if line.Visits > 0 {
-			c.WinRate, c.Score = new(g.forBlack(line.Result)), new(line.Score)
-		}
-		r.BestMoves = append(r.BestMoves, c)
+// ambition returns the lead that Black should still have from a handicap.
+// Without it every early playout has the same winner, and neither side would
+// see a reason to play well.
+func (g *game) ambition() float64 {
+	const perStone = 8
+	p, half := g.Position, g.size.Area()/2
+	if g.Kind != gkeabi.KindMove || p.Handicap < 2 {
+		return 0
 	}
-	if best := r.BestMoves[0]; tally.Playouts > 0 && best.Score != nil {
-		_, deviation := tally.Lead()
-		deviation = max(deviation, 0.5) // equal ends would say that the game is over
-		r.WinRate, r.Score = best.WinRate, best.Score
-		r.Range = &gkeabi.Range{Low: *r.Score - deviation, High: *r.Score + deviation}
-		r.Ownership = tally.Ownership(g.size)
-	}
-	return r
-}
-
-func (g *game) forBlack(result float64) float64 {
-	result = min(max(result, 0), 1)
-	if g.mover == goban.White {
-		return 1 - result
-	}
-	return result
-}
-
-// conclude makes the last report of a job.
-func (g *game) conclude(tree *search.Tree) gkeabi.Report {
-	tally, lines := tree.Tally(), tree.Lines(maxBestMoves, maxVariation)
-	r := g.report(tree, tally, lines)
-	if r.Ownership == nil {
-		return r
-	}
-	var dead []goban.Point
-	for p := range g.size.Points() {
-		if stones, _ := g.board.Group(p); len(stones) > 0 && !slices.Contains(dead, p) {
-			sum := 0.0
-			for _, s := range stones {
-				sum += r.Ownership[g.size.Index(s)]
-			}
-			if sum*g.board.At(p).Sign() < -0.3*float64(len(stones)) {
-				dead = append(dead, stones...)
-			}
-		}
-	}
-	r.Status = gkeabi.StatusMap(g.board, dead)
-	over := g.Kind == gkeabi.KindScore || g.Kind == gkeabi.KindAnalyze && g.Position.Passes() >= 2
-	settled := true
-	for i, owner := range g.board.Territory(dead) {
-		p := g.size.Point(i)
-		if owner == goban.Empty {
-			owner = g.board.At(p)
-		}
-		settled = settled && (owner.Sign()*r.Ownership[i] > 0.6 || owner == goban.Empty && r.Move.Kind == goban.Pass)
-	}
-	switch {
-	case over || settled:
-		score := g.board.Score(dead)
-		r.Move, r.BestMoves = g.mover.Pass(), []gkeabi.Candidate{}
-		r.Score, r.Range = &score, &gkeabi.Range{Low: score, High: score}
-		r.WinRate = new(0.5 + min(max(score, -0.5), 0.5))
-	case g.Kind == gkeabi.KindMove && lines[0].Visits >= 200 && lines[0].Result < g.options.Float("resign"):
-		r.Move = g.mover.Resign()
-	}
-	return r
+	return float64(perStone*p.Handicap*max(half-len(p.Moves), 0)) / float64(half)
 }

@@ -19,13 +19,17 @@ type pace struct {
 	nodes   int64
 	time    time.Duration
 	publish func()
+	// gap, if set, returns the best move's lead in playouts. The search ends
+	// once the time left is too short for another move to catch up.
+	gap func() int64
 
 	began      time.Time
 	nextReport time.Duration
+	asked      int // by worker 0
 	started    atomic.Int64
 }
 
-func newPace(job *gkeabi.Job, publish func()) *pace {
+func newPace(job *gkeabi.Job, gap func() int64, publish func()) *pace {
 	limits := job.Limits
 	p := &pace{nodes: limits.Nodes, time: limits.Time, publish: publish, began: time.Now(), nextReport: firstReport}
 	if limits.Clock != nil {
@@ -40,12 +44,16 @@ func newPace(job *gkeabi.Job, publish func()) *pace {
 	default:
 		p.time = defaultTime
 	}
+	if job.Kind == gkeabi.KindMove && p.time > 0 {
+		p.gap = gap
+	}
 	return p
 }
 
 // more is asked by every worker before each playout.
 func (p *pace) more(worker int) bool {
-	if p.nodes > 0 && p.started.Add(1) > p.nodes {
+	started := p.started.Add(1)
+	if p.nodes > 0 && started > p.nodes {
 		return false
 	}
 	if worker > 0 {
@@ -55,6 +63,11 @@ func (p *pace) more(worker int) bool {
 	if elapsed >= p.nextReport {
 		p.publish()
 		p.nextReport = elapsed + reportEvery
+	}
+	if p.asked++; p.gap != nil && p.asked%64 == 0 && elapsed > p.time/4 {
+		if toCome := float64(started) * float64(p.time-elapsed) / float64(elapsed); float64(p.gap()) > toCome {
+			return false
+		}
 	}
 	return p.time == 0 || elapsed < p.time
 }

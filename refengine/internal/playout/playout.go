@@ -29,7 +29,7 @@ type Player struct {
 
 	b       *board.Board
 	urges   Urges
-	choices [len(Urges{}.list) + len(board.Around)]choice
+	choices [MaxUrges + len(board.Around)]choice
 	refused [board.MaxArea]board.Point
 
 	// The shape weights of all points, with sums to draw from them quickly.

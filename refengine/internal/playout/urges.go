@@ -5,30 +5,30 @@ import (
 	"github.com/gkekit/gkekit/refengine/internal/board"
 )
 
-// A Motive is a tactical reason to play a point. Each has variants, by the
-// size of the chain at stake and by how well the move works.
-type Motive uint8
-
-// The motives. "Pressed" chains are the mover's, and touch the last move.
+// A motive is a tactical reason to play a point. Each has variants, by the size
+// of the chain at stake and by how well the move works. "Pressed" chains are the
+// mover's, and touch the last move.
 const (
-	captureLast      Motive = iota // take the chain that just moved
-	captureOther                   // take any other chain
-	captureToSave                  // take a neighbor of a pressed chain in atari
-	captureToRelieve               // or of one with two liberties
-	escapePressed                  // extend a pressed chain out of atari
-	escapeOther                    // or any other chain
-	extendPressed                  // extend a pressed chain with two liberties
-	atariLast                      // atari the chain that just moved
-	atariNeighbor                  // atari a neighbor of a pressed chain with two
-	atariFollowUp                  // atari a chain next to the mover's last stone
-	raceAttack                     // fill a liberty in a race at three liberties
-	raceExtend                     // gain liberties in such a race
-	vitalPoint                     // make or spoil two eyes in a small space
+	captureLast      = iota // take the chain that just moved
+	captureOther            // take any other chain
+	captureToSave           // take a neighbor of a pressed chain in atari
+	captureToRelieve        // or of one with two liberties
+	escapePressed           // extend a pressed chain out of atari
+	escapeOther             // or any other chain
+	extendPressed           // extend a pressed chain with two liberties
+	atariLast               // atari the chain that just moved
+	atariNeighbor           // atari a neighbor of a pressed chain with two
+	atariFollowUp           // atari a chain next to the mover's last stone
+	raceAttack              // fill a liberty in a race at three liberties
+	raceExtend              // gain liberties in such a race
+	vitalPoint              // make or spoil two eyes in a small space
 	motives
 
 	sizes, grades = 3, 4
 	// Variants is the number of variants of all motives together.
-	Variants = int(motives) * sizes * grades
+	Variants = motives * sizes * grades
+	// MaxUrges is the most urges that Find returns.
+	MaxUrges = 64
 )
 
 // An Urge is a move with a motive. One move may have several.
@@ -40,7 +40,7 @@ type Urge struct {
 // Urges finds the tactical moves of a position.
 type Urges struct {
 	b    *board.Board
-	list [64]Urge
+	list [MaxUrges]Urge
 	n    int
 }
 
@@ -71,10 +71,10 @@ func (u *Urges) Find(b *board.Board) []Urge {
 	return u.list[:u.n]
 }
 
-func (u *Urges) add(m Motive, p board.Point, stones, grade int) {
+func (u *Urges) add(m int, p board.Point, stones, grade int) {
 	if u.n < len(u.list) {
 		size := min(stones/2, sizes-1) // 1, 2 or 3, more
-		u.list[u.n] = Urge{p, uint8((int(m)*sizes+size)*grades + grade)}
+		u.list[u.n] = Urge{p, uint8((m*sizes+size)*grades + grade)}
 		u.n++
 	}
 }
@@ -150,7 +150,7 @@ func (u *Urges) defend(head board.Point) {
 }
 
 // atari attacks a chain with two liberties, graded by its room to run.
-func (u *Urges) atari(m Motive, target board.Point) {
+func (u *Urges) atari(m int, target board.Point) {
 	b := u.b
 	x, y := b.TwoLiberties(target)
 	c, stones := b.At(target), b.Stones(target)

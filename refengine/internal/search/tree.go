@@ -4,6 +4,7 @@ package search
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -29,14 +30,17 @@ type Root struct {
 // zero Tree is ready for Start.
 type Tree struct {
 	Root
-	start   board.Board
-	top     *node
+	start board.Board
+	top   *node
+	// idle has one edge, a pass. A few playouts start there, to see what the
+	// opponent threatens.
+	idle    *node
 	pool    pool
 	workers []*worker
 	full    atomic.Bool
 
-	mu    sync.Mutex
-	tally Tally
+	mu      sync.Mutex
+	tallies Tallies
 }
 
 // Start prepares to search a position with up to so many threads and bytes of
@@ -45,12 +49,14 @@ type Tree struct {
 func (t *Tree) Start(root Root, path []goban.Move, threads int, memory int64) {
 	limit := int(memory / nodeBytes)
 	if limit < t.pool.made {
-		t.top, t.pool = nil, pool{}
+		t.top, t.idle, t.pool = nil, nil, pool{}
 	}
 	t.pool.limit = limit
 	t.follow(path, root.ToMove)
 
-	t.Root, t.tally = root, Tally{}
+	t.pool.put(t.idle)
+
+	t.Root, t.tallies = root, Tallies{}
 	t.start.Load(root.Board, root.ToMove)
 	t.start.Last, t.start.Before = root.Recent[0], root.Recent[1]
 	if t.start.At(t.start.Last) != board.Other(root.ToMove) {
@@ -61,7 +67,7 @@ func (t *Tree) Start(root Root, path []goban.Move, threads int, memory int64) {
 	}
 	for i, w := range t.workers {
 		if w != nil {
-			w.seed(root.Seed, i)
+			w.reset(i)
 		}
 	}
 	t.plant()
@@ -93,8 +99,12 @@ func (t *Tree) follow(path []goban.Move, toMove goban.Color) {
 	t.top = kept
 }
 
+var onlyPass = edge{point: board.Pass, prior: 1}
+
 // plant makes sure of a top node whose moves all obey the game's rules.
 func (t *Tree) plant() {
+	t.idle = t.pool.get()
+	t.idle.edges[0], t.idle.count = onlyPass, 1
 	if t.top == nil {
 		t.top = t.pool.get()
 		t.worker(0).expand(t.top, &t.start, 0.5)
@@ -108,14 +118,14 @@ func (t *Tree) plant() {
 		return illegal
 	}))
 	if n.count == 0 {
-		n.edges[0], n.count = edge{point: board.Pass, prior: 1}, 1
+		n.edges[0], n.count = onlyPass, 1
 	}
 }
 
 func (t *Tree) worker(i int) *worker {
 	if t.workers[i] == nil {
 		t.workers[i] = newWorker(t)
-		t.workers[i].seed(t.Seed, i)
+		t.workers[i].reset(i)
 	}
 	return t.workers[i]
 }
@@ -140,9 +150,11 @@ func (t *Tree) Grow(ctx context.Context, parallel func(func(worker int)), more f
 		if done.Load() || ctx.Err() != nil {
 			return
 		}
-		// A subtree of n playouts has about n/expandAfter nodes at most, so
-		// this leaves a small part of the pool in use.
-		t.prune(ctx, t.top, max(t.top.result.count/int32(t.pool.limit)*32, 64))
+		// No level of the tree has more moves with so many playouts than a
+		// small part of the pool can hold.
+		few := int32(min(int64(t.top.result.count)*4*maxDepth/int64(t.pool.limit), math.MaxInt32))
+		t.prune(ctx, t.top, few)
+		t.prune(ctx, t.idle, few)
 	}
 }
 

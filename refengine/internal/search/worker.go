@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gkekit/gkekit/goban"
@@ -15,10 +14,10 @@ const (
 	// marginShare is the part of a result that depends on the margin, so that
 	// the engine still plays good moves when the game is decided.
 	marginShare = 0.1
-	// passPrior is enough to have a pass tried where all plays are bad.
-	passPrior = 0.002
 	// flushEvery is how many playouts a worker tallies before it shares them.
-	flushEvery = 64
+	flushEvery = 128
+	// Passing is looked at seldom until the game nears its end.
+	idleSeldom, idleOften = 64, 4
 )
 
 type step struct {
@@ -32,7 +31,9 @@ type worker struct {
 	board   board.Board
 	player  playout.Player
 	guesser prior.Guesser
-	tally   Tally
+	tallies Tallies
+	// Every idleEvery playouts, one begins with a pass.
+	playouts, idleEvery int
 
 	path   [maxDepth]step
 	record [maxDepth + 3*board.MaxArea]board.Point
@@ -43,32 +44,37 @@ func newWorker(t *Tree) *worker {
 	return &worker{tree: t, player: playout.Player{Policy: playout.Default()}}
 }
 
-func (w *worker) seed(seed uint32, index int) {
-	w.player.Rand = board.Rand(uint64(seed)<<32|uint64(index)) * 0x9e3779b97f4a7c15
+func (w *worker) reset(index int) {
+	w.playouts, w.idleEvery = 0, idleOften
+	w.player.Rand = board.Rand(uint64(w.tree.Seed)<<32|uint64(index)) * 0x9e3779b97f4a7c15
 }
 
 // simulate goes down the tree, plays the game out, and records the result.
 func (w *worker) simulate() {
 	t, b := w.tree, &w.board
 	b.CopyFrom(&t.start)
-	path := w.descend()
+	from, tally := t.top, &w.tallies.Played
+	if w.playouts++; w.playouts%w.idleEvery == 0 {
+		from, tally = t.idle, &w.tallies.Passed
+	}
+	path := w.descend(from)
 	record := w.record[: 0 : len(path)+3*b.Size.Area()]
 	for _, s := range path {
 		record = append(record, s.edge.point)
 	}
 	record = w.player.Finish(b, record)
 
-	score := float32(float64(w.tally.count(b)) - t.Komi)
+	score := float32(float64(tally.count(b)) - t.Komi)
 	w.backUp(path, record, score)
-	if w.tally.Playouts == flushEvery {
+	if w.playouts%flushEvery == 0 {
 		w.flush()
 	}
 }
 
 // descend plays the most urgent moves until it leaves the tree.
-func (w *worker) descend() []step {
+func (w *worker) descend(n *node) []step {
 	path := w.path[:0]
-	for n := w.tree.top; n != nil && len(path) < maxDepth; {
+	for n != nil && len(path) < maxDepth {
 		n.Lock()
 		e := n.choose()
 		e.pending++
@@ -106,12 +112,9 @@ func (w *worker) sprout(parent *node, e *edge, expected float32) *node {
 
 // expand fills in an empty node.
 func (w *worker) expand(n *node, b *board.Board, expected float32) {
-	guesses := append(w.guesser.Guess(b), prior.Guess{Point: board.Pass, Chance: passPrior})
-	slices.SortFunc(guesses, func(x, y prior.Guess) int {
-		return cmp.Or(cmp.Compare(y.Chance, x.Chance), int(x.Point-y.Point))
-	})
-	n.result, n.count = mean{1, expected}, min(len(guesses), maxEdges)
-	for i, guess := range guesses[:n.count] {
+	guesses := w.guesser.Guess(b, maxEdges)
+	n.result, n.count = mean{1, expected}, len(guesses)
+	for i, guess := range guesses {
 		n.edges[i] = edge{point: guess.Point, prior: guess.Chance}
 	}
 }
@@ -152,13 +155,22 @@ func reward(lead float32, size goban.Size) float32 {
 	// Half a point is a doubtful win, as only an estimated count gives one
 	// less than that.
 	win := min(max(lead, -0.5), 0.5)
-	margin := lead / (max(lead, -lead) + float32(size.Area())/5)
-	return 0.5 + float32((1-marginShare)*win) + float32(marginShare/2*margin)
+	return 0.5 + float32((1-marginShare)*win) + bonus(lead, size)
+}
+
+// bonus is the part of a result that comes from the margin.
+func bonus(lead float32, size goban.Size) float32 {
+	return marginShare / 2 * lead / (max(lead, -lead) + float32(size.Area())/5)
 }
 
 func (w *worker) flush() {
-	w.tree.mu.Lock()
-	w.tree.tally.add(&w.tally)
-	w.tree.mu.Unlock()
-	w.tally = Tally{}
+	t := w.tree
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.tallies.Played.take(&w.tallies.Played, t.start.Size)
+	t.tallies.Passed.take(&w.tallies.Passed, t.start.Size)
+	w.playouts, w.idleEvery = 0, idleSeldom
+	if t.tallies.Played.calm(t.start.Size) {
+		w.idleEvery = idleOften
+	}
 }

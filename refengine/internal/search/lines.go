@@ -1,0 +1,72 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/refengine/internal/board"
+)
+
+// A Line is a move from the root, and what the search makes of it.
+type Line struct {
+	Move      goban.Move
+	Visits    int64
+	WinRate   float64 // 0 to 1, for the player who makes the move
+	Score     float64 // from Black's side
+	Variation []goban.Move
+}
+
+// Lines returns up to so many moves, best first, each with a variation of up
+// to depth moves. There is at least one. It may be called during Grow.
+func (t *Tree) Lines(most, depth int) []Line {
+	t.top.Lock()
+	edges, count := t.top.edges, t.top.count
+	t.top.Unlock()
+	slices.SortStableFunc(edges[:count], func(x, y edge) int {
+		return cmp.Or(cmp.Compare(y.own.count, x.own.count), cmp.Compare(y.own.value, x.own.value))
+	})
+	var lines []Line
+	for i, e := range edges[:min(count, most)] {
+		if i > 0 && e.own.count == 0 {
+			break
+		}
+		lines = append(lines, Line{
+			Move: e.point.Move(t.ToMove), Visits: int64(e.own.count),
+			WinRate: t.winRate(&e), Score: float64(e.score),
+			Variation: variation(e.child, board.Other(t.ToMove), depth),
+		})
+	}
+	return lines
+}
+
+// winRate takes the bonus for the margin out of a move's results again.
+func (t *Tree) winRate(e *edge) float64 {
+	lead := (e.score - float32(t.Ambition)) * float32(t.ToMove.Sign())
+	rate := (e.own.value - marginShare/2 - bonus(lead, t.start.Size)) / (1 - marginShare)
+	return float64(min(max(rate, 0), 1))
+}
+
+// Gap returns how many more playouts the best move has than any other.
+func (t *Tree) Gap() int64 {
+	t.top.Lock()
+	defer t.top.Unlock()
+	var first, second int32
+	for _, e := range t.top.edges[:t.top.count] {
+		first, second = max(first, e.own.count), max(second, min(first, e.own.count))
+	}
+	return int64(first - second)
+}
+
+func variation(n *node, c goban.Color, depth int) (moves []goban.Move) {
+	for ; n != nil && len(moves) < depth; c = board.Other(c) {
+		n.Lock()
+		best := *n.busiest()
+		n.Unlock()
+		if best.own.count == 0 {
+			break
+		}
+		moves, n = append(moves, best.point.Move(c)), best.child
+	}
+	return moves
+}

@@ -1,0 +1,75 @@
+// Train makes the weights of the reference engine. It has KataGo play games,
+// and learns from them which moves to expect:
+//
+//	go run ./refengine/train play -size 9 -games 500 -model b6c96.bin.gz > 9.jsonl
+//	go run ./refengine/train prior -out refengine/internal/prior/weights.bin *.jsonl
+//	go run ./refengine/train playout -out refengine/internal/playout/weights.bin *.jsonl
+package main
+
+import (
+	"errors"
+	"flag"
+	"log"
+	"math/rand/v2"
+	"os"
+
+	"github.com/gkekit/gkekit/goban"
+)
+
+func main() {
+	log.SetFlags(0)
+	if err := run(os.Args[1:]); err != nil {
+		log.Fatal("train: ", err)
+	}
+}
+
+var errUsage = errors.New("want play, prior or playout, and then flags; -h lists them")
+
+func run(args []string) error {
+	if len(args) == 0 {
+		return errUsage
+	}
+	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
+	random := rand.New(rand.NewPCG(1, 1))
+	switch args[0] {
+	case "play":
+		return playCommand(flags, args[1:])
+	case "prior":
+		return learnCommand(flags, args[1:], newPriorLearner(random), random)
+	case "playout":
+		return learnCommand(flags, args[1:], newPlayoutLearner(), random)
+	}
+	return errUsage
+}
+
+func playCommand(flags *flag.FlagSet, args []string) error {
+	size := flags.Int("size", 9, "lines of the board")
+	games := flags.Int("games", 100, "how many games to write to standard output")
+	katago := flags.String("katago", "katago", "the KataGo program")
+	model := flags.String("model", "", "KataGo's network file")
+	if err := errors.Join(flags.Parse(args), goban.Square(*size).Validate()); err != nil {
+		return err
+	}
+	if *model == "" {
+		return errors.New("play needs -model")
+	}
+	return play(os.Stdout, *size, *games, *katago, *model)
+}
+
+func learnCommand(flags *flag.FlagSet, args []string, l learner, random *rand.Rand) error {
+	out := flags.String("out", "weights.bin", "the file to write")
+	epochs := flags.Int("epochs", 3, "how often to go through the games")
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	lessons, exam, err := readPositions(flags.Args())
+	if err != nil {
+		return err
+	}
+	learn(l, lessons, exam, *epochs, random)
+	// A build must never embed half a file.
+	if err := os.WriteFile(*out+".new", l.weights(), 0o644); err != nil {
+		return err
+	}
+	return os.Rename(*out+".new", *out)
+}
