@@ -1,32 +1,56 @@
-package gtpengine
+package gtpengine_test
 
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/kittest"
 )
 
-func TestGNUGoPlaysAGame(t *testing.T) {
-	d := Descriptor()
-	options := gkeabi.Defaults(d.Options)
-	options["command"] = "/usr/games/gnugo --mode gtp --level 0 --never-resign"
-	e, err := d.New(gkeabi.Env{Options: options, Describe: func(learned gkeabi.Descriptor) { d = learned }})
-	require.NoError(t, err)
-	defer e.(*engine).Close()
-	require.Equal(t, "GNU Go", d.Name)
-	require.Equal(t, 19, d.MaxSize)
+func gnugoCommand(t testing.TB) string {
+	return quote(kittest.GNUGo(t)) + " --mode gtp --level 0 --never-resign"
+}
+
+func TestGNUGoPlaysAndCountsAGame(t *testing.T) {
+	l := open(t, gnugoCommand(t))
 	position := goban.Position{Size: goban.Square(7), Komi: 0.5}
-	think := func(kind gkeabi.Kind) gkeabi.Report {
-		report, err := e.Think(t.Context(), &gkeabi.Job{Request: gkeabi.Request{Kind: kind, Position: position}, Options: options})
-		require.NoError(t, err)
-		return report
-	}
-	require.NotEmpty(t, think(gkeabi.KindAnalyze).BestMoves)
 	for position.Passes() < 2 {
-		position = position.With(think(gkeabi.KindMove).Move)
+		position = position.With(l.run(moveIn(position)).Move)
 	}
-	require.NotNil(t, think(gkeabi.KindScore).Score)
+	assert.Greater(t, len(position.Moves), 8)
+	assert.Equal(t, "GNU Go", l.Info().Name)
+	assert.Equal(t, 19, l.Info().MaxSize)
+	assert.Len(t, l.run(gkeabi.Request{Kind: gkeabi.KindScore, Position: position}).Status, 49)
+}
+
+func TestGNUGoSeesWhoLeads(t *testing.T) {
+	l := open(t, gnugoCommand(t))
+	for steps, sign := range map[string]float64{"B:C3 B:G7 B:C7 B:G3 B:E5 W:A1": 1, "W:C3 W:G7 W:C7 W:G3 W:E5 B:A1": -1} {
+		result := l.run(gkeabi.Request{Kind: gkeabi.KindAnalyze, Position: game(steps)})
+		assert.Greater(t, *result.Score*sign, 20.0)
+	}
+	result := l.run(gkeabi.Request{Kind: gkeabi.KindAnalyze, Position: game("B:E5")})
+	require.NotEmpty(t, result.BestMoves)
+	assert.Equal(t, result.Move, result.BestMoves[0].Move)
+}
+
+func TestGNUGoTakesARecordThatBreaksTheRules(t *testing.T) {
+	l := open(t, gnugoCommand(t))
+	for _, steps := range []string{
+		"B:A2 W:B2 B:B1 W:C1 W:A1 B:B1 W:A1 B:E5", // a ko taken back at once, twice
+		"W:A2 W:B2 W:C1 B:A1 B:B1 W:E5",           // suicide
+	} {
+		position := game(steps)
+		for range 3 {
+			board, err := goban.NewBoard(position)
+			require.NoError(t, err)
+			move := l.run(moveIn(position)).Move
+			require.NoError(t, board.Play(move))
+			position = position.With(move)
+		}
+	}
 }

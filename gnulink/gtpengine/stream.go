@@ -89,6 +89,9 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 		}
 		return err
 	})
+	if err == nil && report.BestMoves == nil && !stopped(ctx) {
+		err = fmt.Errorf("the GTP program ended %q with no move", command)
+	}
 	return report, err
 }
 

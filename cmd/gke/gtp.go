@@ -1,0 +1,48 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/host/gtpserver"
+)
+
+func init() { register(newGTPCommand) }
+
+func newGTPCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "gtp ENGINE",
+		Short: "Serve an engine over GTP, to Sabaki, GoGui, Lizzie or a game server",
+		Long: `Serve an engine over the Go Text Protocol, on standard input and output.
+
+Give this command line to your board or server as the engine to run. Live
+analysis and GoGui's analyze commands are there if the engine has what they show.
+If the engine dies, that command fails, and the next starts it again.`,
+		Example: `  gke gtp dist/windows-386/refengine.dll --time 2s --ponder
+  gke gtp refengine.dll --name KataGo --version 1.16    # for Lizzie's score and ownership
+  printf 'boardsize 9\ngenmove b\nshowboard\n' | gke gtp refengine.dll`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeFiles(libraryFiles),
+	}
+	var config gtpserver.Config
+	options, flags := addOptionFlag(cmd), addRequestFlags(cmd)
+	cmd.Flags().BoolVar(&config.Ponder, "ponder", false, "think on the opponent's time, if the engine can be stopped")
+	cmd.Flags().StringVar(&config.Name, "name", "", "the answer to the name command (default: the engine's)")
+	cmd.Flags().StringVar(&config.Version, "version", "", "the answer to the version command (default: the engine's)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		request, err := flags.request()
+		if err != nil {
+			return err
+		}
+		config.Open = func() (*host.Engine, error) { return loadEngine(args[0], *options) }
+		config.Rules, config.Limits, config.Threads = flags.rules.or(goban.Japanese), request.Limits, request.Threads
+		if cmd.Flags().Changed("seed") || strings.HasPrefix(args[0], gtpPrefix) { // a program varies its own games
+			config.Seed = &request.Seed
+		}
+		return gtpserver.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), config)
+	}
+	return cmd
+}
