@@ -1,0 +1,209 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"os/user"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host/gofs"
+	"github.com/gkekit/gkekit/host/gofs/seat"
+)
+
+func init() { register(newJoinCommand) }
+
+// personArgument stands in for ENGINE to seat whoever is at the terminal.
+const personArgument = "-"
+
+func newJoinCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "join ROOM ENGINE --as B|W",
+		Short: "Seat an engine, or with - yourself, in a room of gke serve",
+		Long: `Seat an engine, or with - yourself, in a room of gke serve, and play one game.
+
+Whoever creates the room sets its size, komi and rules, and the guest takes them
+from there. The game is saved as SGF after every move. After an interruption,
+run the same command again, and the game goes on where it was.`,
+		Example: `  gke join lunch dist/windows-386/refengine.dll --as B --create --invite bob --size 9 --time 1s
+  gke join lunch - --as W --user bob`,
+		Args:              cobra.ExactArgs(2),
+		ValidArgsFunction: completeFiles(libraryFiles),
+	}
+	places, requests := addSeatFlags(cmd), addRequestFlags(cmd)
+	options, asJSON := addOptionFlag(cmd), addJSONFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		place, err := places.seat(cmd, args[0], requests.rules)
+		if err != nil {
+			return err
+		}
+		request, err := requests.request()
+		if err != nil {
+			return err
+		}
+		show := &gamePrinter{out: cmd.OutOrStdout(), asJSON: *asJSON}
+		var player seat.Player
+		if args[1] == personArgument {
+			player, show.boards = seat.Person(cmd.InOrStdin(), cmd.ErrOrStderr()), true
+		} else {
+			engine, err := loadEngine(args[1], *options)
+			if err != nil {
+				return err
+			}
+			defer engine.Close()
+			player = seat.Engine(engine, request)
+		}
+		show.color, place.Watch = place.Color, show.progress
+		game, err := place.Play(cmd.Context(), player)
+		if game.Result != "" {
+			show.result(game)
+		} else if game.Record != "" {
+			cmd.PrintErrf("The game so far is saved in %s.\n", game.Record)
+		}
+		return cmp.Or(err, show.err)
+	}
+	return cmd
+}
+
+type seatFlags struct {
+	seat.Seat
+	server, as, size string
+	komi             float64
+}
+
+func addSeatFlags(cmd *cobra.Command) *seatFlags {
+	f, flags := new(seatFlags), cmd.Flags()
+	flags.StringVar(&f.as, "as", "", "the side to play: B or W")
+	flags.StringVar(&f.server, "server", defaultRoomsAddress, "the server: unix:PATH or tcp:HOST:PORT")
+	flags.StringVar(&f.User, "user", "", "your name on the server (default: your login name)")
+	flags.BoolVar(&f.Create, "create", false, "create the room, unless you already have")
+	flags.StringVar(&f.Invite, "invite", "", "give the other side to this `user`")
+	flags.BoolVar(&f.Remove, "remove", false, "remove your room when the game is over")
+	flags.StringVar(&f.size, "size", "", "board size, such as 9 or 9x13 (default: the room's, or 19)")
+	flags.Float64Var(&f.komi, "komi", 0, "komi (default: the room's, or 6.5, or 7.5 with area scoring)")
+	flags.StringVar(&f.Record, "sgf", "", "save the game in this `file` (default: ROOM-B.sgf or ROOM-W.sgf)")
+	cobra.CheckErr(cmd.MarkFlagRequired("as"))
+	completeWords(cmd, "as", "B", "W")
+	return f
+}
+
+func (f *seatFlags) seat(cmd *cobra.Command, room string, rules rulesFlag) (s seat.Seat, err error) {
+	s = f.Seat
+	s.Room, s.User = room, cmp.Or(s.User, loginName())
+	if s.Color, err = goban.ParseColor(f.as); err != nil {
+		return s, usageErrorf("--as: %w", err)
+	}
+	if s.Server, err = gofs.ParseAddress(f.server); err != nil {
+		return s, usageErrorf("--server: %w", err)
+	}
+	if cmd.Flags().Changed("size") {
+		if s.Terms.Size, err = parseRoomSize(f.size); err != nil {
+			return s, usageErrorf("--size: %w", err)
+		}
+	}
+	if cmd.Flags().Changed("komi") {
+		if s.Terms.Komi = &f.komi; !(math.Abs(f.komi) <= goban.MaxSize*goban.MaxSize) {
+			return s, usageErrorf("--komi: %v is more than any board is worth", f.komi)
+		}
+	}
+	if cmd.Flags().Changed("rules") {
+		s.Terms.Rules = &rules.rules
+	}
+	return s, nil
+}
+
+func parseRoomSize(text string) (goban.Size, error) {
+	columns, rows, ok := strings.Cut(strings.ToLower(text), "x")
+	if !ok {
+		rows = columns
+	}
+	width, errWidth := strconv.Atoi(columns)
+	height, errHeight := strconv.Atoi(rows)
+	if errWidth != nil || errHeight != nil {
+		return goban.Size{}, fmt.Errorf("%q is not a board size: want 9 or 9x13", text)
+	}
+	size := goban.Size{Width: width, Height: height}
+	return size, size.Validate()
+}
+
+// loginName leaves out the domain that Windows puts first.
+func loginName() string {
+	me, err := user.Current()
+	if err != nil {
+		return os.Getenv("USER")
+	}
+	return me.Username[strings.LastIndex(me.Username, `\`)+1:]
+}
+
+// A gamePrinter tells of a game as it goes.
+type gamePrinter struct {
+	out            io.Writer
+	color          goban.Color
+	asJSON, boards bool
+
+	begun        bool
+	steps, moves int // printed so far; steps include setup stones
+	err          error
+}
+
+// print writes the fields as JSON, or else the text.
+func (p *gamePrinter) print(fields map[string]any, format string, args ...any) {
+	var err error
+	if p.asJSON {
+		err = printJSON(p.out, fields)
+	} else {
+		_, err = fmt.Fprintf(p.out, format+"\n", args...)
+	}
+	p.err = cmp.Or(p.err, err)
+}
+
+func (p *gamePrinter) progress(game seat.Game) {
+	p.catchUp(game.Position)
+	if !p.boards || p.asJSON {
+		return
+	}
+	board, err := goban.NewBoard(game.Position)
+	if p.err = cmp.Or(p.err, err); err != nil {
+		return
+	}
+	taken := board.Prisoners()
+	p.print(nil, "\n%vX %s has taken %d, O %s has taken %d.", board, game.Black, taken.ByBlack, game.White, taken.ByWhite)
+	if next := game.Position.Next(); next != p.color && game.Position.Passes() < 2 {
+		p.print(nil, "Waiting for %v.", next)
+	}
+}
+
+func (p *gamePrinter) catchUp(position goban.Position) {
+	if !p.begun {
+		p.begun = true
+		p.print(map[string]any{"event": "seated", "color": p.color.String()[:1], "size": position.Size.String(), "komi": position.Komi},
+			"Playing %v on %s.", p.color, seat.Describe(position))
+	}
+	for ; p.steps < len(position.Moves); p.steps++ {
+		if m := position.Moves[p.steps]; m.Kind != goban.Setup {
+			p.moves++
+			name := position.Size.MoveName(m)
+			p.print(map[string]any{"event": "move", "move_number": p.moves, "color": m.Color.String()[:1], "move": name},
+				"%3d. %v %s", p.moves, m.Color, name)
+		}
+	}
+}
+
+func (p *gamePrinter) result(game seat.Game) {
+	p.catchUp(game.Position)
+	dead := []string{}
+	for _, point := range game.Dead {
+		dead = append(dead, game.Position.Size.Vertex(point))
+	}
+	p.print(map[string]any{"event": "result", "result": game.Result, "dead": dead, "remark": game.Remark, "sgf": game.Record},
+		"Result: %s. %s", paint(p.out, bold, game.Result), game.Remark)
+	if game.Record != "" && !p.asJSON {
+		p.print(nil, "Saved in %s.", game.Record)
+	}
+}

@@ -1,0 +1,85 @@
+package seat
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/internal/atomicfile"
+)
+
+// save writes the game as far as it has gone.
+func (t *table) save() error {
+	t.game.Black, t.game.White = t.name(goban.Black), t.name(goban.White)
+	record := sgf.New(t.game.Position)
+	record.Set("GN", t.Room)
+	record.Set("PB", t.game.Black)
+	record.Set("PW", t.game.White)
+	if t.game.Result != "" {
+		record.Set("RE", t.game.Result)
+		record.Last().Comment(t.game.Remark)
+	}
+	path := t.game.Record
+	if path == "" {
+		path = t.choosePath()
+	}
+	if err := atomicfile.Write(path, sgf.Marshal(record)); err != nil {
+		return fmt.Errorf("saving the game: %w", err)
+	}
+	t.game.Record = path
+	return nil
+}
+
+// choosePath never picks the file of another game: a room's name comes back
+// after the room, or the server, has gone.
+func (t *table) choosePath() string {
+	path := cmp.Or(t.Record, strings.Map(portable, t.Room)+"-"+letter(t.Color)+".sgf")
+	extension := filepath.Ext(path)
+	stem := strings.TrimSuffix(path, extension)
+	for n := 2; !t.mayReplace(path); n++ {
+		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
+	}
+	return path
+}
+
+// mayReplace reports whether path is free, or holds this game at some stage.
+func (t *table) mayReplace(path string) bool {
+	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
+		return true // if it cannot be written either, saving will say so
+	}
+	file, err := sgf.ReadFile(path)
+	if err != nil || len(file.Games) > 1 || file.Games[0].Get("GN") != t.Room {
+		return false
+	}
+	old, err := file.Games[0].Position(sgf.End)
+	now := t.game.Position
+	if err != nil || Describe(old) != Describe(now) {
+		return false
+	}
+	if result := file.Games[0].Get("RE"); result != "" {
+		return slices.Equal(old.Moves, now.Moves) && (result == t.game.Result || now.Passes() >= 2)
+	}
+	return len(old.Moves) <= len(now.Moves) && slices.Equal(old.Moves, now.Moves[:len(old.Moves)])
+}
+
+// portable maps away what some file system would refuse or read as a path.
+func portable(r rune) rune {
+	if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-+.", r) {
+		return r
+	}
+	return '_'
+}
+
+func listPoints(size goban.Size, points []goban.Point) string {
+	var names []string
+	for _, p := range points {
+		names = append(names, size.Vertex(p))
+	}
+	return cmp.Or(strings.Join(names, " "), "none")
+}

@@ -1,0 +1,191 @@
+package seat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+	"time"
+
+	"9fans.net/go/plan9"
+	"9fans.net/go/plan9/client"
+
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host/gofs"
+)
+
+const connectTime = 20 * time.Second
+
+// A room is a gofs room, seen from a client. It makes one request at a time:
+// when a connection breaks, the 9P client wakes only one of those that wait.
+type room struct {
+	name, user string
+	fs         *client.Fsys
+	close      func()
+	sides      [goban.White + 1]side
+	out        *client.Fid
+}
+
+// A side is the file B or W.
+type side struct {
+	in   *client.Fid
+	user string // who may write it
+	read int    // moves that we have had
+}
+
+// connect reaches the server, where the room need not exist. When ctx ends,
+// every request fails.
+func connect(ctx context.Context, server gofs.Address, user, name string) (*room, error) {
+	if name == "" || name == "." || name == ".." || strings.Contains(name, "/") {
+		return nil, fmt.Errorf("%q is not the name of a room", name)
+	}
+	greeting, cancel := context.WithTimeout(ctx, connectTime)
+	defer cancel()
+	conn, err := server.Dial(greeting)
+	if err != nil {
+		return nil, fmt.Errorf("no server answers at %v: %w", server, err)
+	}
+	hangUp := func() { conn.Close() }
+	defer context.AfterFunc(greeting, hangUp)()
+
+	r := &room{name: name, user: user}
+	session, err := client.NewConn(conn)
+	if err == nil {
+		r.fs, err = session.Attach(nil, user, "")
+	}
+	if err != nil {
+		hangUp()
+		return nil, fmt.Errorf("no 9P session with %v: %w", server, errors.Join(greeting.Err(), err))
+	}
+	stop := context.AfterFunc(ctx, hangUp)
+	r.close = func() { stop(); hangUp() }
+	return r, nil
+}
+
+// refused tells an answer of the server's from a failure to reach it.
+func refused(err error) bool { return errors.As(err, new(client.Error)) }
+
+func (r *room) explain(doing string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case refused(err):
+		return fmt.Errorf("%s room %q: %w", doing, r.name, err)
+	}
+	return fmt.Errorf("lost the connection to the server: %w", err)
+}
+
+// creator returns who made the room, or "" if there is no such room.
+func (r *room) creator() (string, error) {
+	dir, err := r.fs.Stat(r.name)
+	switch {
+	case refused(err):
+		return "", nil
+	case err != nil:
+		return "", r.explain("finding", err)
+	}
+	return dir.Uid, nil
+}
+
+// terms returns the text of the room's terms, or nil if it states none.
+func (r *room) terms() ([]byte, error) {
+	fid, err := r.fs.Open(path.Join(r.name, gofs.TermsFile), plan9.OREAD)
+	if refused(err) {
+		return nil, nil
+	}
+	var text []byte
+	if err == nil {
+		defer fid.Close()
+		text, err = io.ReadAll(io.LimitReader(fid, gofs.MaxMove))
+	}
+	return text, r.explain("reading the terms of", err)
+}
+
+func (r *room) create() error {
+	fid, err := r.fs.Create(r.name, plan9.OREAD, plan9.DMDIR|0o755)
+	if err == nil {
+		err = fid.Close()
+	}
+	return r.explain("creating", err)
+}
+
+// state writes the terms, unless a game has begun without them.
+func (r *room) state(terms []byte) error {
+	fid, err := r.fs.Create(path.Join(r.name, gofs.TermsFile), plan9.OWRITE, 0o444)
+	if refused(err) {
+		return nil
+	}
+	if err == nil {
+		defer fid.Close()
+		_, err = fid.Write(terms)
+	}
+	return r.explain("writing the terms of", err)
+}
+
+func (r *room) remove() error { return r.explain("removing", r.fs.Remove(r.name)) }
+
+func (r *room) file(c goban.Color) string { return path.Join(r.name, letter(c)) }
+
+func (r *room) invite(c goban.Color, guest string) error {
+	var change plan9.Dir
+	change.Null()
+	change.Gid = guest
+	return r.explain("inviting to", r.fs.Wstat(r.file(c), &change))
+}
+
+func (r *room) open(own goban.Color) (err error) {
+	for _, c := range []goban.Color{goban.Black, goban.White} {
+		if r.sides[c].in, err = r.fs.Open(r.file(c), plan9.OREAD); err != nil {
+			return r.explain("opening", err)
+		}
+	}
+	r.out, err = r.fs.Open(r.file(own), plan9.OWRITE)
+	return r.explain(fmt.Sprintf("%s cannot play %v in", r.user, own), err)
+}
+
+// written returns how many moves c has made, and notes who plays c.
+func (r *room) written(c goban.Color) (int, error) {
+	dir, err := r.sides[c].in.Stat()
+	if err != nil {
+		return 0, r.explain("watching", err)
+	}
+	r.sides[c].user = dir.Gid
+	return int(dir.Qid.Vers), nil
+}
+
+// read waits for c's next move.
+func (r *room) read(c goban.Color) (string, error) {
+	var move [gofs.MaxMove]byte
+	n, err := r.sides[c].in.Read(move[:])
+	if err != nil && !errors.Is(err, io.EOF) {
+		return "", r.explain("reading", err)
+	}
+	// The first move tells us who has come. And a broken connection looks like
+	// the end of the file, until the server is asked again.
+	if r.sides[c].read == 0 || n == 0 {
+		if _, err := r.written(c); err != nil {
+			return "", err
+		}
+	}
+	if n == 0 {
+		return "", fmt.Errorf("room %q was removed before the game ended", r.name)
+	}
+	r.sides[c].read++
+	return strings.TrimSpace(string(move[:n])), nil
+}
+
+func (r *room) write(c goban.Color, move string) error {
+	// If a twin has moved and been answered while we thought, the turn rule
+	// would let our stale move through.
+	n, err := r.written(c)
+	if err != nil {
+		return err
+	}
+	if n != r.sides[c].read {
+		return fmt.Errorf("another client is playing %v in room %q", c, r.name)
+	}
+	_, err = r.out.Write([]byte(move + "\n"))
+	return r.explain("moving in", err)
+}

@@ -1,0 +1,269 @@
+// Package seat plays Go in a gofs room, for an engine or a person.
+//
+// Each write is one GTP vertex, "pass" or "resign". The room holds the whole
+// game, so a seat keeps no state: it always begins by reading what was played.
+package seat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host/gofs"
+)
+
+// ErrForfeit is the error of a game that ended because a side wrote something
+// other than a legal move. The game has its result, and is saved.
+var ErrForfeit = errors.New("forfeit")
+
+// A Player is whoever sits in a seat.
+type Player interface {
+	// Name returns the name of the engine, or "" for a person.
+	Name() string
+	// Prepare makes ready for a game, or says why it cannot be played.
+	Prepare(ctx context.Context, start goban.Position) error
+	// Move returns a play, a pass or a resignation.
+	Move(ctx context.Context, p goban.Position) (goban.Move, error)
+	// Count returns the score from Black's side, and the dead stones.
+	Count(ctx context.Context, p goban.Position) (score float64, dead []goban.Point, err error)
+}
+
+// A Seat is one side of a room.
+type Seat struct {
+	Server     gofs.Address
+	Room, User string
+	Color      goban.Color
+	Terms      Terms
+
+	Create bool   // make the room, unless User already has
+	Invite string // give the other side to this user
+	Remove bool   // remove the room when the game is over
+
+	// Record is the path of the SGF file, by default ROOM-B.sgf or ROOM-W.sgf.
+	// If it holds something else than this game, a number is added to the name.
+	Record string
+	// Watch, if set, is called once the seat has caught up with the room, and
+	// after each later move.
+	Watch func(Game)
+}
+
+// A Game is what a seat knows of the game in its room.
+type Game struct {
+	Position     goban.Position
+	Black, White string        // the players' names
+	Result       string        // as in SGF, such as "B+3.5" or "W+R"; "" until the end
+	Remark       string        // how the result came about
+	Dead         []goban.Point // in the opinion of this seat's player
+	Record       string        // where the game is saved; "" if it is not
+}
+
+// Play takes the seat and plays until the game is over. After an error, the
+// game is as far as it got, and a new call goes on from there.
+func (s Seat) Play(ctx context.Context, player Player) (Game, error) {
+	t := &table{Seat: s, player: player}
+	err := t.sit(ctx)
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx) // and not the broken connection that follows
+	}
+	return t.game, err
+}
+
+// A table is a seat in use.
+type table struct {
+	Seat
+	player Player
+	room   *room
+	board  *goban.Board
+	game   Game
+}
+
+func (t *table) sit(ctx context.Context) (err error) {
+	if t.Color != goban.Black && t.Color != goban.White {
+		return errors.New("a seat must be Black's or White's")
+	}
+	if t.room, err = connect(ctx, t.Server, t.User, t.Room); err != nil {
+		return err
+	}
+	defer t.room.close()
+	if err := t.enter(ctx); err != nil {
+		return err
+	}
+	err = t.play(ctx)
+	if t.game.Result != "" && t.game.Record != "" && t.Remove && (err == nil || errors.Is(err, ErrForfeit)) {
+		err = errors.Join(err, t.room.remove())
+	}
+	return err
+}
+
+// enter settles the terms, and changes nothing on the server until the player
+// has accepted them.
+func (t *table) enter(ctx context.Context) error {
+	creator, err := t.room.creator()
+	switch {
+	case err != nil:
+		return err
+	case creator == "" && !t.Create:
+		return fmt.Errorf("there is no room %q on %v: it must be created first", t.Room, t.Server)
+	case creator != "" && creator != t.User && (t.Create || t.Remove || t.Invite != ""):
+		return fmt.Errorf("room %q belongs to %s: nobody else can create it, invite to it or remove it", t.Room, creator)
+	}
+	stated, err := t.room.terms()
+	if err != nil {
+		return err
+	}
+	start, err := t.Terms.agree(stated)
+	if err != nil {
+		return err
+	}
+	if t.board, err = goban.NewBoard(start); err != nil {
+		return err
+	}
+	if err := t.player.Prepare(ctx, start); err != nil {
+		return err
+	}
+	if creator == "" {
+		if err := t.room.create(); err != nil {
+			return err
+		}
+	}
+	if t.Create && stated == nil {
+		if err := t.room.state(formatTerms(start)); err != nil {
+			return err
+		}
+	}
+	if t.Invite != "" {
+		if err := t.room.invite(t.Color.Opponent(), t.Invite); err != nil {
+			return err
+		}
+	}
+	t.game.Position = start
+	return t.room.open(t.Color)
+}
+
+func (t *table) play(ctx context.Context) error {
+	if err := t.catchUp(); err != nil {
+		return err
+	}
+	for t.game.Result == "" && t.game.Position.Passes() < 2 {
+		if err := t.publish(); err != nil {
+			return err
+		}
+		if t.game.Position.Next() == t.Color {
+			if err := t.move(ctx); err != nil {
+				return err
+			}
+		}
+		// Our own move too is taken from the room, as everyone else sees it.
+		if err := t.follow(); err != nil {
+			return err
+		}
+	}
+	if t.game.Result != "" {
+		return t.save()
+	}
+	if err := t.publish(); err != nil {
+		return err
+	}
+	return t.count(ctx)
+}
+
+// catchUp reads the moves that were made before the seat was taken.
+func (t *table) catchUp() error {
+	first := t.game.Position.Next()
+	// In this order, a move between the two looks cannot seem out of turn.
+	answers, err := t.room.written(first.Opponent())
+	if err != nil {
+		return err
+	}
+	leads, err := t.room.written(first)
+	if err != nil {
+		return err
+	}
+	if answers > leads {
+		return t.forfeit(first.Opponent(), fmt.Errorf("%v moved first, out of turn", first.Opponent()))
+	}
+	for n := 0; n < leads+answers && t.game.Result == "" && t.game.Position.Passes() < 2; n++ {
+		if err := t.follow(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *table) move(ctx context.Context) error {
+	m, err := t.player.Move(ctx, t.game.Position)
+	if err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return ctx.Err() // the move was cut short
+	}
+	if m.Color = t.Color; m.Kind != goban.Resign {
+		if err := t.board.Clone().Play(m); err != nil {
+			return fmt.Errorf("the player's move was not sent: %w", err)
+		}
+	}
+	return t.room.write(t.Color, t.board.Size().MoveName(m))
+}
+
+// follow waits for the next move, judges it and plays it.
+func (t *table) follow() error {
+	c := t.game.Position.Next()
+	text, err := t.room.read(c)
+	if err != nil {
+		return err
+	}
+	m, err := t.board.Size().ParseMove(c, text)
+	if m.Kind == goban.Resign {
+		t.game.Result, t.game.Remark = letter(c.Opponent())+"+R", c.String()+" resigned."
+		return nil
+	}
+	if err == nil {
+		err = t.board.Play(m)
+	}
+	if err != nil {
+		return t.forfeit(c, err)
+	}
+	t.game.Position = t.game.Position.With(m)
+	return nil
+}
+
+func (t *table) forfeit(c goban.Color, reason error) error {
+	t.game.Result = letter(c.Opponent()) + "+F"
+	t.game.Remark = fmt.Sprintf("%v forfeited: %v.", c, reason)
+	return errors.Join(fmt.Errorf("%w by %v: %w", ErrForfeit, c, reason), t.save())
+}
+
+func (t *table) count(ctx context.Context) error {
+	score, dead, err := t.player.Count(ctx, t.game.Position)
+	if err != nil {
+		return fmt.Errorf("counting the game: %w", err)
+	}
+	if ctx.Err() != nil {
+		return ctx.Err() // the count was cut short
+	}
+	t.game.Result, t.game.Dead = goban.FormatScore(score), dead
+	t.game.Remark = fmt.Sprintf("Counted by %s. Dead stones: %s.", t.name(t.Color), listPoints(t.board.Size(), dead))
+	return t.save()
+}
+
+func (t *table) publish() error {
+	if err := t.save(); err != nil {
+		return err
+	}
+	if t.Watch != nil {
+		t.Watch(t.game)
+	}
+	return nil
+}
+
+func (t *table) name(c goban.Color) string {
+	if engine := t.player.Name(); c == t.Color && engine != "" {
+		return t.room.sides[c].user + " (" + engine + ")"
+	}
+	return t.room.sides[c].user
+}
+
+// letter returns "B" or "W".
+func letter(c goban.Color) string { return c.String()[:1] }

@@ -1,0 +1,61 @@
+package seat
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/goban/sgf"
+)
+
+// Terms are what a seat insists on. What is left out comes from the room, or
+// if that states nothing is 19x19 under Japanese rules, with a komi of 6.5, or
+// of 7.5 under area scoring.
+type Terms struct {
+	Size  goban.Size
+	Komi  *float64
+	Rules *goban.Rules
+}
+
+// agree returns the position at which the game starts, given the room's terms
+// file, if it has one.
+func (t Terms) agree(stated []byte) (goban.Position, error) {
+	if stated == nil {
+		start := goban.Position{Size: goban.Square(19), Komi: 6.5}
+		if t.Rules != nil && t.Rules.Scoring == goban.AreaScoring {
+			start.Komi = 7.5
+		}
+		return t.over(start), nil
+	}
+	start, err := parseTerms(stated)
+	if err != nil {
+		return start, fmt.Errorf("the room's terms are not those of a game of Go: %w", err)
+	}
+	if has, want := Describe(start), Describe(t.over(start)); has != want {
+		return start, fmt.Errorf("the room plays %s, not %s", has, want)
+	}
+	return start, nil
+}
+
+func (t Terms) over(p goban.Position) goban.Position {
+	p.Size, p.Komi, p.Rules = cmp.Or(t.Size, p.Size), *cmp.Or(t.Komi, &p.Komi), *cmp.Or(t.Rules, &p.Rules)
+	return p
+}
+
+// Describe returns the terms of a game, as in "9x9, komi 7.5, Chinese rules".
+func Describe(p goban.Position) string {
+	return fmt.Sprintf("%v, komi %v, %s rules", p.Size, p.Komi, sgf.New(p).Get("RU"))
+}
+
+func formatTerms(start goban.Position) []byte { return sgf.Marshal(sgf.New(start)) }
+
+func parseTerms(text []byte) (goban.Position, error) {
+	file, err := sgf.Parse(text)
+	if err != nil {
+		return goban.Position{}, err
+	}
+	if len(file.Warnings) > 0 {
+		return goban.Position{}, file.Warnings[0] // a guess is no agreement
+	}
+	return file.Games[0].Position(sgf.End)
+}
