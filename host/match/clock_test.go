@@ -1,0 +1,37 @@
+package match
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestClocks(t *testing.T) {
+	// Each row is the seconds that moves take, and the allowance after each. The
+	// margin is one second.
+	for text, moves := range map[string][][2]time.Duration{
+		"10s":       {{4, 7}, {6, 1}, {1, 0}},
+		"10s+2s":    {{1, 12}, {12, 2}},
+		"10s+3x5s":  {{12, 16}, {6, 16}, {7, 11}, {11, 6}},
+		"0+1x5s":    {{6, 6}, {6, 6}},
+		"10s+3/20s": {{11, 20}, {20, 0}, {0, 21}, {5, 16}},
+	} {
+		rule, err := ParseClock(text)
+		require.NoError(t, err)
+		c := clock{rule: rule, left: rule, margin: time.Second}
+		for i, move := range moves {
+			c.charge(move[0] * time.Second)
+			assert.Equal(t, move[1]*time.Second, c.allowance(), "%s, move %d", text, i+1)
+			assert.GreaterOrEqual(t, min(c.reading().Main, c.reading().Period), time.Duration(0))
+		}
+	}
+}
+
+func TestBadClocksAreRefused(t *testing.T) {
+	for _, text := range []string{"", "5", "0", "0+1s", "-5m", "5m+", "5m+0x3s", "5m+3x0s", "5m+x3s", "5m+2/", "5m+1s+1s", "9999h"} {
+		_, err := ParseClock(text)
+		assert.ErrorContains(t, err, "is not a clock", text)
+	}
+}

@@ -1,0 +1,76 @@
+package match
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+)
+
+// Report adds up one folder, or the shards of one match, and names what is
+// missing. It only reads, so the games may still be running. A game that is in
+// several folders counts once.
+func Report(dirs ...string) (Summary, error) {
+	var parts []folder
+	var warnings []string
+	for _, dir := range dirs {
+		m, err := readManifest(dir)
+		if errors.Is(err, fs.ErrNotExist) { // as when a shard's job is still queued
+			warnings = append(warnings, fmt.Sprintf("%s holds no match", dir))
+			continue
+		} else if err != nil {
+			return Summary{}, err
+		}
+		parts = append(parts, folder{dir, m})
+	}
+	if len(parts) == 0 {
+		return Summary{}, fmt.Errorf("there is no %s in %s", manifestFile, strings.Join(dirs, ", "))
+	}
+
+	whole := parts[0].manifest
+	for _, part := range parts[1:] {
+		if list := whole.differences(part.manifest, "games", "shard.index"); list != nil {
+			return Summary{}, fmt.Errorf("%s and %s are different matches: in the first, %s", parts[0].dir, part.dir, strings.Join(list, "; "))
+		}
+		whole.Games = max(whole.Games, part.manifest.Games)
+	}
+	t := newTally(whole, Shard{1, 1})
+	present := map[int]bool{}
+	for _, part := range parts {
+		if present[part.manifest.Shard.Index] {
+			warnings = append(warnings, fmt.Sprintf("%s is shard %v again: each game counts once", part.dir, part.manifest.Shard))
+		}
+		present[part.manifest.Shard.Index] = true
+		if _, _, err := part.load(t); err != nil {
+			return Summary{}, err
+		}
+	}
+
+	s := t.summary()
+	s.Warnings = append(s.Warnings, warnings...)
+	s.MissingShards = spans(whole.Shard.Count, func(index int) bool { return !present[index] })
+	if !t.decided() {
+		s.MissingGames = spans(whole.Games, func(game int) bool { return !t.has(game) })
+	}
+	return s, nil
+}
+
+// spans lists the numbers from 1 to n that are wanted, as in "3, 7-9".
+func spans(n int, wanted func(int) bool) string {
+	var list []string
+	for i := 1; i <= n; i++ {
+		if !wanted(i) {
+			continue
+		}
+		span := strconv.Itoa(i)
+		if i < n && wanted(i+1) {
+			for i < n && wanted(i+1) {
+				i++
+			}
+			span += "-" + strconv.Itoa(i)
+		}
+		list = append(list, span)
+	}
+	return strings.Join(list, ", ")
+}

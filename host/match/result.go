@@ -1,0 +1,124 @@
+package match
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// formatVersion is that of match.json and of each result. It changes only if
+// an older reader would misread them; new keys and new kinds of End need none.
+const formatVersion = 1
+
+// A Side is one of the two engines, whatever its colour.
+type Side string
+
+// The sides. Nobody wins a drawn game, or one that reached the move limit.
+const (
+	A      Side = "a"
+	B      Side = "b"
+	Nobody Side = "none"
+)
+
+// An End says why a game ended.
+type End string
+
+// The ways in which a game ends.
+const (
+	EndScore       End = "score"        // both passed, and the board was counted
+	EndResignation End = "resignation"  // the loser resigned
+	EndTime        End = "time"         // it overstepped its clock, or had no move when its time was up
+	EndIllegalMove End = "illegal_move" // it answered with a move that the rules forbid, or with none
+	EndCrash       End = "crash"        // its process died, or it failed the job
+	EndHang        End = "hang"         // it stayed silent for Settings.HangAfter
+	EndMoveLimit   End = "move_limit"   // nobody won within Settings.MaxMoves
+)
+
+// The values of Result.ScoredBy.
+const (
+	byAgreement = "agreement"
+	byReferee   = "referee"
+	byFallback  = "fallback"
+)
+
+// A Result is a finished game, and a line of results.jsonl.
+type Result struct {
+	Version int  `json:"version"`
+	Game    int  `json:"game"`
+	Black   Side `json:"black"`
+	Winner  Side `json:"winner"`
+	// Outcome is as in SGF: "B+3.5", "W+R", "B+T", "W+F", "0" or "Void".
+	Outcome string `json:"result"`
+	End     End    `json:"end"`
+	// ScoredBy says who named the dead stones of a counted game: "agreement",
+	// "referee", or "fallback" if neither did.
+	ScoredBy string `json:"scored_by,omitempty"`
+	Detail   string `json:"detail,omitempty"`
+	Moves    int    `json:"moves"` // the opening's included
+	A        Effort `json:"a"`
+	B        Effort `json:"b"`
+	Seed     uint32 `json:"seed"`
+	// Fingerprint is the same for games with the same moves, also if the board
+	// is turned or mirrored.
+	Fingerprint string    `json:"fingerprint"`
+	SGF         string    `json:"sgf"` // relative to the folder
+	Finished    time.Time `json:"finished"`
+}
+
+// Effort is what an engine spent on the moves that it was asked for.
+type Effort struct {
+	Moves          int     `json:"moves"`
+	Seconds        float64 `json:"seconds"`
+	LongestSeconds float64 `json:"longest_seconds"`
+	Nodes          int64   `json:"nodes"`
+}
+
+func (e *Effort) add(more Effort) {
+	const microseconds = 1e6 // finer digits would only be noise
+	e.Moves += more.Moves
+	e.Seconds = float64(int64((e.Seconds+more.Seconds)*microseconds+0.5)) / microseconds
+	e.LongestSeconds = max(e.LongestSeconds, more.LongestSeconds)
+	e.Nodes += more.Nodes
+}
+
+// halfPoints returns what A took from the game.
+func (r Result) halfPoints() int {
+	switch r.Winner {
+	case A:
+		return 2
+	case B:
+		return 0
+	}
+	return 1
+}
+
+var errNewer = errors.New("written by a newer gke")
+
+// decode reads a versioned JSON object. The version comes first, as a newer
+// one may give any other key a new type.
+func decode(data []byte, into any) error {
+	var head struct{ Version int }
+	if err := json.Unmarshal(data, &head); err != nil {
+		return err
+	}
+	if head.Version > formatVersion {
+		return fmt.Errorf("%w, in format %d; this one reads format %d, so upgrade it", errNewer, head.Version, formatVersion)
+	}
+	if head.Version < 1 {
+		return errors.New("it has no version")
+	}
+	return json.Unmarshal(data, into)
+}
+
+func parseResult(line []byte) (Result, error) {
+	var r Result
+	if err := decode(line, &r); err != nil {
+		return r, err
+	}
+	if r.Game < 1 || r.Game > maxGames || r.End == "" ||
+		r.Black != A && r.Black != B || r.Winner != A && r.Winner != B && r.Winner != Nobody {
+		return r, errors.New("its game, black, winner or end is missing or impossible")
+	}
+	return r, nil
+}

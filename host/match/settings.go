@@ -1,0 +1,193 @@
+// Package match plays two engines against each other, keeps the games in a
+// folder that survives crashes, and says which engine is stronger. The folder's
+// format is described in docs/match.md.
+package match
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host"
+)
+
+// Limits that keep a slip of the finger from costing all memory.
+const (
+	maxGames     = 1_000_000
+	maxGameMoves = 10_000
+)
+
+// Settings are all that decides the games of a match. A folder holds the games
+// of one Settings, in which only Games may grow.
+type Settings struct {
+	A, B Player
+	// Referee, if set, names the dead stones when A and B do not agree.
+	Referee *Player
+
+	// Games are numbered from 1. A is Black in the odd ones, and the game
+	// after each has the same opening.
+	Games int
+	Shard Shard
+	SPRT  *SPRT
+
+	Size     goban.Size
+	Rules    goban.Rules
+	Komi     float64
+	Handicap int
+
+	// Openings are used in turn, one for each pair, under the match's rules and
+	// komi. Without any, each pair starts with RandomMoves moves drawn from Seed.
+	Openings    []goban.Position
+	RandomMoves int
+	// Seed also gives each game the seed that its engines are sent.
+	Seed uint32
+
+	// MaxMoves ends a game without a winner. Zero means four moves a point.
+	MaxMoves int
+	// Margin is how far a player may overstep its clock.
+	Margin time.Duration
+	// HangAfter is how long an engine may stay silent once its time is up, or
+	// in all if it has no time limit. Zero means 10 s and 2 minutes.
+	HangAfter time.Duration
+}
+
+// A Player is an engine with its options and limits.
+type Player struct {
+	// Open starts a new copy of the engine, which is given the options of host.
+	Open func(...host.Option) (*host.Engine, error)
+	// File is the engine's library or program, if known. Its contents, and not
+	// its path, tell one build from another.
+	File string
+	// Command is the command line of an engine that has one.
+	Command string
+
+	Options map[string]string
+	Threads int // zero means one
+	// Limits hold for each move. A Clock is the time at the start of a game, and
+	// the only limit whose breach loses it.
+	Limits gkeabi.Limits
+}
+
+// A Shard is one of Count fixed parts of a match, counted from 1. The zero
+// Shard is the whole.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+// ParseShard reads a shard such as "2/8".
+func ParseShard(text string) (Shard, error) {
+	index, count, _ := strings.Cut(text, "/")
+	i, errIndex := strconv.Atoi(index)
+	n, errCount := strconv.Atoi(count)
+	if errIndex != nil || errCount != nil {
+		return Shard{}, fmt.Errorf("%.40q is not a shard: want I/N, such as 2/8", text)
+	}
+	return Shard{i, n}, Shard{i, n}.validate()
+}
+
+// String returns the form that ParseShard reads.
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
+
+func (s Shard) validate() error {
+	if s.Index < 1 || s.Index > s.Count || s.Count > maxGames {
+		return fmt.Errorf("there is no shard %v: I/N needs 1 <= I <= N <= %d", s, maxGames)
+	}
+	return nil
+}
+
+// holds deals out whole pairs, so that each shard's Elo means something.
+func (s Shard) holds(game int) bool { return pairOf(game)%s.Count == s.Index-1 }
+
+// pairOf returns the pair of a game, counted from 0.
+func pairOf(game int) int { return (game - 1) / 2 }
+
+// An SPRT is a sequential test of "A is Elo1 stronger than B" against "A is
+// Elo0 stronger". Alpha and Beta are the chances of wrongly accepting the first
+// and the second.
+type SPRT struct {
+	Elo0  float64 `json:"elo0"`
+	Elo1  float64 `json:"elo1"`
+	Alpha float64 `json:"alpha"`
+	Beta  float64 `json:"beta"`
+}
+
+// ParseSPRT reads "ELO0,ELO1" or "ELO0,ELO1,ALPHA,BETA". Alpha and beta are
+// 0.05 unless given.
+func ParseSPRT(text string) (SPRT, error) {
+	test := SPRT{Alpha: 0.05, Beta: 0.05}
+	malformed := fmt.Errorf("%.40q is not a test: want ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA, such as 0,20", text)
+	fields := strings.Split(text, ",")
+	if len(fields) != 2 && len(fields) != 4 {
+		return SPRT{}, malformed
+	}
+	for i, number := range []*float64{&test.Elo0, &test.Elo1, &test.Alpha, &test.Beta}[:len(fields)] {
+		var err error
+		if *number, err = strconv.ParseFloat(strings.TrimSpace(fields[i]), 64); err != nil {
+			return SPRT{}, malformed
+		}
+	}
+	return test, test.validate()
+}
+
+func (t SPRT) validate() error {
+	if ordered := -1000 <= t.Elo0 && t.Elo0 < t.Elo1 && t.Elo1 <= 1000; !ordered {
+		return fmt.Errorf("a test needs -1000 <= ELO0 < ELO1 <= 1000, not %v and %v", t.Elo0, t.Elo1)
+	}
+	if chances := 0 < min(t.Alpha, t.Beta) && max(t.Alpha, t.Beta) < 0.5; !chances {
+		return fmt.Errorf("a test needs ALPHA and BETA between 0 and 0.5, not %v and %v", t.Alpha, t.Beta)
+	}
+	return nil
+}
+
+// Validate reports whether a match can be played with these settings.
+func (s Settings) Validate() error {
+	s = s.withDefaults()
+	if err := errors.Join(s.Size.Validate(), s.Shard.validate()); err != nil {
+		return err
+	}
+	switch {
+	case s.Games < 1 || s.Games > maxGames:
+		return fmt.Errorf("a match has 1 to %d games, not %d", maxGames, s.Games)
+	case math.IsNaN(s.Komi) || math.Abs(s.Komi) > 1000:
+		return fmt.Errorf("komi must be from -1000 to 1000, not %v", s.Komi)
+	case s.MaxMoves < 1 || s.MaxMoves > maxGameMoves:
+		return fmt.Errorf("the move limit must be from 1 to %d, not %d", maxGameMoves, s.MaxMoves)
+	case s.RandomMoves < 0 || s.RandomMoves > s.Size.Area():
+		return fmt.Errorf("an opening on %v has 0 to %d random moves, not %d", s.Size, s.Size.Area(), s.RandomMoves)
+	case s.Margin < 0 || s.HangAfter < 0:
+		return errors.New("the margin and the wait for a hung engine cannot be negative")
+	}
+	if s.SPRT != nil {
+		if err := s.SPRT.validate(); err != nil {
+			return err
+		}
+	}
+	for _, p := range []*Player{&s.A, &s.B, s.Referee} {
+		if p != nil && (p.Threads < 0 || p.Limits.Time < 0 || p.Limits.Nodes < 0 || p.Limits.UntilStopped) {
+			return errors.New("an engine's threads, time and nodes must be finite, and cannot be negative")
+		}
+	}
+	return s.validateOpenings()
+}
+
+func (s Settings) withDefaults() Settings {
+	if s.Shard == (Shard{}) {
+		s.Shard = Shard{1, 1}
+	}
+	if s.MaxMoves == 0 {
+		s.MaxMoves = 4 * s.Size.Area()
+	}
+	if s.Handicap == 1 { // one stone is the first move
+		s.Handicap = 0
+	}
+	if len(s.Openings) > 0 {
+		s.RandomMoves = 0
+	}
+	return s
+}
