@@ -1,0 +1,215 @@
+package main
+
+import (
+	"errors"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/host/match"
+)
+
+// sprtGames is the default of --games when a test is expected to end the match.
+const sprtGames = 20_000
+
+type matchFlags struct {
+	cmd     *cobra.Command
+	request *requestFlags
+	options *engineOptions
+	given   match.Settings // the flags that need no parsing
+	a, b    sideFlags
+
+	jobs, openingMoves                      int
+	out, size, clock, openings, sprt, shard string
+	referee                                 string
+	refereeOptions                          engineOptions
+}
+
+// sideFlags replace the common limits, and add to the options, for one engine.
+type sideFlags struct {
+	prefix  string
+	options engineOptions
+	threads int
+	time    time.Duration
+	nodes   int64
+	clock   string
+}
+
+func addMatchFlags(cmd *cobra.Command) *matchFlags {
+	f, flags := &matchFlags{cmd: cmd, a: sideFlags{prefix: "a-"}, b: sideFlags{prefix: "b-"}}, cmd.Flags()
+	flags.SortFlags = false
+	flags.IntVar(&f.given.Games, "games", 100, "games to play; with --sprt, the most, and 20000 unless given")
+	flags.StringVar(&f.out, "out", "gke-match", "`folder` for the games and results")
+	flags.IntVar(&f.jobs, "jobs", 1, "games to play at once")
+	flags.StringVar(&f.sprt, "sprt", "", "stop once A's lead is shown to be nearer one of `ELO0,ELO1`[,ALPHA,BETA], such as 0,20")
+	flags.StringVar(&f.shard, "shard", "1/1", "play only part `I/N` of the games, for gke match report to merge")
+
+	flags.StringVar(&f.size, "size", "19", "board size, `N` or WxH; --openings brings its own")
+	flags.Float64Var(&f.given.Komi, "komi", 0, "komi (default 6.5; 7.5 with area scoring; 0.5 with a handicap)")
+	flags.IntVar(&f.given.Handicap, "handicap", 0, "handicap stones for whichever engine is Black")
+	flags.StringVar(&f.openings, "openings", "", "SGF file or folder at `path`, with an opening in each game (default: random ones)")
+	flags.IntVar(&f.openingMoves, "opening-moves", 0, "moves in each opening (default: 4 random ones, or all of --openings)")
+	flags.IntVar(&f.given.MaxMoves, "max-moves", 0, "moves after which a game has no winner (default: 4 for each point)")
+	flags.StringVar(&f.referee, "referee", "", "`ENGINE` that names the dead stones when A and B disagree (default: they play on)")
+	flags.Var(&f.refereeOptions, "referee-option", "set an option of the referee")
+
+	f.request, f.options = addRequestFlags(cmd), addOptionFlag(cmd)
+	flags.StringVar(&f.clock, "clock", "", "enforced `time` for a game: 5m, 5m+3s (increment), 5m+3x30s (byo-yomi) or 5m+25/10m")
+	flags.DurationVar(&f.given.Margin, "margin", 250*time.Millisecond, "how far an engine may overstep its clock")
+	flags.DurationVar(&f.given.HangAfter, "hang-after", 0, "silence that counts as a hang (default: 10s past the time limit, or 2m without one)")
+	for name, usage := range map[string]string{
+		"threads": "threads to offer each engine (default 1)",
+		"rules":   "japanese, chinese, aga, nz or tromp-taylor (default japanese)",
+		"seed":    "seed of the openings and of the engines",
+		"option":  "set an option of both engines; may be repeated",
+	} {
+		flags.Lookup(name).Usage = usage
+	}
+	for _, side := range []*sideFlags{&f.a, &f.b} {
+		alone := " for " + strings.ToUpper(side.prefix[:1]) + " alone"
+		flags.Var(&side.options, side.prefix+"option", "--option"+alone)
+		flags.IntVar(&side.threads, side.prefix+"threads", 0, "--threads"+alone)
+		flags.DurationVar(&side.time, side.prefix+"time", 0, "--time"+alone)
+		flags.Int64Var(&side.nodes, side.prefix+"nodes", 0, "--nodes"+alone)
+		flags.StringVar(&side.clock, side.prefix+"clock", "", "--clock"+alone+", a `time`")
+	}
+	return f
+}
+
+// flagOr returns a flag's value if the user gave one, and else the fallback.
+func flagOr[T any](cmd *cobra.Command, name string, value, fallback T) T {
+	if cmd.Flags().Changed(name) {
+		return value
+	}
+	return fallback
+}
+
+func (f *matchFlags) settings(a, b string) (match.Settings, error) {
+	s := f.given
+	s.Seed, s.Rules = f.request.seed, f.request.rules.or(goban.Japanese)
+	s.RandomMoves = flagOr(f.cmd, "opening-moves", f.openingMoves, 4)
+	if err := f.parse(&s, a, b); err != nil {
+		return s, usageError{err}
+	}
+	if f.openings != "" {
+		openings, warnings, err := match.ReadOpenings(f.openings, flagOr(f.cmd, "opening-moves", f.openingMoves, sgf.End))
+		if err != nil {
+			return s, err
+		}
+		for _, warning := range warnings {
+			warnOfMatch(f.cmd, warning)
+		}
+		s.Openings = openings
+		s.Size = flagOr(f.cmd, "size", s.Size, openings[0].Size)
+		s.Handicap = flagOr(f.cmd, "handicap", s.Handicap, openings[0].Handicap)
+	}
+	komi := 6.5
+	if s.Handicap > 0 {
+		komi = 0.5
+	} else if s.Rules.Scoring == goban.AreaScoring {
+		komi = 7.5
+	}
+	s.Komi = flagOr(f.cmd, "komi", s.Komi, komi)
+	if err := s.Validate(); err != nil {
+		return s, usageError{err}
+	}
+	return s, nil
+}
+
+// parse fills in what the flags give as text.
+func (f *matchFlags) parse(s *match.Settings, a, b string) (err error) {
+	if f.jobs < 1 || f.jobs > match.MaxJobs {
+		return usageErrorf("--jobs must be from 1 to %d", match.MaxJobs)
+	}
+	if f.openingMoves < 0 {
+		return errors.New("--opening-moves cannot be negative")
+	}
+	if f.out == "" {
+		return errors.New("--out needs the name of a folder")
+	}
+	if s.Size, err = parseMatchSize(f.size); err != nil {
+		return err
+	}
+	if s.Shard, err = match.ParseShard(f.shard); err != nil {
+		return err
+	}
+	if f.sprt != "" {
+		test, err := match.ParseSPRT(f.sprt)
+		if err != nil {
+			return err
+		}
+		s.SPRT, s.Games = &test, flagOr(f.cmd, "games", s.Games, sprtGames)
+	}
+	if s.A, err = f.player(a, f.a); err != nil {
+		return err
+	}
+	if s.B, err = f.player(b, f.b); err != nil {
+		return err
+	}
+	if f.referee != "" {
+		s.Referee = new(matchPlayer(f.referee, f.refereeOptions))
+		s.Referee.Limits.Nodes = max(s.A.Limits.Nodes, s.B.Limits.Nodes) // as repeatable as the players
+	} else if f.refereeOptions != nil {
+		return errors.New("--referee-option needs --referee")
+	}
+	return nil
+}
+
+func (f *matchFlags) player(engine string, side sideFlags) (match.Player, error) {
+	p := matchPlayer(engine, slices.Concat(*f.options, side.options))
+	p.Threads = flagOr(f.cmd, side.prefix+"threads", side.threads, f.request.threads)
+	p.Limits.Time = flagOr(f.cmd, side.prefix+"time", side.time, f.request.time)
+	p.Limits.Nodes = flagOr(f.cmd, side.prefix+"nodes", side.nodes, f.request.nodes)
+	if text := flagOr(f.cmd, side.prefix+"clock", side.clock, f.clock); text != "" {
+		clock, err := match.ParseClock(text)
+		if err != nil {
+			return p, err
+		}
+		p.Limits.Clock = &clock
+	}
+	return p, nil
+}
+
+// matchPlayer returns the player of an ENGINE argument.
+func matchPlayer(engine string, options engineOptions) match.Player {
+	p := match.Player{
+		Open:    func(hosting ...host.Option) (*host.Engine, error) { return loadEngine(engine, nil, hosting...) },
+		Options: map[string]string{},
+	}
+	for _, option := range options {
+		name, value, _ := strings.Cut(option, "=")
+		p.Options[name] = value
+	}
+	command, isProgram := strings.CutPrefix(engine, gtpPrefix)
+	if !isProgram {
+		p.File = engine
+		return p
+	}
+	p.Command = strings.TrimSpace(command)
+	program, _, _ := strings.Cut(p.Command, " ")
+	if strings.HasPrefix(program, `"`) || strings.HasPrefix(program, "'") {
+		program, _, _ = strings.Cut(p.Command[1:], program[:1])
+	}
+	p.File, _ = exec.LookPath(program) // if not found, the command line alone tells it apart
+	return p
+}
+
+func parseMatchSize(text string) (goban.Size, error) {
+	columns, rows, ok := strings.Cut(strings.ToLower(text), "x")
+	if !ok {
+		rows = columns
+	}
+	width, errWidth := strconv.Atoi(columns)
+	height, errHeight := strconv.Atoi(rows)
+	if errWidth != nil || errHeight != nil {
+		return goban.Size{}, usageErrorf("%.20q is not a board size: want 9, or 9x13", text)
+	}
+	return goban.Size{Width: width, Height: height}, nil
+}

@@ -1,0 +1,90 @@
+//go:build linux
+
+package match_test
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+// BenchmarkMove divides all of a match between engines that answer at once by
+// its moves. That is the most that the runner can cost, as it includes the
+// engines, their processes and the files.
+func BenchmarkMove(b *testing.B) {
+	for _, c := range [][]string{{"--size=9", "--games=200"}, {"--size=19", "--games=50"}, {"--size=9", "--games=200", "--nodes=1"}} {
+		b.Run(fmt.Sprint(c), func(b *testing.B) {
+			engine, moves := dummy(b), 0
+			kittest.GKE(b)
+			var cpu time.Duration
+			for b.Loop() {
+				dir := b.TempDir()
+				cmd := command(b, append([]string{engine, engine, "--rules=chinese", "--out", dir}, c...)...)
+				require.NoError(b, cmd.Run())
+				cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+				for _, r := range results(b, dir) {
+					moves += r.A.Moves + r.B.Moves
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(moves), "µs/move")
+			b.ReportMetric(float64(cpu.Microseconds())/float64(moves), "cpu-µs/move")
+		})
+	}
+}
+
+// BenchmarkMemory reads the runner's resident size early and late in a match.
+func BenchmarkMemory(b *testing.B) {
+	for b.Loop() {
+		cmd := command(b, dummy(b), dummy(b), "--size=5", "--rules=chinese", "--games=10100", "--json", "--out", b.TempDir())
+		stdout, err := cmd.StdoutPipe()
+		require.NoError(b, err)
+		require.NoError(b, cmd.Start())
+		for lines, game := bufio.NewScanner(stdout), 1; lines.Scan(); game++ {
+			if game == 1000 || game == 5000 || game == 10000 {
+				status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
+				require.NoError(b, err)
+				kB, err := strconv.Atoi(string(regexp.MustCompile(`VmRSS:\s*(\d+)`).FindSubmatch(status)[1]))
+				require.NoError(b, err)
+				b.ReportMetric(float64(kB)/1024, fmt.Sprintf("MiB@%d", game))
+			}
+		}
+		require.NoError(b, cmd.Wait())
+	}
+}
+
+// BenchmarkJobs plays the same games of GNU Go, the library, with --jobs 2 and
+// as two runs side by side. A ratio above 1 favours --jobs.
+func BenchmarkJobs(b *testing.B) {
+	gnugo := kittest.Engine(b, toolchain.LinuxAMD64, "gnulink")
+	kittest.GKE(b)
+	timed := func(runs ...string) time.Duration {
+		began := time.Now()
+		var started []*exec.Cmd
+		for _, flag := range runs {
+			cmd := command(b, gnugo, gnugo, "-o", "level=1", "--size=9", "--games=32", "--out", b.TempDir(), flag)
+			require.NoError(b, cmd.Start())
+			started = append(started, cmd)
+		}
+		for _, cmd := range started {
+			require.NoError(b, cmd.Wait())
+		}
+		return time.Since(began)
+	}
+	var jobs, separate time.Duration
+	for b.Loop() {
+		jobs += timed("--jobs=2")
+		separate += timed("--shard=1/2", "--shard=2/2")
+	}
+	b.ReportMetric(float64(32*b.N)/jobs.Hours(), "games/h")
+	b.ReportMetric(float64(separate)/float64(jobs), "ratio")
+}
