@@ -23,7 +23,8 @@
  *           one of them may be returned. There are no callbacks.
  * Memory.   The caller owns all of it, and nothing is kept after a call. A null
  *           pointer is GKE_E_ARGUMENT, except for an array or buffer whose
- *           count or capacity is 0. So is a negative count or capacity.
+ *           count or capacity is 0. So is a negative count or capacity. Array
+ *           entries past the count that a call returns are left alone.
  * Structs.  All but GkeMove start with `size` and may grow at the end. The
  *           caller zeroes the struct and sets `size` to its sizeof. The library
  *           touches only the bytes that both sides know, never changes `size`,
@@ -33,8 +34,9 @@
  *           not UTF-8 is GKE_E_ARGUMENT; input of more than GKE_MAX_TEXT bytes
  *           is GKE_E_LIMIT. A function that writes text returns its whole length
  *           without the NUL, and writes as many whole characters as fit in
- *           `capacity` with a NUL after them; with capacity 0, nothing. Numbers
- *           in text use '.', whatever the locale.
+ *           `capacity` with a NUL after them; with capacity 0, nothing. What
+ *           follows that NUL, within capacity, is unspecified. Numbers in text
+ *           use '.', whatever the locale.
  * Numbers.  Literal: komi 0, score 0 and the point 0,0 are real. What a report
  *           knows is in its `has` bits, and a field whose bit is clear is 0.
  *           Floats are finite. A 64-bit count is a low and a high word.
@@ -50,11 +52,12 @@
  *           thread at any time. Only gke_work blocks, and no other call runs
  *           engine code, though the first may wait for the library to start up.
  *           A calling thread needs 64 KiB of free stack.
- * Manners.  Every call leaves the thread's floating-point mode as it found it,
- *           and works with floating-point traps on. The library writes nothing
- *           to standard output. The host may unload it once every handle is
- *           closed and every call has returned; a library that cannot be
- *           unloaded keeps itself in memory. Never call from DllMain at load.
+ * Manners.  Every call leaves the thread's floating-point mode (the control bits
+ *           of MXCSR and the x87 control word) as it found it, and works with
+ *           traps on. The library writes nothing to standard output. The host
+ *           may unload it, and load it again, once every handle is closed and
+ *           every call has returned; a library that cannot be unloaded keeps
+ *           itself in memory. Never call from DllMain at load.
  */
 #ifndef GKE_H
 #define GKE_H
@@ -123,7 +126,7 @@ extern "C" {
 /* These promise behaviour: */
 #define GKE_FEATURE_STOP "stop"               /* gke_stop and time_ms end a job promptly */
 #define GKE_FEATURE_PROGRESS "progress"       /* a long analyze job reports as it goes */
-#define GKE_FEATURE_NODES "nodes"             /* counts nodes, and obeys their limit */
+#define GKE_FEATURE_NODES "nodes"             /* counts nodes, and obeys their limit: it may finish a batch, but not double a limit of some hundreds */
 #define GKE_FEATURE_CLOCK "clock"             /* plans its own use of the game clock */
 #define GKE_FEATURE_SEED "seed"               /* new instances give one report for one request, on one thread, with no limit but nodes */
 #define GKE_FEATURE_SUPERKO "superko"         /* obeys superko; others may know only simple ko */
@@ -166,11 +169,11 @@ typedef struct GkeInfo {
 } GkeInfo;
 
 /* GkeOption.type */
-#define GKE_OPTION_BOOL 1   /* "true" or "false" */
+#define GKE_OPTION_BOOL 1   /* reads "true" or "false"; an engine may take other spellings too */
 #define GKE_OPTION_INT 2    /* decimal, within 32 bits */
 #define GKE_OPTION_FLOAT 3
 #define GKE_OPTION_CHOICE 4
-#define GKE_OPTION_TEXT 5
+#define GKE_OPTION_TEXT 5   /* any text is taken; one that proves wrong fails the next job */
 #define GKE_OPTION_PATH 6   /* text that names a file or folder; it need not exist yet */
 
 typedef struct GkeOption {
@@ -223,7 +226,7 @@ typedef struct GkeRequest {
     int32_t prisoners_by_black; /* captured before the items begin; 0 to GKE_MAX_ITEMS */
     int32_t prisoners_by_white;
     uint32_t seed;
-    int32_t threads;  /* how many the host offers; 0 counts as 1 */
+    int32_t threads;  /* how many the host offers, GKE_MAX_THREADS or not; 0 counts as 1 */
     uint32_t time_ms; /* counted from gke_start; 0 is no limit */
     uint32_t nodes_lo; /* 0 in both words is no limit */
     uint32_t nodes_hi;
@@ -238,7 +241,7 @@ typedef struct GkeRequest {
 } GkeRequest;
 
 /* A job's state. It only moves forward, and ends in one of the last three. */
-#define GKE_STATE_WAITING 1 /* no thread has come, or the engine serves another instance */
+#define GKE_STATE_WAITING 1 /* no thread has come, even past the time limit, or the engine serves another instance */
 #define GKE_STATE_RUNNING 2
 #define GKE_STATE_DONE 3    /* by itself or by a limit; a move job has a move */
 #define GKE_STATE_STOPPED 4 /* by gke_stop, or out of time with no answer yet; the report may be empty */
@@ -273,7 +276,7 @@ typedef struct GkeResult {
     int32_t state; /* of the job, as the report was latched */
     uint32_t serial;
     uint32_t has;
-    GkeMove move; /* the best so far, in the colour of the side to move */
+    GkeMove move; /* the best so far, in the colour of the side to move; only a move job must have one */
     float score;  /* the expected result by the request's rules, with komi and prisoners */
     float range_low; /* the likely results: low <= score <= high */
     float range_high;
@@ -362,12 +365,13 @@ GKE_API int32_t GKE_CALL gke_get_option(GkeHandle handle, const char *name, char
 
 /*
  * [serialised, between jobs] Begins a job and writes its id. Returns how many
- * threads the engine wants: at least 1, and at most those offered. Nothing is
- * computed until one of them calls gke_work.
+ * threads the engine wants: at least 1, at most those offered, and 1 to prepare.
+ * Nothing is computed until one of them calls gke_work.
  *
  * `items` is the game from an empty board: setup stones, plays and passes in any
  * order. It is taken as it is: colours need not alternate, a past ko violation
- * stands, and a past suicide removes its stones.
+ * stands, and a past suicide removes its stones. A pass or setup item lifts a
+ * simple ko. Superko counts the boards just before and after each play or pass.
  *
  * GKE_E_BUSY         the last job has not ended
  * GKE_E_UNSUPPORTED  an unknown job kind (0 too), scoring, ko rule or flag; an
@@ -385,14 +389,17 @@ GKE_API int32_t GKE_CALL gke_start(GkeHandle handle, const GkeRequest *request, 
  * [any thread; THE ONLY BLOCKING CALL] Lends the calling thread to the job, and
  * returns GKE_OK when the job has ended, in whichever state. The host should
  * lend as many threads as gke_start asked for, each on a CPU of its own, but the
- * job finishes with one as with all, whenever they come. A surplus thread, and
- * any thread for an ended job, gets GKE_OK at once.
+ * job finishes with one as with all, whenever they come. A thread that comes
+ * after that many others, or after the job's end, gets GKE_OK at once. One that
+ * comes after the handle's next gke_start or its gke_close gets GKE_E_JOB or
+ * GKE_E_HANDLE, which is harmless.
  */
 GKE_API int32_t GKE_CALL gke_work(GkeHandle handle, GkeJob job);
 
 /* [any thread, any time] Asks the job to end with its best answer so far, and
  * returns GKE_OK without waiting. A job that no thread has come to ends before
- * the call returns. An ended job stays as it is. */
+ * the call returns. One that was about to end may still end as done, and an ended
+ * one stays as it is. */
 GKE_API int32_t GKE_CALL gke_stop(GkeHandle handle, GkeJob job);
 
 /* [any thread, any time] Fills in `status` and returns GKE_OK. It is cheap enough
@@ -404,13 +411,15 @@ GKE_API int32_t GKE_CALL gke_poll(GkeHandle handle, GkeJob job, GkeStatus *statu
  * [any thread, also during the job] Latches the job's newest report, fills in
  * `result` and returns GKE_OK. An instance has one latched report, which stays
  * whole until the next gke_result, across gke_start too. The four functions
- * below read its parts, and return GKE_E_STALE for any other serial.
+ * below read its parts, and return GKE_E_STALE for any other serial, and for all
+ * before the first gke_result.
  */
 GKE_API int32_t GKE_CALL gke_result(GkeHandle handle, GkeJob job, GkeResult *result);
 
 /* [any thread] Fills in one of the best moves, 0 being the best, and writes up to
- * `capacity` moves of the play expected after it. Returns the whole length of
- * that variation, or GKE_E_INDEX unless 0 <= index < move_count. */
+ * `capacity` moves of the play expected after it: plays and passes, each with its
+ * colour, that can be made in order. No best move is listed twice. Returns the
+ * whole length of the variation, or GKE_E_INDEX unless 0 <= index < move_count. */
 GKE_API int32_t GKE_CALL gke_result_move(GkeHandle handle, uint32_t serial, int32_t index, GkeCandidate *candidate, GkeMove *variation, int32_t capacity);
 
 /* [any thread] Writes up to `capacity` four-byte entries of a GKE_MAP_*. Returns
@@ -427,8 +436,8 @@ GKE_API int32_t GKE_CALL gke_result_label(GkeHandle handle, uint32_t serial, int
 GKE_API int32_t GKE_CALL gke_result_text(GkeHandle handle, uint32_t serial, char *buffer, int32_t capacity);
 
 /* [any thread, any time] Writes why the handle's last gke_set_option or gke_start
- * was refused, or an empty text if it succeeded. With handle 0: why the library
- * answers GKE_E_INTERNAL, if it does. Returns the length. */
+ * was refused, which is never empty, or an empty text if it succeeded. With handle
+ * 0: why the library answers GKE_E_INTERNAL, if it does. Returns the length. */
 GKE_API int32_t GKE_CALL gke_error(GkeHandle handle, char *buffer, int32_t capacity);
 
 /* For GetProcAddress and dlsym. GKE_FUNCTIONS(X) expands X for each name. */
