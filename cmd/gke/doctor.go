@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+func init() { register(newDoctorCommand) }
+
+func newDoctorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check Go, the compilers and Wine, and say how to mend what lacks",
+		Long: `Check all that gke build and gke verify need, and print the command that mends
+each lack. The first run makes the kit's own Wine prefix, which takes a while.`,
+		Example: "  gke doctor",
+		Args:    cobra.NoArgs,
+	}
+	asJSON := addJSONFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (failed error) {
+		for _, check := range toolchain.Checks() {
+			line := diagnose(cmd.Context(), check)
+			if err := cmd.Context().Err(); err != nil {
+				return err
+			}
+			if !line.OK {
+				failed = errReported
+			}
+			w := cmd.OutOrStdout()
+			switch {
+			case *asJSON:
+				if err := printJSON(w, line); err != nil {
+					return err
+				}
+			case line.OK:
+				fmt.Fprintf(w, "%s %-26s %s\n", paint(w, green, "ok  "), line.Check, line.Detail)
+			default:
+				fmt.Fprintf(w, "%s %-26s %s\n", paint(w, red, "lack"), line.Check, strings.ReplaceAll(line.Detail, "\n", "\n     "))
+				if line.Remedy != "" {
+					fmt.Fprintf(w, "     To mend it: %s\n", paint(w, bold, line.Remedy))
+				}
+			}
+		}
+		return failed
+	}
+	return cmd
+}
+
+type diagnosis struct {
+	Check  string `json:"check"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+	Remedy string `json:"remedy,omitempty"`
+}
+
+func diagnose(ctx context.Context, check toolchain.Check) diagnosis {
+	found, err := check.Run(ctx)
+	if lack, ok := errors.AsType[*toolchain.Lack](err); ok {
+		return diagnosis{check.Name, false, lack.Problem, lack.Remedy}
+	} else if err != nil {
+		return diagnosis{Check: check.Name, Detail: err.Error()}
+	}
+	return diagnosis{Check: check.Name, OK: true, Detail: found}
+}

@@ -1,0 +1,181 @@
+package project
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"go/version"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"text/template"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+// kitDir is where a module keeps its copy of the kit.
+const kitDir = "third_party/gkekit"
+
+const goVersion = "1.26.0"
+
+//go:embed all:template
+var templates embed.FS
+
+// New starts an engine in dir, in the module round it or else a new one. It
+// replaces no file, and returns a line for each thing that it did.
+func New(ctx context.Context, dir string) (done []string, err error) {
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	if _, err := toolchain.CheckGo(ctx); err != nil {
+		return nil, err
+	}
+	if _, err := MainPackage(dir); err == nil {
+		return nil, fmt.Errorf("%s has Go files already, and gke new overwrites nothing: name a new folder", dir)
+	}
+	m, err := findModule(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	fresh := m == nil
+	if fresh {
+		m = &goModule{dir: dir, Go: goVersion}
+		m.Module.Path = "example.com/" + slug(filepath.Base(dir))
+	}
+	importPath, err := m.importPath(dir)
+	if err != nil {
+		return nil, err
+	}
+	if !m.hasKit() && exists(filepath.Join(m.dir, kitDir)) {
+		return nil, kitInTheWay(m)
+	}
+
+	if done, err = writeTemplates(dir, map[string]string{"Name": filepath.Base(dir), "Import": importPath}); err != nil {
+		return done, err
+	}
+	if fresh {
+		if _, err := runGo(ctx, dir, "mod", "init", m.Module.Path); err != nil {
+			return done, err
+		}
+		if _, err := runGo(ctx, dir, "mod", "edit", "-go="+goVersion); err != nil {
+			return done, err
+		}
+	}
+	if m.hasKit() {
+		return done, nil
+	}
+	more, err := addKit(ctx, m)
+	return append(done, more...), err
+}
+
+// AddKit gives the module that holds dir a copy of this kit, if it has none.
+func AddKit(ctx context.Context, dir string) (done []string, err error) {
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	if _, err := toolchain.CheckGo(ctx); err != nil {
+		return nil, err
+	}
+	m, err := findModule(ctx, dir)
+	switch {
+	case err != nil:
+		return nil, err
+	case m == nil:
+		return nil, fmt.Errorf("%s is in no Go module: run go mod init there first", dir)
+	case m.Module.Path == module:
+		return nil, fmt.Errorf("%s is part of the kit itself", dir)
+	case exists(filepath.Join(m.dir, kitDir)):
+		return nil, kitInTheWay(m)
+	}
+	return addKit(ctx, m)
+}
+
+func kitInTheWay(m *goModule) error {
+	return fmt.Errorf("%s exists, and gke new overwrites nothing: remove it to get this kit instead", filepath.Join(m.dir, kitDir))
+}
+
+func addKit(ctx context.Context, m *goModule) (done []string, err error) {
+	kit := filepath.Join(m.dir, kitDir)
+	if err := os.MkdirAll(filepath.Dir(kit), 0o777); err != nil {
+		return nil, err
+	}
+	// Under another name at first, so that a half-written kit is never in the way.
+	partial := kit + ".partial"
+	if err := errors.Join(os.RemoveAll(partial), toolchain.WriteKit(partial)); err != nil {
+		return nil, err
+	}
+	if err := os.Rename(partial, kit); err != nil {
+		return nil, err
+	}
+	done = []string{fmt.Sprintf("copied kit %s to %s", toolchain.KitID(), kit)}
+
+	edit := []string{"mod", "edit", "-require=" + module + "@v0.0.0", "-replace=" + module + "=./" + kitDir}
+	if version.Compare("go"+m.Go, "go"+goVersion) < 0 {
+		edit = append(edit, "-go="+goVersion)
+		done = append(done, "raised the Go version in go.mod to "+goVersion)
+	}
+	if _, err := runGo(ctx, m.dir, edit...); err != nil {
+		return done, err
+	}
+	done = append(done, "pointed "+filepath.Join(m.dir, "go.mod")+" at it")
+	if slices.ContainsFunc(m.Require, func(r struct{ Path string }) bool { return r.Path != module }) {
+		// The kit may need newer versions of what the module has already.
+		if _, err := runGo(ctx, m.dir, "list", "-mod=mod", "-e", "-deps", "-test", "./..."); err != nil {
+			return done, fmt.Errorf("the files are written, but go.mod needs a go mod tidy: %w", err)
+		}
+	}
+	if exists(filepath.Join(m.dir, "vendor", "modules.txt")) {
+		done = append(done, "left the folder vendor as it was: run go mod vendor")
+	}
+	return done, nil
+}
+
+var unfitForImport = regexp.MustCompile(`[^A-Za-z0-9._~/-]+`)
+
+// importPath returns the import path of a folder in the module.
+func (m *goModule) importPath(dir string) (string, error) {
+	relative, err := filepath.Rel(m.dir, dir)
+	if relative = filepath.ToSlash(relative); err == nil && unfitForImport.MatchString(relative) {
+		err = fmt.Errorf("%q would be a package of the module in %s, and Go cannot import such a name: use letters, digits, - and _", relative, m.dir)
+	}
+	return path.Join(m.Module.Path, relative), err
+}
+
+// slug makes a folder's name fit for a module's: "Mon Été" gives "mon-ete".
+func slug(name string) string {
+	name = regexp.MustCompile(`\pM`).ReplaceAllString(norm.NFD.String(strings.ToLower(name)), "")
+	return cmp.Or(strings.Trim(regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(name, "-"), "-"), "engine")
+}
+
+func writeTemplates(dir string, values map[string]string) (done []string, err error) {
+	err = fs.WalkDir(templates, "template", func(source string, entry fs.DirEntry, err error) error {
+		name := strings.TrimSuffix(strings.TrimPrefix(source, "template"), ".tmpl")
+		target := filepath.Join(dir, name)
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir():
+			return os.MkdirAll(target, 0o777)
+		case exists(target):
+			done = append(done, "kept your "+target)
+			return nil
+		}
+		var text bytes.Buffer
+		if err := template.Must(template.ParseFS(templates, source)).Execute(&text, values); err != nil {
+			return err
+		}
+		done = append(done, "wrote "+target)
+		return atomicfile.Write(target, text.Bytes())
+	})
+	return done, err
+}
