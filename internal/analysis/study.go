@@ -93,7 +93,6 @@ var ErrInterrupted = errors.New("interrupted")
 // Run evaluates the positions under the request's limits, and calls each with
 // every result as it comes. After an error the earlier results remain.
 func (s *Study) Run(ctx context.Context, engine *host.Engine, request gkeabi.Request, each func(*Evaluation) error) error {
-	request.Kind = gkeabi.KindAnalyze
 	for i := range s.Len() {
 		if ctx.Err() != nil {
 			return fmt.Errorf("%w after %d of %d positions", ErrInterrupted, i, s.Len())
@@ -103,7 +102,7 @@ func (s *Study) Run(ctx context.Context, engine *host.Engine, request gkeabi.Req
 			return err
 		}
 		request.Position = e.position
-		if e.result, err = engine.Run(ctx, request, nil); err != nil {
+		if e.result, err = ask(ctx, engine, request); err != nil {
 			return fmt.Errorf("analyzing move %d: %w", e.number, err)
 		}
 		if ctx.Err() != nil && i > 0 { // beside full answers, a hasty one would show a false loss
@@ -117,6 +116,23 @@ func (s *Study) Run(ctx context.Context, engine *host.Engine, request gkeabi.Req
 		}
 	}
 	return nil
+}
+
+// ask analyzes a position. Some engines name dead stones only when told that
+// the game is over, so after two passes they are.
+func ask(ctx context.Context, engine *host.Engine, request gkeabi.Request) (host.Result, error) {
+	request.Kind = gkeabi.KindAnalyze
+	result, err := engine.Run(ctx, request, nil)
+	if err != nil || result.Status != nil || request.Position.Passes() < 2 || !engine.Info().Supports(gkeabi.FeatureDeadStones) {
+		return result, err
+	}
+	request.Kind = gkeabi.KindScore
+	final, err := engine.Run(ctx, request, nil)
+	result.Status, result.Territory, result.Elapsed = final.Status, final.Territory, result.Elapsed+final.Elapsed
+	if final.Score != nil {
+		result.Score, result.Range = final.Score, final.Range
+	}
+	return result, err
 }
 
 // prepare sets up the position after a move. Past the plan's last lies "what if".
