@@ -1,6 +1,7 @@
 package gtpengine
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -106,27 +107,41 @@ func startBridge(dir string, command commandLine) error {
 		windows.CREATE_NEW_PROCESS_GROUP|windows.DETACHED_PROCESS, nil, workDir, &startup, new(windows.ProcessInformation))
 }
 
-// openFIFOs meets the shell at each in turn. Wine does not wait for the other
-// end as Linux would, so it has to try again.
+// openFIFOs meets the shell at each. Wine does not wait for the other end as
+// Linux would, so the shell removes the folder to say that it has come.
 func openFIFOs(dir string) (fifos []*os.File, err error) {
 	deadline := time.Now().Add(30 * time.Second)
-	for _, fifo := range []struct {
-		name string
-		flag int
-	}{{"out", os.O_RDONLY}, {"err", os.O_RDONLY}, {"in", os.O_WRONLY}, {"life", os.O_WRONLY}} {
-		path := filepath.Join(dir, fifo.name)
-		file, err := os.OpenFile(path, fifo.flag, 0)
-		for err != nil && time.Now().Before(deadline) {
-			time.Sleep(2 * time.Millisecond)
-			file, err = os.OpenFile(path, fifo.flag, 0)
-		}
-		if err != nil {
-			for _, file := range fifos {
-				file.Close()
+	retry := func(attempt func() error) {
+		if err == nil {
+			for err = attempt(); err != nil && time.Now().Before(deadline); err = attempt() {
+				time.Sleep(2 * time.Millisecond)
 			}
-			return nil, fmt.Errorf("reaching a Linux program from Wine: %w", err)
 		}
-		fifos = append(fifos, file)
+	}
+	open := func(name string, flag int) {
+		retry(func() error {
+			file, err := os.OpenFile(filepath.Join(dir, name), flag, 0)
+			if err == nil {
+				fifos = append(fifos, file)
+			}
+			return err
+		})
+	}
+	open("out", os.O_RDONLY)
+	open("err", os.O_RDONLY)
+	open("in", os.O_WRONLY)
+	open("life", os.O_WRONLY)
+	retry(func() error {
+		if _, err := os.Stat(dir); err == nil {
+			return errors.New("/bin/sh did not answer")
+		}
+		return nil
+	})
+	if err != nil {
+		for _, file := range fifos {
+			file.Close()
+		}
+		return nil, fmt.Errorf("reaching a Linux program from Wine: %w", err)
 	}
 	return fifos, nil
 }
