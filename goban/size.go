@@ -38,6 +38,21 @@ func (s Size) Validate() error {
 // String returns a size such as "19x19".
 func (s Size) String() string { return fmt.Sprintf("%dx%d", s.Width, s.Height) }
 
+// ParseSize reads a valid size such as "19" or "9x13".
+func ParseSize(text string) (Size, error) {
+	across, down, both := strings.Cut(strings.ToLower(text), "x")
+	if !both {
+		down = across
+	}
+	width, err1 := strconv.Atoi(across)
+	height, err2 := strconv.Atoi(down)
+	if err1 != nil || err2 != nil {
+		return Size{}, fmt.Errorf("%.20q is not a board size: want one such as 19 or 9x13", text)
+	}
+	size := Size{width, height}
+	return size, size.Validate()
+}
+
 // Area returns the number of points, which is the length of a map.
 func (s Size) Area() int { return s.Width * s.Height }
 

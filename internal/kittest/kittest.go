@@ -15,6 +15,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gkekit/gkekit/internal/engines"
 	"github.com/gkekit/gkekit/internal/filelock"
 	"github.com/gkekit/gkekit/toolchain"
 )
@@ -37,8 +38,11 @@ func EachTarget(t *testing.T, test func(t *testing.T, target toolchain.Target)) 
 func Engine(t testing.TB, target toolchain.Target, name string) string {
 	t.Helper()
 	return artefact(t, target, filepath.Join("engines", target.Library(name)), func(out string) error {
-		b := toolchain.Build{Target: target, Dir: Root(), Out: out}
-		b.Package = map[string]string{"refengine": "./refengine/dll", "gtplink": "./gnulink/gtpengine/dll"}[name]
+		b, err := engines.Build(context.Background(), Root(), target, name)
+		if err != nil {
+			return err
+		}
+		b.Out = out
 		return b.Library(context.Background())
 	})
 }

@@ -1,0 +1,33 @@
+GKE := dist/linux-amd64/gke
+VERSION ?= $(shell git describe --tags --always --dirty)
+LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+.PHONY: all setup setup-test build test lint bench release clean
+.NOTPARALLEL:
+
+all: build
+	$(GKE) verify dist/windows-386/refengine.dll dist/windows-amd64/refengine.dll dist/linux-amd64/refengine.so
+	$(GKE) analyze dist/windows-386/refengine.dll examples/game.sgf --move 120 --time 3s
+
+setup:
+	@sh toolchain/setup.sh
+
+setup-test:
+	@sh toolchain/setup.sh test
+
+build: setup
+	go run ./build
+
+# The tests build and run real libraries, which go test's cache cannot see.
+test: setup-test build
+	GKE_RUNNERS="$(CURDIR)/dist/linux-amd64/runners" go test -race -count=1 -timeout 15m ./...
+
+lint: setup
+	@sh .ci/lint $(LINTER)
+
+release: setup
+	rm -rf dist/windows-386 dist/windows-amd64 dist/linux-amd64
+	go run ./build -release $(VERSION)
+
+clean:
+	rm -rf dist

@@ -1,0 +1,100 @@
+// Command build makes every artefact of the kit. Run it from the kit's root:
+//
+//	go run ./build                  fills dist/<target>/
+//	go run ./build -release 1.0.0   also packs each into dist/release/
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gkekit/gkekit/internal/engines"
+	"github.com/gkekit/gkekit/internal/project"
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+func main() {
+	dist := flag.String("out", "dist", "folder to fill")
+	release := flag.String("release", "", "also write an archive for each target, with this `version` in its name")
+	flag.Parse()
+	log.SetFlags(0)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if err := run(ctx, *dist, *release); err != nil {
+		log.Fatal("build: ", err)
+	}
+}
+
+func run(ctx context.Context, dist, release string) error {
+	if _, err := os.Stat("include/gke.h"); err != nil {
+		return fmt.Errorf("run this from the root of gkekit: %w", err)
+	}
+	if err := project.CheckVersion(release); err != nil {
+		return err
+	}
+	if err := eachTarget(ctx, dist, buildPrograms); err != nil {
+		return err
+	}
+	if err := eachTarget(ctx, dist, addFiles); err != nil {
+		return err
+	}
+	// Each engine is tried as it is built, with the runners that were just made.
+	if err := os.Setenv("GKE_RUNNERS", filepath.Join(dist, toolchain.LinuxAMD64.String(), "runners")); err != nil {
+		return err
+	}
+	if err := eachTarget(ctx, dist, buildEngines); err != nil || release == "" {
+		return err
+	}
+	return writeRelease(dist, release)
+}
+
+// eachTarget runs a step for all targets, side by side.
+func eachTarget(ctx context.Context, dist string, step func(context.Context, string, toolchain.Target) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.NumCPU() + 1)
+	for _, target := range toolchain.Targets() {
+		group.Go(func() error { return step(ctx, dist, target) })
+	}
+	return group.Wait()
+}
+
+// runnerPath is where the gke of one target looks for the runner of another.
+func runnerPath(dist string, gke, runner toolchain.Target) string {
+	return filepath.Join(dist, gke.String(), "runners", runner.String(), runner.Program(toolchain.RunnerName))
+}
+
+func buildPrograms(ctx context.Context, dist string, target toolchain.Target) error {
+	gke := toolchain.Build{Target: target, Package: "./cmd/gke", Out: filepath.Join(dist, target.String(), target.Program("gke"))}
+	if err := gke.Program(ctx); err != nil {
+		return err
+	}
+	log.Print(gke.Out)
+	return toolchain.Build{Target: target, Package: "./cmd/gkerun", Out: runnerPath(dist, target, target)}.Program(ctx)
+}
+
+func buildEngines(ctx context.Context, dist string, target toolchain.Target) error {
+	for _, name := range engines.Names() {
+		b, err := engines.Build(ctx, ".", target, name)
+		if err != nil {
+			return err
+		}
+		b.Out = filepath.Join(dist, target.String(), target.Library(name))
+		notes, err := project.Library(ctx, b, "")
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		log.Print(b.Out)
+		for _, note := range notes {
+			log.Printf("%s %s", b.Out, note)
+		}
+	}
+	return nil
+}

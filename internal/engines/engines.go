@@ -1,0 +1,23 @@
+// Package engines knows how the kit's own engines are built.
+package engines
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+// Names returns the names of the engines' libraries.
+func Names() []string { return []string{"refengine", "gtplink"} }
+
+// Build returns the build of an engine in the checkout at root, all but its Out.
+func Build(_ context.Context, root string, target toolchain.Target, name string) (toolchain.Build, error) {
+	switch name {
+	case "refengine":
+		return toolchain.Build{Target: target, Dir: root, Package: "./refengine/dll"}, nil
+	case "gtplink":
+		return toolchain.Build{Target: target, Dir: root, Package: "./gnulink/gtpengine/dll"}, nil
+	}
+	return toolchain.Build{}, fmt.Errorf("the kit has no engine %q", name)
+}
