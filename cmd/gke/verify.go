@@ -1,0 +1,203 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkekit/gkekit/gnulink/gtpengine"
+	"github.com/gkekit/gkekit/host/verify"
+	"github.com/gkekit/gkekit/internal/atomicfile"
+)
+
+func init() { register(newVerifyCommand) }
+
+type verifyCommand struct {
+	verifier       verify.Verifier
+	pattern, junit string
+	list, verbose  bool
+	options        *engineOptions
+	asJSON         *bool
+	results        []verify.Result
+}
+
+func newVerifyCommand() *cobra.Command {
+	v := new(verifyCommand)
+	cmd := &cobra.Command{
+		Use:   "verify ENGINE...",
+		Short: "Check that engines keep the rules of gke",
+		Long: `Check that engines keep the rules of gke, whatever their language.
+
+A library runs in a child process, so a crash or hang names its check and the
+rest go on. Several builds of one engine are also compared with each other.
+The exit status is 1 if a check fails or crashes; warnings do not count.`,
+		Example: `  gke verify dist/windows-386/mine.dll
+  gke verify dist/*/mine.* --junit verify.xml
+  gke verify "gtp:gnugo --mode gtp" --run '^sense/' -v
+  gke verify --list`,
+		ValidArgsFunction: completeFiles(libraryFiles),
+		RunE:              v.run,
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&v.list, "list", false, "describe the checks, and run none")
+	flags.StringVar(&v.pattern, "run", "", "run only the checks whose names match this regular expression")
+	flags.Uint32Var(&v.verifier.Seed, "seed", 0, "seed of the random positions and call sequences")
+	flags.DurationVar(&v.verifier.Timeout, "timeout", verify.DefaultTimeout, "time for one call or short job before the engine counts as hung")
+	flags.StringVar(&v.junit, "junit", "", "also write the results to this `file`, as JUnit XML")
+	flags.BoolVarP(&v.verbose, "verbose", "v", false, "show each check that passes or is skipped too")
+	v.options, v.asJSON = addOptionFlag(cmd), addJSONFlag(cmd)
+	var names []string
+	for _, c := range v.verifier.Checks() {
+		names = append(names, c.Name)
+	}
+	completeWords(cmd, "run", names...)
+	return cmd
+}
+
+func (v *verifyCommand) run(cmd *cobra.Command, engines []string) (err error) {
+	v.verifier.Run, err = regexp.Compile(v.pattern)
+	switch {
+	case err != nil:
+		return usageErrorf("--run: %w", err)
+	case len(v.verifier.Checks()) == 0:
+		return usageErrorf("--run %q matches no check; --list shows them", v.pattern)
+	case v.list:
+		return v.printList(cmd.OutOrStdout())
+	case len(engines) == 0:
+		return usageErrorf("name at least one ENGINE")
+	case v.verifier.Timeout < time.Second:
+		return usageErrorf("--timeout must be at least 1s")
+	}
+
+	var failure error
+	for _, engine := range engines {
+		if err := v.check(cmd, engine); cmd.Context().Err() != nil {
+			return cmd.Context().Err()
+		} else if err != nil { // the other engines can still be checked
+			cmd.PrintErrln("gke:", err)
+			v.results = append(v.results, verify.Result{Engine: engine, Check: "file/loads", Outcome: verify.Crash, Detail: err.Error()})
+		}
+	}
+	if slices.ContainsFunc(v.results, func(r verify.Result) bool { return r.Outcome.Bad() }) {
+		failure = errReported
+	}
+	if v.junit == "" {
+		return failure
+	}
+	text, err := verify.JUnit(v.results)
+	if err == nil {
+		err = atomicfile.Write(v.junit, text)
+	}
+	return cmp.Or(err, failure)
+}
+
+func (v *verifyCommand) printList(w io.Writer) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, c := range v.verifier.Checks() {
+		if !*v.asJSON {
+			fmt.Fprintf(table, "%s\t%s\n", c.Name, c.Description)
+		} else if err := printJSON(w, c); err != nil {
+			return err
+		}
+	}
+	return table.Flush()
+}
+
+func (v *verifyCommand) check(cmd *cobra.Command, engine string) error {
+	w, first, start := cmd.OutOrStdout(), len(v.results), time.Now()
+	bar := newProgressBar(cmd.ErrOrStderr(), len(v.verifier.Checks()), "checking")
+	var printErr error
+	err := v.verify(cmd.Context(), engine, func(r verify.Result) {
+		_ = bar.Clear()
+		if *v.asJSON {
+			printErr = printJSON(w, r)
+		} else {
+			if len(v.results) == first {
+				fmt.Fprintln(w, paint(w, bold, engine))
+			}
+			v.printResult(w, r)
+		}
+		v.results = append(v.results, r)
+		_ = bar.Add(1)
+	})
+	_ = bar.Finish()
+	if err == nil && !*v.asJSON {
+		if !v.verbose {
+			printSkips(w, v.results[first:])
+		}
+		printTally(w, v.results[first:], time.Since(start))
+	}
+	return errors.Join(err, printErr)
+}
+
+func (v *verifyCommand) verify(ctx context.Context, engine string, each func(verify.Result)) error {
+	v.verifier.Options = *v.options
+	command, isGTP := strings.CutPrefix(engine, gtpPrefix)
+	if !isGTP {
+		return v.verifier.Library(ctx, engine, each)
+	}
+	v.verifier.Options = append([]string{"command=" + command}, *v.options...)
+	return v.verifier.Descriptor(ctx, engine, gtpengine.Descriptor(), each)
+}
+
+var outcomeColors = map[verify.Outcome]color{verify.Pass: green, verify.Fail: red, verify.Crash: red, verify.Warn: yellow, verify.Skip: faint}
+
+func (v *verifyCommand) printResult(w io.Writer, r verify.Result) {
+	if (r.Outcome == verify.Pass || r.Outcome == verify.Skip) && !v.verbose {
+		return
+	}
+	head := "  " + paint(w, outcomeColors[r.Outcome], fmt.Sprintf("%-5s", r.Outcome)) + " " + r.Check
+	switch {
+	case r.Advice != "":
+		text := strings.TrimSpace(r.Detail) + "\nTo do: " + r.Advice
+		fmt.Fprintln(w, strings.ReplaceAll(head+"\n"+text, "\n", "\n        "))
+	case r.Detail != "":
+		fmt.Fprintf(w, "%s: %s\n", head, r.Detail)
+	default:
+		fmt.Fprintln(w, head)
+	}
+}
+
+// printSkips gives each reason once.
+func printSkips(w io.Writer, results []verify.Result) {
+	var reasons []string
+	names := map[string][]string{}
+	for _, r := range results {
+		if r.Outcome != verify.Skip {
+			continue
+		}
+		if names[r.Detail] == nil {
+			reasons = append(reasons, r.Detail)
+		}
+		names[r.Detail] = append(names[r.Detail], r.Check)
+	}
+	for _, reason := range reasons {
+		what := names[reason][0]
+		if more := len(names[reason]) - 1; more > 0 {
+			what += fmt.Sprintf(" and %d more", more)
+		}
+		fmt.Fprintln(w, paint(w, faint, fmt.Sprintf("  skip  %s: %s", what, reason)))
+	}
+}
+
+func printTally(w io.Writer, results []verify.Result, elapsed time.Duration) {
+	counts := map[verify.Outcome]int{}
+	for _, r := range results {
+		counts[r.Outcome]++
+	}
+	verdict := paint(w, green, "PASS")
+	if counts[verify.Fail]+counts[verify.Crash] > 0 {
+		verdict = paint(w, red, "FAIL")
+	}
+	fmt.Fprintf(w, "  %s  %d passed, %d failed, %d crashed, %d warned, %d skipped in %.1fs\n", verdict,
+		counts[verify.Pass], counts[verify.Fail], counts[verify.Crash], counts[verify.Warn], counts[verify.Skip], elapsed.Seconds())
+}

@@ -1,0 +1,132 @@
+package verify
+
+import (
+	"context"
+	"encoding/gob"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/gkekit/gkekit/internal/checks"
+	"github.com/gkekit/gkekit/internal/checks/native"
+	"github.com/gkekit/gkekit/internal/child"
+	"github.com/gkekit/gkekit/internal/loader"
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+// A library is a file under test. One runner serves check after check, since
+// Wine is slow to start, and is replaced once it may have been damaged.
+type library struct {
+	path       string
+	file       *toolchain.Binary
+	unreadable error // why there is no file
+	settings   checks.Settings
+	limit      checks.Limit
+
+	runner     *runner
+	loadFailed bool
+}
+
+func (l *library) run(ctx context.Context, c checks.Check) (checks.Verdict, error) {
+	if i := slices.IndexFunc(fileChecks, func(f fileCheck) bool { return f.Name == c.Name }); i >= 0 {
+		return fileChecks[i].verdict(l), nil
+	}
+	if l.loadFailed {
+		return skipped("the library does not load"), nil
+	}
+	if l.runner == nil {
+		// Even if the check of loading was not selected, a library that does
+		// not load must not pass by having everything skipped.
+		if verdict, err := l.load(ctx); err != nil || l.loadFailed {
+			return verdict, err
+		}
+	}
+	return l.order(ctx, c), nil
+}
+
+func (l *library) load(ctx context.Context) (verdict checks.Verdict, err error) {
+	if _, err := loader.Check(l.path); err != nil {
+		l.loadFailed = true
+		return checks.Verdict{Outcome: checks.Fail, Detail: err.Error(), Advice: "Mend what the other file/ checks name."}, nil
+	}
+	if l.file.Target.OS != "windows" && l.file.Target != toolchain.Native() {
+		return verdict, fmt.Errorf("%s is built for %v, which cannot run on %s", l.path, l.file.Target, runtime.GOOS)
+	}
+	if l.runner, err = startRunner(ctx, l.file.Target, l.path); err != nil {
+		return verdict, err
+	}
+	all := native.Checks()
+	verdict = l.order(ctx, all[slices.IndexFunc(all, named(native.LoadCheck))])
+	l.loadFailed = verdict.Outcome.Bad()
+	return verdict, nil
+}
+
+func (l *library) order(ctx context.Context, c checks.Check) checks.Verdict {
+	r := l.runner
+	verdict := l.limit.Watch(ctx, c, func(_ context.Context, step func(string)) (checks.Verdict, error) {
+		return r.attempt(native.Order{Check: c.Name, Settings: l.settings}, step)
+	})
+	if verdict.Outcome.Bad() || ctx.Err() != nil {
+		r.process.Close(0)
+		l.runner = nil
+	}
+	if verdict.Outcome == checks.Crash {
+		verdict.Detail += r.lastOutput()
+	}
+	return verdict
+}
+
+func (l *library) close() {
+	if l.runner != nil {
+		l.runner.process.Close(2 * time.Second)
+	}
+}
+
+// A runner is a child process that runs checks.
+type runner struct {
+	process *child.Process
+	encoder *gob.Encoder
+	decoder *gob.Decoder
+}
+
+// startRunner waits for the child, so that Wine's start is not counted against
+// the engine.
+func startRunner(ctx context.Context, target toolchain.Target, path string) (*runner, error) {
+	process, err := child.Start(ctx, target, "verify", target.Path(path))
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { process.Close(0) })()
+
+	r := &runner{process, gob.NewEncoder(process), gob.NewDecoder(process)}
+	if r.decoder.Decode(new(native.News)) != nil {
+		process.Close(time.Second)
+		return nil, fmt.Errorf("the runner for %v did not start (%s)%s", target, process.Exit(), r.lastOutput())
+	}
+	return r, nil
+}
+
+func (r *runner) attempt(order native.Order, step func(string)) (checks.Verdict, error) {
+	_ = r.encoder.Encode(order) // reading learns of a lost child too
+	for {
+		var news native.News
+		if r.decoder.Decode(&news) != nil {
+			r.process.Close(time.Second)
+			return checks.Verdict{}, fmt.Errorf("the process ended (%s)", r.process.Exit())
+		}
+		if news.Verdict != nil {
+			return *news.Verdict, nil
+		}
+		step(news.Step)
+	}
+}
+
+func (r *runner) lastOutput() string {
+	if output := r.process.Output(); output != "" {
+		return "; its last output:\n" + output
+	}
+	return ""
+}

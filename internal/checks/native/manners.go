@@ -1,0 +1,131 @@
+package native
+
+import (
+	"io"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"github.com/gkekit/gkekit/internal/checks"
+	"github.com/gkekit/gkekit/internal/loader"
+)
+
+func (p *process) mannersChecks() []checks.Check {
+	return []checks.Check{{
+		Name:        "manners/quiet",
+		Description: "nothing is written to standard output",
+		Advice:      "Write to a log file or to standard error: the host's standard output may carry GTP.",
+		Run: func(t *checks.T) {
+			t.Tour()
+			flushC()
+			select {
+			case text := <-p.stdout.first:
+				t.Failf("expected nothing on standard output, got %.100q", text)
+			case <-time.After(100 * time.Millisecond):
+			}
+		},
+	}, {
+		Name:        "manners/memory",
+		Description: "memory levels off as instances and jobs come and go",
+		Advice:      "Free what a job holds when the next begins, and what an instance holds once it is closed.",
+		Run: func(t *checks.T) {
+			// A collected heap grows just like a leak until it has doubled.
+			levelsOff(t, "KiB of memory", 64, func(start int) int { return max(2*start, 256<<10) }, func() (int, error) {
+				debug.FreeOSMemory() // the verifier's own
+				bytes, err := memoryInUse()
+				return int(bytes >> 10), err
+			})
+		},
+	}, {
+		Name:        "manners/handles",
+		Description: "open files and other system handles level off as instances and jobs come and go",
+		Advice:      "Close every file, pipe, event and thread handle of a job or an instance.",
+		Run:         func(t *checks.T) { levelsOff(t, "handles", 2, func(int) int { return 100 }, handlesInUse) },
+	}, {
+		Name:        "manners/reload",
+		Description: "the host lives on after unloading the library, and can load it again",
+		Advice:      "End all threads and remove all handlers before the last gke_close returns, or pin the library in memory.",
+		Run:         p.reload,
+	}}
+}
+
+// levelsOff works the engine until a resource has set no new record, beyond
+// noise, for two rounds. It is a leak if it grows by more than is tolerated.
+func levelsOff(t *checks.T, unit string, noise int, tolerated func(start int) int, measure func() (int, error)) {
+	jobs := 0
+	round := func() int {
+		jobs += t.Churn()
+		n, err := measure()
+		if err != nil {
+			t.Skipf("this system does not tell: %v", err)
+		}
+		return n
+	}
+	start, began := round(), time.Now()
+	for record, level := start, 0; level < 2; {
+		now := round()
+		if level++; now <= record+noise {
+			continue
+		}
+		record, level = now, 0
+		const message = "expected it to level off, got %d and then %d %s, still growing after %d jobs"
+		if now-start > tolerated(start) {
+			t.Failf(message, start, now, unit, jobs)
+		} else if time.Since(began) > t.Limit/2 && jobs > 100 {
+			t.Warnf(message, start, now, unit, jobs)
+		}
+	}
+}
+
+func (p *process) reload(t *checks.T) {
+	for range 3 {
+		t.Tour()
+		t.Step("unloading the library")
+		err := p.library.Unload()
+		if p.library = nil; err != nil {
+			t.Failf("unloading: expected success, got: %v", err)
+		}
+		t.Step("running on after the library was unloaded")
+		time.Sleep(50 * time.Millisecond) // for a thread that was left behind
+		fault()                           // and for a handler
+		t.Step("loading the library again")
+		if p.library, err = loader.Load(p.path); err != nil {
+			t.Failf("loading again: expected success, got: %v", err)
+		}
+		t.ABI = p.library
+	}
+	t.Tour()
+}
+
+var nowhere *int
+
+// fault raises a hardware exception and handles it, as any host may.
+func fault() {
+	defer func() { _ = recover() }()
+	*nowhere = 0
+}
+
+// An eavesdropper takes the place of standard output, and passes what it hears
+// on to standard error.
+type eavesdropper struct {
+	first chan string
+	pipe  *os.File // would be closed as garbage
+}
+
+func eavesdrop() (*eavesdropper, error) {
+	r, w, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	e := &eavesdropper{make(chan string, 1), w}
+	go func() { _, _ = io.Copy(e, r) }()
+	return e, setStdout(w)
+}
+
+func (e *eavesdropper) Write(data []byte) (int, error) {
+	select {
+	case e.first <- string(data):
+	default:
+	}
+	return os.Stderr.Write(data)
+}

@@ -1,0 +1,101 @@
+// Package native is the verifier's side in the runner: it loads a library, runs
+// checks on it, and holds those that need a process of their own.
+package native
+
+import (
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/gkekit/gkekit/internal/checks"
+	"github.com/gkekit/gkekit/internal/loader"
+)
+
+// An Order asks the runner for one check.
+type Order struct {
+	Check    string
+	Settings checks.Settings
+}
+
+// News is a step of a check or, last of all, its verdict. The runner also sends
+// one that is empty when it has started.
+type News struct {
+	Step    string
+	Verdict *checks.Verdict
+}
+
+// LoadCheck names the check that every other needs to have passed.
+const LoadCheck = "file/loads"
+
+// Checks returns all that the runner can do. They are for listing: only Serve
+// can run them.
+func Checks() []checks.Check { return new(process).checks() }
+
+// A process is the runner, with its library.
+type process struct {
+	path    string
+	library *loader.Library
+	stdout  *eavesdropper
+}
+
+func (p *process) checks() []checks.Check {
+	loads := checks.Check{
+		Name:        LoadCheck,
+		Description: "the library loads and starts up",
+		Advice:      "Ship every library that it needs beside it, and leave heavy or risky work to the first job.",
+		Run:         func(*checks.T) {}, // Serve has loaded it, or said why not
+	}
+	return slices.Concat([]checks.Check{loads}, checks.All(), p.mannersChecks())
+}
+
+// Serve carries out orders on the library at path until its input ends.
+func Serve(path string, in io.Reader, out io.Writer) error {
+	stdout, err := eavesdrop()
+	if err != nil {
+		return err
+	}
+	p, encoder := &process{path: path, stdout: stdout}, gob.NewEncoder(out)
+	send := func(news News) { _ = encoder.Encode(news) } // if the parent has gone, the input ends too
+	send(News{})
+
+	subject := new(checks.Subject)
+	for order := range orders(in) {
+		i := slices.IndexFunc(p.checks(), func(c checks.Check) bool { return c.Name == order.Check })
+		if i < 0 {
+			return fmt.Errorf("this runner is from another release of gkekit, and lacks the check %s", order.Check)
+		}
+		if p.library == nil {
+			send(News{Step: "loading the library"})
+			if p.library, err = loader.Load(path); err != nil {
+				send(News{Verdict: &checks.Verdict{Outcome: checks.Fail, Detail: err.Error(), Advice: p.checks()[0].Advice}})
+				continue
+			}
+		}
+		subject.ABI, subject.Settings = p.library, order.Settings
+		verdict := subject.Run(context.Background(), p.checks()[i], func(step string) { send(News{Step: step}) })
+		send(News{Verdict: &verdict})
+	}
+	return nil
+}
+
+// orders keeps reading during a check, so that the runner does not outlive its
+// parent even when the engine hangs.
+func orders(in io.Reader) <-chan Order {
+	orders := make(chan Order, 1)
+	go func() {
+		for decoder := gob.NewDecoder(in); ; {
+			var order Order
+			if err := decoder.Decode(&order); errors.Is(err, io.EOF) {
+				os.Exit(0)
+			} else if err != nil {
+				os.Exit(1)
+			}
+			orders <- order
+		}
+	}()
+	return orders
+}
