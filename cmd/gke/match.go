@@ -54,7 +54,7 @@ func newMatchReportCommand() *cobra.Command {
 		Use:   "report DIR...",
 		Short: "Add up a match or its shards, and name what is missing",
 		Example: `  gke match report patch-1
-  gke match report shards/*`,
+  gke match report patch-2/1 patch-2/2`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	asJSON := addJSONFlag(cmd)
@@ -90,6 +90,7 @@ type matchView struct {
 	asJSON bool
 	dir    string
 	bar    *progressbar.ProgressBar
+	warned bool // of duplicates
 }
 
 func (v *matchView) progress(r *match.Result, s match.Summary) {
@@ -111,6 +112,11 @@ func (v *matchView) progress(r *match.Result, s match.Summary) {
 		if r.Detail != "" {
 			fmt.Fprintln(stderr, indentDetail(r.Detail))
 		}
+	}
+	if s.Duplicates > 0 && !v.warned { // now, before hours go into the same few games
+		v.warned = true
+		_ = v.bar.Clear()
+		warnOfMatch(v.cmd, "games have begun to repeat; see --openings and --opening-moves")
 	}
 	v.bar.Describe(matchScore(s))
 	_ = v.bar.Add(1)

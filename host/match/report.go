@@ -4,19 +4,23 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
-// Report adds up one folder, or the shards of one match, and names what is
-// missing. It only reads, so the games may still be running. A game that is in
-// several folders counts once.
+// Report adds up one match, or its shards, and names what is missing. A folder
+// of shards stands for them all, and a game in several folders counts once. It
+// only reads, so the games may still be running.
 func Report(dirs ...string) (Summary, error) {
 	var parts []folder
 	var warnings []string
-	for _, dir := range dirs {
+	for _, dir := range withShards(dirs) {
 		m, err := readManifest(dir)
-		if errors.Is(err, fs.ErrNotExist) { // as when a shard's job is still queued
+		// A shard's job may still be queued, and a wildcard may bring a log file.
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 			warnings = append(warnings, fmt.Sprintf("%s holds no match", dir))
 			continue
 		} else if err != nil {
@@ -54,6 +58,21 @@ func Report(dirs ...string) (Summary, error) {
 		s.MissingGames = spans(whole.Games, func(game int) bool { return !t.has(game) })
 	}
 	return s, nil
+}
+
+// withShards replaces each folder of matches by those matches.
+func withShards(dirs []string) (all []string) {
+	for _, dir := range dirs {
+		inner, _ := fs.Glob(os.DirFS(dir), "*/"+manifestFile)
+		if _, err := os.Stat(filepath.Join(dir, manifestFile)); err == nil || len(inner) == 0 {
+			all = append(all, dir)
+			continue
+		}
+		for _, name := range inner {
+			all = append(all, filepath.Join(dir, filepath.Dir(name)))
+		}
+	}
+	return all
 }
 
 // spans lists the numbers from 1 to n that are wanted, as in "3, 7-9".

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -20,19 +21,20 @@ func TestShardsMergeIntoTheUnshardedResult(t *testing.T) {
 	want, err := Runner{Dir: t.TempDir(), Jobs: 3}.Run(t.Context(), s)
 	require.NoError(t, err)
 	var dirs []string
+	parent := t.TempDir()
 	for i := range 4 {
-		s.Shard, dirs = Shard{i + 1, 4}, append(dirs, t.TempDir())
+		s.Shard, dirs = Shard{i + 1, 4}, append(dirs, filepath.Join(parent, strconv.Itoa(i)))
 		part := play(t, dirs[i], s)
 		assert.Equal(t, part.Planned, part.Games)
 	}
-	got, err := Report(dirs...)
+	got, err := Report(parent)
 	require.NoError(t, err)
 	assert.Equal(t, untimed(want), untimed(got))
 
-	got, err = Report(dirs[0], dirs[0], dirs[3], filepath.Join(dirs[1], "queued"))
+	got, err = Report(dirs[0], dirs[0], dirs[3], filepath.Join(parent, "queued"), write(t, parent, "log", ""))
 	require.NoError(t, err)
 	assert.Equal(t, []any{6, 14, "2-3", "3-6, 11-14"}, []any{got.Games, got.Planned, got.MissingShards, got.MissingGames})
-	assert.Len(t, got.Warnings, 2)
+	assert.Len(t, got.Warnings, 3)
 
 	s.Komi, dirs[3] = 3, t.TempDir()
 	play(t, dirs[3], s)

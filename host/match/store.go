@@ -57,6 +57,7 @@ func openStore(dir string, m manifest, jobs int) (_ *store, err error) {
 	if err := s.adopt(); err != nil {
 		return nil, err
 	}
+	os.Remove(s.path(reserveFile)) // a killed run's, which may be the only room to mend in
 	if err := s.mend(); err != nil {
 		return nil, err
 	}
