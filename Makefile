@@ -7,7 +7,7 @@ LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 all: build
 	$(GKE) verify dist/windows-386/refengine.dll dist/windows-amd64/refengine.dll dist/linux-amd64/refengine.so
-	$(GKE) analyze dist/windows-386/refengine.dll examples/game.sgf --move 120 --time 3s
+	$(GKE) analyze dist/windows-386/refengine.dll examples/game.sgf --move 130 --time 3s
 
 setup:
 	@sh toolchain/setup.sh

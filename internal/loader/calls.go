@@ -34,7 +34,7 @@ var _ wire.ABI = (*Library)(nil)
 //
 //go:uintptrescapes
 func (l *Library) call(function int, args ...uintptr) wire.Code {
-	return wire.Code(invoke(l.functions[function], args))
+	return wire.Code(l.Invoke(function, args))
 }
 
 // Version calls gke_version.

@@ -22,6 +22,10 @@ var (
 
 // A Library is a loaded library.
 type Library struct {
+	// Invoke makes each call, given the function's place in wire.Exports. The
+	// verifier replaces it, to watch the calls.
+	Invoke func(function int, args []uintptr) uintptr
+
 	module    uintptr
 	functions [len(wire.Exports)]uintptr
 }
@@ -84,6 +88,7 @@ func Load(path string) (*Library, error) {
 	defer loading.Unlock()
 	defer makeRoomForRuntime()()
 	l := new(Library)
+	l.Invoke = func(function int, args []uintptr) uintptr { return invoke(l.functions[function], args) }
 	if l.module, err = load(path, file); err != nil {
 		return nil, err
 	}
