@@ -27,7 +27,15 @@ typedef struct {
 #endif
 } frame;
 
+/* The call that this thread is in, or null. */
+#ifdef _WIN32
+/* mingw's __thread would need libgcc's DLL beside ours. */
+static DWORD slot = FLS_OUT_OF_INDEXES;
+__attribute__((constructor)) static void claim_slot(void) { slot = FlsAlloc(NULL); }
+#define current ((frame *)FlsGetValue(slot))
+#else
 static __thread frame *current;
+#endif
 
 static NORETURN void leave(int outcome) {
     current->call->outcome = outcome;
@@ -45,9 +53,10 @@ static NORETURN void enter(void) {
 }
 
 #ifdef _WIN32
-static void WINAPI enter_fiber(void *unused) {
-    (void)unused;
-    enter();
+static void WINAPI enter_fiber(void *f) {
+    if (FlsSetValue(slot, f))
+        enter();
+    SwitchToFiber(((frame *)f)->caller);
 }
 
 static void switch_stack(frame *f, size_t size) {
@@ -55,7 +64,7 @@ static void switch_stack(frame *f, size_t size) {
     f->caller = was_fiber ? GetCurrentFiber() : ConvertThreadToFiberEx(NULL, FIBER_FLAG_FLOAT_SWITCH);
     if (!f->caller)
         return;
-    void *fiber = CreateFiberEx(0, size, FIBER_FLAG_FLOAT_SWITCH, enter_fiber, NULL);
+    void *fiber = CreateFiberEx(0, size, FIBER_FLAG_FLOAT_SWITCH, enter_fiber, f);
     if (fiber) {
         SwitchToFiber(fiber);
         DeleteFiber(fiber);
@@ -76,7 +85,9 @@ static void switch_stack(frame *f, size_t size) {
         callee.uc_stack.ss_size = size;
         callee.uc_link = NULL;
         makecontext(&callee, enter, 0);
+        current = f;
         swapcontext(&f->caller, &callee);
+        current = NULL;
     }
     munmap(memory, moat + size);
 }
@@ -85,13 +96,12 @@ static void switch_stack(frame *f, size_t size) {
 void gke_guard_run(guard_call *call, void *function, void *argument, size_t stack_size) {
     frame f = {.call = call, .function = (void (*)(void *))function, .argument = argument};
     call->outcome = GUARD_NO_STACK;
-    current = &f;
     switch_stack(&f, stack_size);
-    current = NULL;
 }
 
 void gke_guard_poll(void) {
-    if (current && __atomic_load_n(&current->call->stop, __ATOMIC_RELAXED))
+    const frame *f = current;
+    if (f && __atomic_load_n(&f->call->stop, __ATOMIC_RELAXED))
         leave(GUARD_STOPPED);
 }
 
@@ -131,14 +141,14 @@ WRAP_EXIT(_Exit)
 /* A failed assert() aborts inside the C library, out of the linker's reach, so
  * the function that reports it is replaced as well. */
 #ifdef _WIN32
-#define ASSERT_FAILED(name, text, format)                                              \
-    static NORETURN void failed##name(const text *test, const text *file, unsigned line) { \
-        char message[512];                                                             \
-        snprintf(message, sizeof message, format, file, line, test);                   \
-        gke_guard_fail(message);                                                       \
-    }                                                                                  \
-    /* <assert.h> calls through the import table's pointer, which this stands in for. */ \
-    void (*__MINGW_IMP_SYMBOL(name))(const text *, const text *, unsigned) = failed##name;
+#define ASSERT_FAILED(name, text, format)                             \
+    NORETURN void name(const text *test, const text *file, unsigned line) { \
+        char message[512];                                            \
+        snprintf(message, sizeof message, format, file, line, test);  \
+        gke_guard_fail(message);                                      \
+    }                                                                 \
+    /* Some versions of <assert.h> call it through the import table. */ \
+    void (*__MINGW_IMP_SYMBOL(name))(const text *, const text *, unsigned) = name;
 ASSERT_FAILED(_assert, char, "%s:%u: assertion failed: %s")
 ASSERT_FAILED(_wassert, wchar_t, "%ls:%u: assertion failed: %ls")
 #else

@@ -13,6 +13,7 @@ package guard
 #cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
 #cgo LDFLAGS: -Wl,--wrap=abort -Wl,--wrap=exit -Wl,--wrap=_exit -Wl,--wrap=_Exit
 #cgo windows CFLAGS: -Wno-array-bounds
+#cgo windows LDFLAGS: -static-libgcc
 #cgo linux CFLAGS: -fvisibility=hidden
 #cgo linux LDFLAGS: -Wl,--wrap=__assert_fail
 #include "call.h"
