@@ -1,0 +1,3 @@
+// Package gnugo tests the gnulink library against Debian's gnugo program, and
+// the wrapped C engine of the examples.
+package gnugo
