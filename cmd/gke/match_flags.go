@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -134,7 +133,7 @@ func (f *matchFlags) parse(s *match.Settings, a, b string) (err error) {
 	if f.out == "" {
 		return errors.New("--out needs the name of a folder")
 	}
-	if s.Size, err = parseMatchSize(f.size); err != nil {
+	if s.Size, err = goban.ParseSize(f.size); err != nil {
 		return err
 	}
 	if s.Shard, err = match.ParseShard(f.shard); err != nil {
@@ -199,17 +198,4 @@ func matchPlayer(engine string, options engineOptions) match.Player {
 	}
 	p.File, _ = exec.LookPath(program) // if not found, the command line alone tells it apart
 	return p
-}
-
-func parseMatchSize(text string) (goban.Size, error) {
-	columns, rows, ok := strings.Cut(strings.ToLower(text), "x")
-	if !ok {
-		rows = columns
-	}
-	width, errWidth := strconv.Atoi(columns)
-	height, errHeight := strconv.Atoi(rows)
-	if errWidth != nil || errHeight != nil {
-		return goban.Size{}, usageErrorf("%.20q is not a board size: want 9, or 9x13", text)
-	}
-	return goban.Size{Width: width, Height: height}, nil
 }

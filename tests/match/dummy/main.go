@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -33,10 +34,27 @@ func main() {}
 
 // An engine's moves depend on how many it has made before, as those of a real
 // one depend on its caches.
-type engine struct{ jobs uint64 }
+type engine struct {
+	jobs  uint64
+	held  goban.Position
+	board *goban.Board
+}
+
+// follow plays only the new moves, so that benchmarks measure the host.
+func (e *engine) follow(p goban.Position) (_ *goban.Board, err error) {
+	change := p.Since(e.held)
+	if e.held = p; change.Restart || change.Undo > 0 {
+		e.board, err = goban.NewBoard(p)
+		return e.board, err
+	}
+	for _, m := range change.Play {
+		err = errors.Join(err, e.board.Apply(m))
+	}
+	return e.board, err
+}
 
 func (e *engine) Think(_ context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
-	board, err := goban.NewBoard(job.Position)
+	board, err := e.follow(job.Position)
 	if err != nil {
 		return gkeabi.Report{}, err
 	}
