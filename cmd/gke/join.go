@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"os/user"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -103,7 +102,7 @@ func (f *seatFlags) seat(cmd *cobra.Command, room string, rules rulesFlag) (s se
 		return s, usageErrorf("--server: %w", err)
 	}
 	if cmd.Flags().Changed("size") {
-		if s.Terms.Size, err = parseRoomSize(f.size); err != nil {
+		if s.Terms.Size, err = goban.ParseSize(f.size); err != nil {
 			return s, usageErrorf("--size: %w", err)
 		}
 	}
@@ -116,20 +115,6 @@ func (f *seatFlags) seat(cmd *cobra.Command, room string, rules rulesFlag) (s se
 		s.Terms.Rules = &rules.rules
 	}
 	return s, nil
-}
-
-func parseRoomSize(text string) (goban.Size, error) {
-	columns, rows, ok := strings.Cut(strings.ToLower(text), "x")
-	if !ok {
-		rows = columns
-	}
-	width, errWidth := strconv.Atoi(columns)
-	height, errHeight := strconv.Atoi(rows)
-	if errWidth != nil || errHeight != nil {
-		return goban.Size{}, fmt.Errorf("%q is not a board size: want 9 or 9x13", text)
-	}
-	size := goban.Size{Width: width, Height: height}
-	return size, size.Validate()
 }
 
 // loginName leaves out the domain that Windows puts first.

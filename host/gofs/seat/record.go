@@ -81,5 +81,5 @@ func listPoints(size goban.Size, points []goban.Point) string {
 	for _, p := range points {
 		names = append(names, size.Vertex(p))
 	}
-	return cmp.Or(strings.Join(names, " "), "none")
+	return cmp.Or(strings.Join(names, " "), "none named")
 }

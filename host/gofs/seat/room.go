@@ -1,10 +1,14 @@
 package seat
 
 import (
+	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"net"
 	"path"
 	"strings"
 	"time"
@@ -51,17 +55,36 @@ func connect(ctx context.Context, server gofs.Address, user, name string) (*room
 	defer context.AfterFunc(greeting, hangUp)()
 
 	r := &room{name: name, user: user}
-	session, err := client.NewConn(conn)
+	session, err := client.NewConn(&wary{Conn: conn})
 	if err == nil {
 		r.fs, err = session.Attach(nil, user, "")
 	}
 	if err != nil {
 		hangUp()
-		return nil, fmt.Errorf("no 9P session with %v: %w", server, errors.Join(greeting.Err(), err))
+		return nil, fmt.Errorf("no 9P session with %v: %w", server, cmp.Or(greeting.Err(), err))
 	}
 	stop := context.AfterFunc(ctx, hangUp)
 	r.close = func() { stop(); hangUp() }
 	return r, nil
+}
+
+// wary stops the greeting of some other service, on a mistaken port, from being
+// taken for the length of a message of a gigabyte or two.
+type wary struct {
+	net.Conn
+	greeted bool
+}
+
+func (w *wary) Read(p []byte) (int, error) {
+	if w.greeted || len(p) < 4 {
+		return w.Conn.Read(p)
+	}
+	w.greeted = true
+	n, err := io.ReadFull(w.Conn, p[:4])
+	if err == nil && binary.LittleEndian.Uint32(p) > math.MaxUint16 {
+		return 0, fmt.Errorf("it speaks something else, and began %q", p[:4])
+	}
+	return n, err
 }
 
 // refused tells an answer of the server's from a failure to reach it.

@@ -131,7 +131,7 @@ func TestWholeGame(t *testing.T) {
 		assert.Equal(t, want, record.Get(name))
 	}
 	assert.Equal(t, "Counted by alice. Dead stones: A3.", record.Last().Get("C"))
-	assert.Equal(t, "Counted by bob. Dead stones: none.", c.record("r-W.sgf").Last().Get("C"))
+	assert.Equal(t, "Counted by bob. Dead stones: none named.", c.record("r-W.sgf").Last().Get("C"))
 
 	fid, err := c.files("carol").Open("r/B", plan9.OREAD)
 	require.NoError(t, err)
@@ -236,6 +236,24 @@ func TestRefusals(t *testing.T) {
 		edit(&s)
 		assert.ErrorContains(t, c.play(s, typing()).err, want)
 	}
+}
+
+func TestServerOfAnotherKind(t *testing.T) {
+	c := newClub(t)
+	var err error
+	c.alice.Server, err = gofs.ParseAddress("unix:other")
+	require.NoError(t, err)
+	listener, err := c.alice.Server.Listen()
+	require.NoError(t, err)
+	defer listener.Close()
+	go func() {
+		if conn, err := listener.Accept(); assert.NoError(t, err) {
+			defer conn.Close()
+			_, _ = io.WriteString(conn, "SSH-2.0\r\n")
+			_, _ = io.Copy(io.Discard, conn)
+		}
+	}()
+	assert.ErrorContains(t, c.play(c.alice, typing()).err, `speaks something else, and began "SSH-"`)
 }
 
 func TestRoomMadeByHand(t *testing.T) {
