@@ -99,6 +99,7 @@ func (s *Study) addVariation(node *sgf.Node, c gkeabi.Candidate) {
 func branch(node *sgf.Node, moves []goban.Move) *sgf.Node {
 	if len(node.Children) == 0 {
 		node.Children = []*sgf.Node{{}}
+		node.Children[0].Comment("The line ends here. The branches beside this node were not played.")
 	}
 	return node.Append(moves...)
 }

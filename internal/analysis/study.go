@@ -5,7 +5,6 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -87,15 +86,12 @@ func (s *Study) firstMove() int {
 // Len returns how many evaluations the plan takes.
 func (s *Study) Len() int { return s.plan.Move - s.firstMove() + 1 + min(len(s.whatIf), 1) }
 
-// ErrInterrupted says that the context ended before the plan was carried out.
-var ErrInterrupted = errors.New("interrupted")
-
 // Run evaluates the positions under the request's limits, and calls each with
 // every result as it comes. After an error the earlier results remain.
 func (s *Study) Run(ctx context.Context, engine *host.Engine, request gkeabi.Request, each func(*Evaluation) error) error {
 	for i := range s.Len() {
 		if ctx.Err() != nil {
-			return fmt.Errorf("%w after %d of %d positions", ErrInterrupted, i, s.Len())
+			return s.interrupted()
 		}
 		e, err := s.prepare(s.firstMove() + i)
 		if err != nil {
@@ -106,7 +102,7 @@ func (s *Study) Run(ctx context.Context, engine *host.Engine, request gkeabi.Req
 			return fmt.Errorf("analyzing move %d: %w", e.number, err)
 		}
 		if ctx.Err() != nil && i > 0 { // beside full answers, a hasty one would show a false loss
-			return fmt.Errorf("%w after %d of %d positions", ErrInterrupted, i, s.Len())
+			return s.interrupted()
 		}
 		info := engine.Info() // an engine may learn its name only as it starts
 		s.engine = oneLine(info.Name + " " + info.Version)
@@ -116,6 +112,10 @@ func (s *Study) Run(ctx context.Context, engine *host.Engine, request gkeabi.Req
 		}
 	}
 	return nil
+}
+
+func (s *Study) interrupted() error {
+	return fmt.Errorf("interrupted after %d of %d positions", len(s.Evaluations), s.Len())
 }
 
 // ask analyzes a position. Some engines name dead stones only when told that

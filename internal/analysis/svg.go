@@ -84,7 +84,8 @@ func (s *Study) SVG() []byte {
 	return c.Bytes()
 }
 
-// panel draws the players, the state, the best moves and the worst ones.
+// panel draws the players, the state, the best moves and the worst ones, and
+// the explanation if there is room.
 func (c *canvas) panel(s *Study) {
 	e, y := s.Last(), margin+14
 	for _, color := range []goban.Color{goban.Black, goban.White} {
@@ -96,7 +97,8 @@ func (c *canvas) panel(s *Study) {
 		c.text(panelLeft+28, y, 16, ink, "", clip(name, 30))
 		y += 27
 	}
-	c.text(panelLeft, y+12, 15, ink, bold, clip(e.title(), 38))
+	title := clip(e.title(), 44)
+	c.text(panelLeft, y+12, min(15, 490/float64(len(title))), ink, bold, title)
 	c.text(panelLeft, y+32, 12.5, faint, "", e.terms())
 	y += 56
 	if e.result.Score != nil {
@@ -129,7 +131,16 @@ func (c *canvas) panel(s *Study) {
 		c.badge(panelLeft+10, y, 10.5, alarm, strconv.Itoa(i+1))
 		y = c.row(y, fmt.Sprintf("%d %v %s", m.number, m.mover(), m.name(m.played())), m.costText(), m.before.choice())
 	}
-	c.text(panelLeft, margin+boardSide-6, 12, faint, "", clip("Analysis by "+s.engine, 48))
+	const foot, leading = margin + boardSide - 6, 18
+	if lines, room := wrap(e.result.Explanation, 44), int((foot-y)/leading)-1; room >= 4 {
+		if len(lines) > room {
+			lines = append(lines[:room-1], "…")
+		}
+		for i, line := range lines {
+			c.text(panelLeft, y+10+float64(i)*leading, 12.5, ink, "", line)
+		}
+	}
+	c.text(panelLeft, foot, 12, faint, "", clip("Analysis by "+s.engine, 48))
 }
 
 func (c *canvas) section(y float64, title, second, third string) float64 {
@@ -152,6 +163,22 @@ func labelColor(best bool) string {
 		return accent
 	}
 	return "#3f6fae"
+}
+
+// wrap breaks text into lines of so many columns.
+func wrap(text string, columns int) []string {
+	var lines []string
+	for paragraph := range strings.Lines(text) {
+		line := ""
+		for word := range strings.FieldsSeq(paragraph) {
+			if longer := line + word; line != "" && clip(longer, columns) != longer {
+				lines, line = append(lines, strings.TrimSpace(line)), ""
+			}
+			line += clip(word, columns) + " "
+		}
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return lines
 }
 
 // clip cuts text to so many columns. East Asian characters take two.

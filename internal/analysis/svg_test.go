@@ -3,6 +3,7 @@ package analysis
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -20,7 +21,7 @@ func picture(t *testing.T, study *Study) []string {
 	var words []string
 	for decoder := xml.NewDecoder(bytes.NewReader(svg)); ; {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return words
 		}
 		require.NoError(t, err)
@@ -32,7 +33,7 @@ func picture(t *testing.T, study *Study) []string {
 
 func TestPictureOfAPosition(t *testing.T) {
 	study := run(t, expert, walls, last)
-	assert.Subset(t, picture(t, study), []string{"Ann 2k", "Bo", "Move 4, White A5", "B+5.5", "B4", "90%"})
+	assert.Subset(t, picture(t, study), []string{"Ann 2k", "Bo", "Move 4, White A5", "B+5.5", "B4", "90%", "A is Black's."})
 	svg := string(study.SVG())
 	assert.Equal(t, 5+1, strings.Count(svg, "url(#Black)"), "the stones, and one beside the name")
 	assert.Equal(t, 1, strings.Count(svg, `url(#White)" opacity=".5"`), "dead stones")
@@ -51,6 +52,10 @@ func TestGraphRisesWithBlacksLead(t *testing.T) {
 func TestTextInThePictureStaysText(t *testing.T) {
 	words := picture(t, run(t, rude, "(;SZ[5:7]PB[<script>&\"\x01\uffff])", last))
 	assert.Subset(t, words, []string{`<script>&" `, `<a:]\`})
+}
+
+func TestWrap(t *testing.T) {
+	assert.Equal(t, []string{"one two", "three", "", "囲碁囲…"}, wrap("one two three\n\n囲碁囲碁\n", 7))
 }
 
 func TestPictureOfEverySize(t *testing.T) {
