@@ -1,14 +1,22 @@
 package refengine_test
 
 import (
+	"context"
+	"runtime"
+	"sync"
 	"testing"
+	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/refengine"
+	"github.com/gkekit/gkekit/refengine/internal/diagram"
 )
+
+var empty9 = goban.Position{Size: goban.Square(9), Rules: goban.Chinese, Komi: 7.5}
 
 func newEngine(t testing.TB) gkeabi.Engine {
 	e, err := refengine.Descriptor().New(gkeabi.Env{})
@@ -16,28 +24,166 @@ func newEngine(t testing.TB) gkeabi.Engine {
 	return e
 }
 
-func think(t testing.TB, e gkeabi.Engine, kind gkeabi.Kind, p goban.Position, nodes int64) gkeabi.Report {
-	r, err := e.Think(t.Context(), &gkeabi.Job{
+func newJob(kind gkeabi.Kind, p goban.Position, nodes int64) *gkeabi.Job {
+	return &gkeabi.Job{
 		Request: gkeabi.Request{Kind: kind, Position: p, Limits: gkeabi.Limits{Nodes: nodes}},
 		Options: gkeabi.Options{"resign": "0"},
-	})
+	}
+}
+
+func think(t testing.TB, e gkeabi.Engine, job *gkeabi.Job) gkeabi.Report {
+	r, err := e.Think(t.Context(), job)
 	require.NoError(t, err)
 	return r
 }
 
+func ask(t testing.TB, kind gkeabi.Kind, p goban.Position, nodes int64) gkeabi.Report {
+	return think(t, newEngine(t), newJob(kind, p, nodes))
+}
+
+// crew lends a job goroutines, and passes its reports on.
+type crew struct {
+	threads int
+	publish func(gkeabi.Report)
+}
+
+func (c crew) Go(fn func())            { go fn() }
+func (c crew) Publish(r gkeabi.Report) { c.publish(r) }
+func (c crew) Parallel(fn func(int)) {
+	var wg sync.WaitGroup
+	for i := range c.threads {
+		wg.Go(func() { fn(i) })
+	}
+	wg.Wait()
+}
+
 func TestGamesAreLegalAndEnd(t *testing.T) {
-	for _, size := range []goban.Size{{Width: 2, Height: 2}, {Width: 3, Height: 2}, {Width: 2, Height: 25}, {Width: 7, Height: 5}} {
+	for i, size := range []goban.Size{{Width: 2, Height: 2}, {Width: 3, Height: 2}, {Width: 2, Height: 25}, {Width: 7, Height: 5}} {
 		p := goban.Position{Size: size, Rules: goban.Chinese, Komi: 0.5}
+		p.Rules.Scoring = goban.Scoring(i/3 ^ 1)
 		b, err := goban.NewBoard(p)
 		require.NoError(t, err)
 		e := newEngine(t)
 		for p.Passes() < 2 {
-			r := think(t, e, gkeabi.KindMove, p, 60)
+			r := think(t, e, newJob(gkeabi.KindMove, p, 60))
 			require.NoError(t, b.Play(r.Move), "\n%v", b)
 			p = p.With(r.Move)
 			require.Less(t, len(p.Moves), 50+4*size.Area(), "\n%v", b)
 		}
-		require.True(t, think(t, e, gkeabi.KindAnalyze, p, 60).Finished())
+		require.True(t, think(t, e, newJob(gkeabi.KindAnalyze, p, 60)).Finished())
+	}
+}
+
+func TestThreadsShareOneTreeAndTheNodeLimit(t *testing.T) {
+	job := newJob(gkeabi.KindAnalyze, empty9, 600)
+	job.Threads, job.Crew = 4, crew{4, func(gkeabi.Report) {}}
+	r := think(t, newEngine(t), job)
+	assert.EqualValues(t, 600, r.Nodes)
+	var visits int64
+	for _, c := range r.BestMoves {
+		visits += c.Visits
+	}
+	assert.Greater(t, visits, int64(600/2))
+	assert.NotEmpty(t, r.BestMoves[0].Variation)
+}
+
+func TestReportsProgressUntilStopped(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var published int64
+	job := newJob(gkeabi.KindAnalyze, empty9, 0)
+	job.Limits.UntilStopped = true
+	job.Crew = crew{1, func(r gkeabi.Report) {
+		if published = r.Nodes; r.Score != nil {
+			stop()
+		}
+	}}
+	r, err := newEngine(t).Think(ctx, job)
+	require.NoError(t, err)
+	assert.Positive(t, published)
+	assert.GreaterOrEqual(t, r.Nodes, published)
+}
+
+func TestHasAMoveWithNoTimeAtAll(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	stop()
+	r, err := newEngine(t).Think(ctx, newJob(gkeabi.KindMove, empty9, 0))
+	require.NoError(t, err)
+	assert.Equal(t, goban.Play, r.Move.Kind)
+
+	job := newJob(gkeabi.KindMove, empty9, 0)
+	job.Limits = gkeabi.Limits{UntilStopped: true, Clock: &gkeabi.Clock{Main: time.Millisecond}}
+	assert.Equal(t, goban.Play, think(t, newEngine(t), job).Move.Kind)
+}
+
+func TestTheSeedFixesTheReport(t *testing.T) {
+	e, job := newEngine(t), newJob(gkeabi.KindAnalyze, empty9, 150)
+	first := think(t, e, job)
+	assert.Equal(t, first, think(t, e, job))
+	job.Seed++
+	assert.NotEqual(t, first, think(t, e, job))
+}
+
+func TestReusesTheTree(t *testing.T) {
+	for _, reuse := range []string{"true", "false"} {
+		e := newEngine(t)
+		first := think(t, e, newJob(gkeabi.KindMove, empty9, 300))
+		job := newJob(gkeabi.KindMove, empty9.With(first.Move), 1)
+		job.Options["reuse_tree"] = reuse
+		assert.Equal(t, reuse == "true", think(t, e, job).BestMoves[0].Visits > 1)
+	}
+}
+
+func TestStaysWithinItsMemory(t *testing.T) {
+	tiny := goban.Position{Size: goban.Square(4), Rules: goban.Chinese}
+	allocated := func(memory string) uint64 {
+		e, job := newEngine(t), newJob(gkeabi.KindAnalyze, tiny, 100)
+		job.Options["memory"] = memory
+		think(t, e, job)
+		job.Limits.Nodes = 8000
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		assert.EqualValues(t, 8000, think(t, e, job).Nodes)
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	require.Greater(t, allocated("64"), uint64(2<<20), "the test needs a larger tree")
+	assert.Less(t, allocated("1"), uint64(2<<20)) // reports take the rest
+}
+
+func TestObeysSuperko(t *testing.T) {
+	// After two passes, simple ko would let White take back and save its group.
+	d := diagram.New(t, goban.Black, `
+		.XO.O
+		XO.OO
+		XXOO.`)
+	p := d.With(d.At("C2").Move(goban.Black), goban.White.Pass(), goban.Black.Pass())
+	retake := d.At("B2").Move(goban.White)
+	considered := func(rules goban.Rules) (moves []goban.Move) {
+		p.Rules = rules
+		for _, c := range ask(t, gkeabi.KindMove, p, 200).BestMoves {
+			moves = append(moves, c.Move)
+		}
+		return moves
+	}
+	assert.Contains(t, considered(goban.Rules{Scoring: goban.AreaScoring}), retake)
+	assert.NotContains(t, considered(goban.Chinese), retake)
+}
+
+func TestResignsOnlyLostGames(t *testing.T) {
+	for _, c := range []struct {
+		komi     float64
+		handicap int
+		want     goban.MoveKind
+	}{{-100, 0, goban.Resign}, {7.5, 0, goban.Play}, {0.5, 5, goban.Play}} {
+		p := goban.Position{Size: goban.Square(9), Komi: c.komi, Handicap: c.handicap, ToMove: goban.White}
+		stones, _ := p.Size.HandicapPoints(c.handicap) // none for 0
+		for _, q := range stones {
+			p.Moves = append(p.Moves, goban.Black.Setup(q))
+		}
+		job := newJob(gkeabi.KindMove, p, 400)
+		job.Options = nil
+		assert.Equal(t, c.want, think(t, newEngine(t), job).Move.Kind, "%+v", c)
 	}
 }
 
@@ -45,9 +191,11 @@ func BenchmarkSearch(b *testing.B) {
 	for _, size := range []goban.Size{goban.Square(9), goban.Square(19)} {
 		b.Run(size.String(), func(b *testing.B) {
 			const playouts = 5000
-			e := newEngine(b)
+			e, p := newEngine(b), empty9
+			p.Size = size
+			b.ReportAllocs()
 			for b.Loop() {
-				think(b, e, gkeabi.KindAnalyze, goban.Position{Size: size, Rules: goban.Chinese, Komi: 7.5}, playouts)
+				think(b, e, newJob(gkeabi.KindAnalyze, p, playouts))
 			}
 			b.ReportMetric(float64(b.N)*playouts/b.Elapsed().Seconds(), "playouts/s")
 		})

@@ -65,7 +65,7 @@ func (g *game) conclude(tree *search.Tree) gkeabi.Report {
 		return g.report(tallies, lines)
 	}
 	evidence := judge.Evidence{
-		Board: g.board, Rules: g.Position.Rules, Mover: g.mover,
+		Board: g.board, Rules: g.Position.Rules, Mover: g.mover, Over: g.over(),
 		Played: tallies.Played.Ownership(g.size), Passed: tallies.Passed.Ownership(g.size),
 		Shunned: tallies.Played.Shunned(g.size),
 	}
@@ -85,7 +85,7 @@ func (g *game) conclude(tree *search.Tree) gkeabi.Report {
 		explain.Count(&r, g.board)
 		return r
 	}
-	if g.lost(lines[0]) {
+	if r.Nodes >= resignAfter && g.lost(lines[0]) {
 		r.Move = g.mover.Resign()
 	}
 	explain.Move(&r, g.board, evidence.Passed)
@@ -99,8 +99,7 @@ func (g *game) over() bool {
 }
 
 func (g *game) lost(best search.Line) bool {
-	return g.Kind == gkeabi.KindMove && g.ambition() == 0 &&
-		best.Visits >= resignAfter && best.WinRate < g.options.Float("resign")
+	return g.Kind == gkeabi.KindMove && g.ambition() == 0 && best.WinRate < g.options.Float("resign")
 }
 
 // preferUseful brings a move that gets on with the game to the front, in place

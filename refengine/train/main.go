@@ -9,6 +9,7 @@ package main
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"log"
 	"math/rand/v2"
 	"os"
@@ -23,7 +24,7 @@ func main() {
 	}
 }
 
-var errUsage = errors.New("want play, prior or playout, and then flags; -h lists them")
+var errUsage = errors.New("want play, prior, playout or balance, and then flags; -h lists them")
 
 func run(args []string) error {
 	if len(args) == 0 {
@@ -38,6 +39,8 @@ func run(args []string) error {
 		return learnCommand(flags, args[1:], newPriorLearner(random), random)
 	case "playout":
 		return learnCommand(flags, args[1:], newPlayoutLearner(), random)
+	case "balance":
+		return balanceCommand(flags, args[1:], random)
 	}
 	return errUsage
 }
@@ -67,9 +70,35 @@ func learnCommand(flags *flag.FlagSet, args []string, l learner, random *rand.Ra
 		return err
 	}
 	learn(l, lessons, exam, *epochs, random)
-	// A build must never embed half a file.
-	if err := os.WriteFile(*out+".new", l.weights(), 0o644); err != nil {
+	return save(*out, l.weights())
+}
+
+func balanceCommand(flags *flag.FlagSet, args []string, random *rand.Rand) error {
+	path := flags.String("weights", "weights.bin", "the file of playout weights to improve")
+	steps := flags.Int("steps", 40000, "how many positions to play out")
+	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	return os.Rename(*out+".new", *out)
+	lessons, exam, err := readPositions(flags.Args())
+	if err != nil {
+		return err
+	}
+	weights, err := os.ReadFile(*path)
+	if err != nil {
+		return err
+	}
+	b, err := newBalancer(weights)
+	if err != nil {
+		return fmt.Errorf("%s: %w", *path, err)
+	}
+	b.balance(lessons, exam, *steps, random)
+	return save(*path, b.weights())
+}
+
+// save replaces a file in one step, so that no build embeds half of it.
+func save(path string, data []byte) error {
+	if err := os.WriteFile(path+".new", data, 0o644); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
 }

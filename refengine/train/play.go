@@ -26,6 +26,8 @@ type turn struct {
 	Played int `json:"played"`
 	// Liked holds the teacher's chances to play each move, if not tiny.
 	Liked map[int]float32 `json:"liked"`
+	// Owners is a map of the teacher's forecast, from -100 for White to 100.
+	Owners []int8 `json:"owners"`
 }
 
 func pointOf(size goban.Size, index int) board.Point {
@@ -48,7 +50,7 @@ type teacher struct {
 // play writes games of the teacher against itself.
 func play(out io.Writer, size, games int, katago, model string) error {
 	settings := fmt.Sprintf("numAnalysisThreads=1,numSearchThreads=1,numEigenThreadsPerModel=1,nnMaxBatchSize=1,"+
-		"nnCacheSizePowerOfTwo=16,nnMutexPoolSizePowerOfTwo=8,requireMaxBoardSize=true,"+
+		"nnCacheSizePowerOfTwo=16,nnMutexPoolSizePowerOfTwo=8,requireMaxBoardSize=true,reportAnalysisWinratesAs=BLACK,"+
 		"maxBoardXSizeForNNBuffer=%d,maxBoardYSizeForNNBuffer=%[1]d", size)
 	cmd := exec.Command(katago, "analysis", "-config", os.DevNull, "-model", model, "-override-config", settings)
 	cmd.Stderr = os.Stderr
@@ -80,14 +82,14 @@ func (t teacher) playGame(size goban.Size) (record, error) {
 	player := playout.Player{Policy: playout.Default(), Rand: board.Rand(rand.Uint64())}
 	moves := [][2]string{}
 	for len(moves) < 2*size.Area() && (len(moves) < 2 || b.Last != board.Pass || b.Before != board.Pass) {
-		policy, err := t.ask(size, moves)
+		a, err := t.ask(size, moves)
 		if err != nil {
 			return record{}, err
 		}
-		next := draw(policy)
+		next := a.turn()
 		if b.Last != board.Pass && len(moves) > 4 && rand.Float64() < blunderRate {
 			scratch.CopyFrom(&b)
-			if p := player.Finish(&scratch, make([]board.Point, 0, 1))[0]; p != board.Pass && policy[size.Index(p.Goban())] >= 0 {
+			if p := player.Finish(&scratch, make([]board.Point, 0, 1))[0]; p != board.Pass && a.Policy[size.Index(p.Goban())] >= 0 {
 				next.Played = size.Index(p.Goban())
 			}
 		}
@@ -99,34 +101,35 @@ func (t teacher) playGame(size goban.Size) (record, error) {
 	return game, nil
 }
 
-// ask returns the chance of each move, which is negative if it is illegal.
-func (t teacher) ask(size goban.Size, moves [][2]string) ([]float64, error) {
-	err := t.questions.Encode(map[string]any{
+type answer struct {
+	Policy    []float64 // the chance of each move; negative if it is illegal
+	Ownership []float64
+	Error     string
+}
+
+func (t teacher) ask(size goban.Size, moves [][2]string) (a answer, err error) {
+	err = t.questions.Encode(map[string]any{
 		"id": "1", "moves": moves, "komi": 7.5, "boardXSize": size.Width, "boardYSize": size.Height,
-		"maxVisits": 1, "includePolicy": true,
+		"maxVisits": 1, "includePolicy": true, "includeOwnership": true,
 		// Dead stones must be captured, as in a playout.
 		"rules": map[string]any{"ko": "POSITIONAL", "scoring": "AREA", "suicide": false, "friendlyPassOk": false},
 	})
+	if err == nil {
+		err = t.answers.Decode(&a)
+	}
 	if err != nil {
-		return nil, err
+		return a, fmt.Errorf("asking KataGo: %w", err)
 	}
-	var answer struct {
-		Policy []float64
-		Error  string
+	if len(a.Policy) != size.Area()+1 {
+		return a, fmt.Errorf("KataGo gave no policy: %s", a.Error)
 	}
-	if err := t.answers.Decode(&answer); err != nil {
-		return nil, fmt.Errorf("reading from KataGo: %w", err)
-	}
-	if len(answer.Policy) != size.Area()+1 {
-		return nil, fmt.Errorf("KataGo gave no policy: %s", answer.Error)
-	}
-	return answer.Policy, nil
+	return a, nil
 }
 
-// draw picks a move by its chance.
-func draw(policy []float64) turn {
+// turn picks a move by its chance.
+func (a answer) turn() turn {
 	next, sum := turn{Liked: map[int]float32{}}, 0.0
-	for i, chance := range policy {
+	for i, chance := range a.Policy {
 		if chance < 0.001 {
 			continue
 		}
@@ -134,6 +137,9 @@ func draw(policy []float64) turn {
 		if sum += chance; rand.Float64()*sum < chance {
 			next.Played = i
 		}
+	}
+	for _, owner := range a.Ownership {
+		next.Owners = append(next.Owners, int8(math.Round(owner*100)))
 	}
 	return next
 }

@@ -8,7 +8,11 @@ import (
 	"github.com/gkekit/gkekit/refengine/internal/playout"
 )
 
-const playoutRate = 0.5
+const (
+	playoutRate = 0.5
+	// usual is the stored form of a weight of one, which leaves room both ways.
+	usual = 11 * 8
+)
 
 // A playoutLearner fits the weights of package playout. The logarithm of each
 // is its own part plus that of its parent, if it has one: a reply starts from
@@ -65,7 +69,7 @@ func (l *playoutLearner) study(s *scene, rate float32) mark {
 			continue
 		}
 		var sum float32
-		for _, class := range l.classesOf(b, p, urges) {
+		for _, class := range l.classesOf(nil, b, p, urges) {
 			weight := float32(math.Exp(l.log(class)))
 			terms, sum = append(terms, term{len(odds), class, weight}), sum+weight
 		}
@@ -87,7 +91,8 @@ func (l *playoutLearner) study(s *scene, rate float32) mark {
 	return m
 }
 
-func (l *playoutLearner) classesOf(b *board.Board, p board.Point, urges []playout.Urge) (classes []int32) {
+// classesOf appends the classes that add to the odds of the move p.
+func (l *playoutLearner) classesOf(classes []int32, b *board.Board, p board.Point, urges []playout.Urge) []int32 {
 	for _, urge := range urges {
 		if urge.Point == p {
 			classes = append(classes, int32(urge.Variant))
@@ -97,7 +102,7 @@ func (l *playoutLearner) classesOf(b *board.Board, p board.Point, urges []playou
 	if b.ToMove == goban.White {
 		shape = shape.Swapped()
 	}
-	for last, class := range l.classes[shape] {
+	for last, class := range &l.classes[shape] {
 		if class != 0 && (last == playout.Anywhere || b.Last != board.Pass && p+board.Around[last] == b.Last) {
 			classes = append(classes, class)
 		}
@@ -106,7 +111,6 @@ func (l *playoutLearner) classesOf(b *board.Board, p board.Point, urges []playou
 }
 
 func (l *playoutLearner) weights() []byte {
-	const usual = 11 * 8 // leaves room both ways
 	file := make([]byte, len(l.logs))
 	for class := range file {
 		most := float64(playout.MaxLocalWeight)

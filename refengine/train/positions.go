@@ -73,9 +73,10 @@ func (r *record) check() error {
 
 // A scene is a position set up on a board.
 type scene struct {
-	board board.Board
-	liked [board.Span]float32
-	empty [goban.MaxSize + 1]*board.Board
+	board  board.Board
+	liked  [board.Span]float32
+	owners [board.Span]float32
+	empty  [goban.MaxSize + 1]*board.Board
 }
 
 // set replays a position, turned or mirrored at random.
@@ -106,5 +107,8 @@ func (s *scene) set(p position, random *rand.Rand) {
 	clear(s.liked[:])
 	for index, chance := range p.game.Turns[p.turn].Liked {
 		s.liked[place(index)] = chance
+	}
+	for index, owner := range p.game.Turns[p.turn].Owners {
+		s.owners[place(index)] = float32(owner) / 100
 	}
 }

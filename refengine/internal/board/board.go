@@ -39,7 +39,6 @@ type State struct {
 	Ko     Point // where ToMove may not take back
 	Last   Point // the opponent's last move
 	Before Point // the move before Last
-	Hash   uint64
 
 	nEmpty, nCaptured, nAtaris int
 }
@@ -63,7 +62,6 @@ func (b *Board) Reset(size goban.Size) {
 	for p := range size.Points() {
 		b.vacate(From(p))
 	}
-	b.Hash = 0
 }
 
 // Load sets up the stones and the ko of another kind of board.
@@ -254,7 +252,6 @@ func (b *Board) vacate(p Point) {
 func (b *Board) paint(p Point, c goban.Color) {
 	change := b.At(p) ^ c
 	b.cell(p).color = c
-	b.Hash ^= Key(p, change)
 	s := Shape(change)
 	b.cell(p + Stride).shape ^= s
 	b.cell(p - 1).shape ^= s << 2
@@ -264,10 +261,4 @@ func (b *Board) paint(p Point, c goban.Color) {
 	b.cell(p - Stride - 1).shape ^= s << 10
 	b.cell(p - Stride + 1).shape ^= s << 12
 	b.cell(p + Stride + 1).shape ^= s << 14
-}
-
-// Key is the share of one stone in Hash.
-func Key(p Point, c goban.Color) uint64 {
-	h := (uint64(p)<<2 | uint64(c)) * 0x9e3779b97f4a7c15
-	return (h ^ h>>29) * 0xbf58476d1ce4e5b9
 }

@@ -62,58 +62,57 @@ func (b *Board) WeakEnemies(heads []Point, p Point, most int) []Point {
 	}
 }
 
-// AppendLiberties appends to list, up to its capacity, the liberties of the
-// chain at p that it lacks.
-func (b *Board) AppendLiberties(list []Point, p Point) []Point {
-	switch b.Liberties(p) {
-	case 1:
-		return appendNew(list, b.Liberty(p))
-	case 2:
+// ListLiberties returns the liberties of the chain at p, in buffer if it fits.
+func (b *Board) ListLiberties(buffer []Point, p Point) []Point {
+	list := buffer[:0]
+	if b.Liberties(p) == 2 {
 		x, y := b.TwoLiberties(p)
-		return appendNew(appendNew(list, x), y)
+		return append(list, x, y)
 	}
-	for s := p; ; {
-		list = b.appendFree(list, s)
-		if s = b.Next(s); s == p || len(list) == cap(list) {
-			return list
+	for s := p; len(list) < b.Liberties(p); s = b.Next(s) {
+		for free := b.Shape(s).Where(goban.Empty) & SideMask; free != 0; free &= free - 1 {
+			if q := s + side(free); !slices.Contains(list, q) {
+				list = append(list, q)
+			}
 		}
-	}
-}
-
-func (b *Board) appendFree(list []Point, p Point) []Point {
-	for free := b.Shape(p).Where(goban.Empty) & SideMask; free != 0; free &= free - 1 {
-		list = appendNew(list, p+side(free))
 	}
 	return list
 }
 
-func appendNew(list []Point, p Point) []Point {
-	if len(list) == cap(list) || slices.Contains(list, p) {
-		return list
-	}
-	return append(list, p)
-}
-
 // LibertiesAfter returns how many liberties a stone of c at the empty point p
-// would have, counting no further than most, which is at most 7. Of captured
-// stones it counts only those that touch p.
+// would have, counting no further than most. It walks no chain, so above two it
+// may count twice a liberty that joined chains share. Of captured stones it
+// counts only those that touch p.
 func (b *Board) LibertiesAfter(p Point, c goban.Color, most int) int {
-	var buffer [8]Point
-	buffer[0] = p // so that no chain counts it
-	list := b.appendFree(buffer[:1:most+1], p)
-	for _, d := range Sides {
-		switch q := p + d; {
-		case len(list) > most:
+	shape := b.Shape(p)
+	free := shape.Where(goban.Empty) & SideMask
+	n := 0
+	first, second := Point(-1), Point(-1) // the heads of chains that bring liberties
+	for taken := free ^ SideMask; taken != 0; taken &= taken - 1 {
+		at := b.cell(p + side(taken))
+		ch := &b.chains[at.head.Index()]
+		switch liberties := int(ch.liberties); {
+		case at.color != c:
+			if liberties == 1 && at.color != Edge {
+				n++
+			}
+		case liberties > most:
 			return most
-		case b.At(q) == c && b.Liberties(q) > most:
-			return most
-		case b.At(q) == c:
-			list = b.AppendLiberties(list, q)
-		case b.At(q) == Other(c) && b.Liberties(q) == 1:
-			list = appendNew(list, q)
+		case liberties == 1 || at.head == first || at.head == second:
+		case liberties > 2 || first < 0 || !b.Touches(ch.sum-p, first):
+			n += liberties - 1
+			first, second = at.head, first
 		}
 	}
-	return len(list) - 1
+	if first < 0 {
+		return min(n+free.Count(), most)
+	}
+	for ; free != 0 && n < most; free &= free - 1 {
+		if q := p + side(free); !b.Touches(q, first) && (second < 0 || !b.Touches(q, second)) {
+			n++
+		}
+	}
+	return min(n, most)
 }
 
 // Captures returns how many stones c would take by playing p.

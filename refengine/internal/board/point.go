@@ -70,6 +70,10 @@ func (s Shape) Where(c goban.Color) Shape {
 // First returns the first neighbor in a mask from Where.
 func (s Shape) First() int { return bits.TrailingZeros32(uint32(s)|1<<16) / 2 & 7 }
 
+// Count returns the number of neighbors in a mask from Where. It needs no
+// instruction that old processors lack.
+func (s Shape) Count() int { return int((s + s>>2) & 0x3333 * 0x1111 >> 12) }
+
 // Masks for the result of Where.
 const (
 	SideMask   Shape = 0x0055

@@ -14,6 +14,7 @@ type Evidence struct {
 	Board *goban.Board
 	Rules goban.Rules
 	Mover goban.Color
+	Over  bool // the players have ended the game
 	// Played and Passed are ownership if the mover plays, and if it passes.
 	Played, Passed []float64
 	// Shunned marks the points between both colors that neither dares to fill.
@@ -64,7 +65,59 @@ func Judge(e Evidence) *Verdict {
 		v.chains = append(v.chains, c)
 	}
 	v.territory = e.Board.Territory(v.Dead)
+	if e.Over {
+		v.closeBorders(goban.Black)
+		v.closeBorders(goban.White)
+	}
 	return v
+}
+
+// closeBorders settles the doubts that playouts leave about stones of a color
+// inside the opponent's walls. Were they alive, a whole area would be nobody's,
+// and players who thought so would not have ended the game.
+func (v *Verdict) closeBorders(color goban.Color) {
+	const manyPoints = 8
+	firm := make([]bool, v.size.Area())
+	for _, c := range v.chains {
+		for _, s := range c.stones {
+			firm[v.size.Index(s)] = v.hold(c, v.Played)+v.hold(c, v.Passed) > 2*certain
+		}
+	}
+	seen := make([]bool, v.size.Area())
+	for start := range v.size.Points() {
+		if i := v.size.Index(start); seen[i] || firm[i] || v.Board.At(start) != color {
+			continue
+		}
+		seen[v.size.Index(start)] = true
+		area := []goban.Point{start}
+		var walls goban.Color // as bits
+		var stones []goban.Point
+		neutral := 0
+		for n := 0; n < len(area); n++ {
+			switch p, i := area[n], v.size.Index(area[n]); {
+			case v.Board.At(p) == goban.Empty && v.territory[i] == goban.Empty:
+				neutral++
+			case v.Board.At(p) == color && v.Status[i] != gkeabi.Dead:
+				stones = append(stones, p)
+			case v.Board.At(p) == color.Opponent():
+				walls |= color // a fight between two weak groups is not enclosed
+			}
+			for q := range v.size.Neighbors(area[n]) {
+				if j := v.size.Index(q); firm[j] {
+					walls |= v.Board.At(q)
+				} else if !seen[j] {
+					seen[j], area = true, append(area, q)
+				}
+			}
+		}
+		if walls == color.Opponent() && neutral >= manyPoints {
+			for _, p := range stones {
+				v.Status[v.size.Index(p)] = gkeabi.Dead
+			}
+			v.Dead = append(v.Dead, stones...)
+		}
+	}
+	v.territory = v.Board.Territory(v.Dead)
 }
 
 // hold returns how firmly a chain's owner holds its points.
@@ -90,6 +143,9 @@ func (v *Verdict) statusOf(c chain) gkeabi.Status {
 // Settled reports whether the mover has nothing to gain by playing, and
 // nothing to lose by passing.
 func (v *Verdict) Settled() bool {
+	if v.barelyBegun() {
+		return false
+	}
 	for _, c := range v.chains {
 		played, passed := v.hold(c, v.Played), v.hold(c, v.Passed)
 		if min(played, passed) < certain && max(played, passed) > -certain || v.canBeSqueezed(c) {
@@ -108,6 +164,19 @@ func (v *Verdict) Settled() bool {
 		}
 	}
 	return true
+}
+
+// barelyBegun reports whether one side, such as White against a handicap, has
+// yet to try for life on a board that is still nearly empty.
+func (v *Verdict) barelyBegun() bool {
+	var living goban.Color // as bits
+	stones := 0
+	for _, c := range v.chains {
+		if stones += len(c.stones); v.Status[v.size.Index(c.stones[0])] != gkeabi.Dead {
+			living |= c.color
+		}
+	}
+	return living != goban.Black|goban.White && stones < v.size.Area()/4
 }
 
 // firmness returns the worse of the two ownerships of a point, for owner.

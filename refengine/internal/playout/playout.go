@@ -26,6 +26,9 @@ type choice struct {
 type Player struct {
 	Policy *Policy
 	Rand   board.Rand
+	// Watch, for a trainer, sees each move before it is made, and a second
+	// draw that might have been made instead.
+	Watch func(move, instead board.Point, urges []Urge)
 
 	b       *board.Board
 	urges   Urges
@@ -48,6 +51,9 @@ func (pl *Player) Finish(b *board.Board, record []board.Point) []board.Point {
 	}
 	for passes := 0; passes < 2 && len(record) < cap(record); {
 		p, ko := pl.draw(), b.Ko
+		if pl.Watch != nil {
+			pl.Watch(p, pl.draw(), pl.urges.list[:pl.urges.n])
+		}
 		b.Play(p)
 		record = append(record, p)
 		if p == board.Pass {

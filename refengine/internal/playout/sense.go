@@ -1,7 +1,6 @@
 package playout
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/gkekit/gkekit/goban"
@@ -19,50 +18,43 @@ func Sensible(b *board.Board, p board.Point) bool {
 	if free := shape.Where(goban.Empty) & board.SideMask; free&(free-1) != 0 {
 		return true
 	}
-	if !b.Legal(p) || FillsEye(b, p) {
+	if shape.Enclosed(c) && !joinsAtari(b, p) {
+		// Even a false eye is a liberty that the opponent cannot take.
+		return !shape.IsEye(c) && b.LibertiesAfter(p, c, 3) == 3
+	}
+	if !b.Legal(p) {
 		return false
 	}
-	if b.LibertiesAfter(p, c, 2) == 2 || b.Captures(p, c) > 0 {
-		return true
-	}
-	return killingSacrifice(b, p)
+	return b.LibertiesAfter(p, c, 2) == 2 || b.Captures(p, c) > 0 || sacrifice(b, p)
 }
 
 // FillsEye reports whether p is a true eye of the player to move that no
 // chain in atari needs as a connection.
 func FillsEye(b *board.Board, p board.Point) bool {
-	if !b.Shape(p).IsEye(b.ToMove) {
-		return false
-	}
-	for _, d := range board.Sides {
-		if b.At(p+d) == b.ToMove && b.Liberties(p+d) == 1 {
-			return false
-		}
-	}
-	return true
+	return b.Shape(p).IsEye(b.ToMove) && !joinsAtari(b, p)
 }
 
-// killingSacrifice judges a self-atari at p. It may be a throw-in, or it may
-// fill an eye space with a shape whose capture leaves only one eye.
-func killingSacrifice(b *board.Board, p board.Point) bool {
+func joinsAtari(b *board.Board, p board.Point) bool {
+	for _, d := range board.Sides {
+		if b.At(p+d) == b.ToMove && b.Liberties(p+d) == 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// sacrifice judges a self-atari at p. It may be a throw-in, or it may fill an
+// eye space with a shape whose capture leaves the enemy only one eye.
+func sacrifice(b *board.Board, p board.Point) bool {
 	c := b.ToMove
 	var heads [4]board.Point
 	friends := b.Adjacent(heads[:0], p, c)
-	weakest := board.MaxArea
-	for _, d := range board.Sides {
-		if b.At(p+d) == board.Other(c) {
-			weakest = min(weakest, b.Liberties(p+d))
-		}
-	}
 	if len(friends) == 0 {
-		return weakest <= 3 || b.Shape(p).Where(c) != 0
-	}
-	if weakest > 2 && !lastResort(b, friends) {
-		return false
+		return true
 	}
 
 	var buffer [maxDeadShape]board.Point
-	stones := append(buffer[:0], p)
+	stones, last := append(buffer[:0], p), board.Pass
 	for _, head := range friends {
 		if len(stones)+b.Stones(head) > maxDeadShape {
 			return false
@@ -72,20 +64,49 @@ func killingSacrifice(b *board.Board, p board.Point) bool {
 		}
 		if b.Liberties(head) == 2 {
 			x, y := b.TwoLiberties(head)
-			if other := x + y - p; b.LibertiesAfter(other, c, 2) == 2 || b.Shape(other).IsEye(c) {
-				return false // the chain can connect out, or has an eye of its own
+			last = x + y - p
+		}
+	}
+	if free := b.Shape(p).Where(goban.Empty) & board.SideMask; free != 0 {
+		last = p + board.Around[free.First()]
+	}
+	if _, dead := deadShape(stones); !dead || b.Shape(last).IsEye(c) {
+		return false
+	}
+	return besieged(b, stones, last)
+}
+
+// besieged reports whether the enemies around a sacrifice have nothing but the
+// space that it fills: no other eye, and no liberty that could be taken first.
+// The stones would have last as their only liberty.
+func besieged(b *board.Board, stones []board.Point, last board.Point) bool {
+	c := b.ToMove
+	var heads [2*maxDeadShape + 2]board.Point
+	enemies := heads[:0]
+	for _, s := range stones {
+		enemies = b.Adjacent(enemies, s, board.Other(c))
+	}
+	for _, enemy := range enemies {
+		var buffer [4]board.Point
+		if b.Liberties(enemy) > len(buffer) {
+			return false
+		}
+		for _, q := range b.ListLiberties(buffer[:], enemy) {
+			if q == stones[0] || q == last {
+				continue
+			}
+			shape := b.Shape(q) // as it will be when the stones are gone
+			for i, d := range board.Around {
+				if slices.Contains(stones, q+d) {
+					shape &^= 3 << (2 * i)
+				}
+			}
+			if shape.IsEye(board.Other(c)) || b.LibertiesAfter(q, c, 2) == 2 {
+				return false
 			}
 		}
 	}
-	_, dead := deadShape(stones)
-	return dead
-}
-
-// lastResort reports whether the chains that a self-atari joins have an enemy
-// with two liberties, so that the sacrifice is part of a fight to the death.
-func lastResort(b *board.Board, friends []board.Point) bool {
-	var heads [1]board.Point
-	return b.Stones(friends[0]) < maxDeadShape && len(b.WeakEnemies(heads[:0], friends[0], 2)) > 0
+	return true
 }
 
 // deadShape reports whether a connected space makes only one eye if the
@@ -121,7 +142,7 @@ func vitalPointAt(b *board.Board, p board.Point, owner goban.Color) (board.Point
 	space := append(buffer[:0], p)
 	for i := 0; i < len(space); i++ {
 		shape := b.Shape(space[i])
-		if shape.Where(board.Other(owner))&board.SideMask != 0 || bits.OnesCount16(uint16(shape.Where(goban.Empty))) > 5 {
+		if shape.Where(board.Other(owner))&board.SideMask != 0 || shape.Where(goban.Empty).Count() > 5 {
 			return board.Pass, 0
 		}
 		for _, d := range board.Sides {

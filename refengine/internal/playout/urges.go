@@ -25,8 +25,10 @@ const (
 	motives
 
 	sizes, grades = 3, 4
+	// VariantsEach is the number of variants of one motive.
+	VariantsEach = sizes * grades
 	// Variants is the number of variants of all motives together.
-	Variants = motives * sizes * grades
+	Variants = motives * VariantsEach
 	// MaxUrges is the most urges that Find returns.
 	MaxUrges = 64
 )
@@ -83,17 +85,24 @@ func (u *Urges) add(m int, p board.Point, stones, grade int) {
 func (u *Urges) settleAtari(head board.Point) {
 	b := u.b
 	p, stones := b.Liberty(head), b.Stones(head)
-	room := b.LibertiesAfter(p, b.At(head), 3)
+	c := b.At(head)
 	switch {
-	case b.At(head) != b.ToMove && head == b.Head(b.Last):
-		u.add(captureLast, p, stones, room)
-	case b.At(head) != b.ToMove:
-		u.add(captureOther, p, stones, room)
-	case room < 2:
-	case b.Last != board.Pass && b.Touches(b.Last, head):
-		u.add(escapePressed, p, stones, u.escapeGrade(p, room))
+	case head == b.Head(b.Last):
+		u.add(captureLast, p, stones, b.LibertiesAfter(p, c, 3))
+	case c == b.ToMove && b.Last != board.Pass && b.Touches(b.Last, head):
+		if room := b.LibertiesAfter(p, c, 3); room >= 2 {
+			u.add(escapePressed, p, stones, u.escapeGrade(p, room))
+		}
 	default:
-		u.add(escapeOther, p, stones, u.escapeGrade(p, room))
+		// An old atari comes up at every move, so a glance must do.
+		shape := b.Shape(p)
+		friends := (shape.Where(c) & board.SideMask).Count()
+		room := min((shape.Where(goban.Empty)&board.SideMask).Count()+2*(friends-1), grades-1)
+		if c != b.ToMove {
+			u.add(captureOther, p, stones, room)
+		} else if room >= 2 {
+			u.add(escapeOther, p, stones, u.escapeGrade(p, room))
+		}
 	}
 }
 
@@ -128,7 +137,7 @@ func (u *Urges) defend(head board.Point) {
 			u.atari(atariNeighbor, enemy)
 		case size > 1:
 			var points [3]board.Point
-			for _, p := range b.AppendLiberties(points[:0], enemy) {
+			for _, p := range b.ListLiberties(points[:], enemy) {
 				gain := b.LibertiesAfter(p, b.At(enemy), 5) - b.Liberties(enemy)
 				u.add(raceAttack, p, size, min(max(gain+1, 0), grades-1))
 			}
@@ -142,7 +151,7 @@ func (u *Urges) defend(head board.Point) {
 		motive = raceExtend
 	}
 	var points [3]board.Point
-	for _, p := range b.AppendLiberties(points[:0], head) {
+	for _, p := range b.ListLiberties(points[:], head) {
 		if gain := b.LibertiesAfter(p, b.ToMove, liberties+2) - liberties; gain > 0 {
 			u.add(motive, p, stones, gain-1+2*min(len(enemies), 1))
 		}
@@ -171,8 +180,10 @@ func chaseGrade(running, blocked int) int {
 // eyeShapes looks for small enclosed spaces next to the last move.
 func (u *Urges) eyeShapes() {
 	b := u.b
-	for _, d := range board.Sides {
-		if p := b.Last + d; b.At(p) == goban.Empty && b.Shape(p).Where(b.ToMove)&board.SideMask == 0 {
+	for free := b.Shape(b.Last).Where(goban.Empty) & board.SideMask; free != 0; free &= free - 1 {
+		p := b.Last + board.Around[free.First()]
+		// The rim of such a space has few empty points around it.
+		if shape := b.Shape(p); shape.Where(b.ToMove)&board.SideMask == 0 && shape.Where(goban.Empty).Count() <= 3 {
 			if vital, size := vitalPointAt(b, p, b.At(b.Last)); vital != board.Pass {
 				u.add(vitalPoint, vital, 2*(size-3), min(len(b.Captured()), 1))
 				return

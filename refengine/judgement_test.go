@@ -1,0 +1,110 @@
+package refengine_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/refengine/internal/diagram"
+)
+
+// Black has 13 points and a dead stone in them, White 14. D4 is neutral.
+const finished = `
+	..XXO..
+	..XOO..
+	O.XXO..
+	..X.O..
+	..XOO..
+	..XXO..
+	.XXOO..`
+
+func TestPassesAndCountsAFinishedGame(t *testing.T) {
+	for _, mover := range []goban.Color{goban.Black, goban.White} {
+		d := diagram.New(t, mover, finished)
+		d.Komi, d.Prisoners = 0.5, goban.Prisoners{ByBlack: 3, ByWhite: 1}
+		r := ask(t, gkeabi.KindMove, d.Position, 300)
+		assert.Equal(t, mover.Pass(), r.Move)
+		assert.True(t, r.Finished())
+		assert.Equal(t, []goban.Point{d.At("A5").Goban()}, r.DeadStones(d.Size))
+		assert.Equal(t, (13+1+3)-(14+1+0.5), *r.Score)
+
+		// By area, the neutral point is worth taking.
+		d.Rules = goban.Chinese
+		r = ask(t, gkeabi.KindMove, d.Position, 300)
+		assert.Equal(t, d.At("D4").Move(mover), r.Move)
+		assert.False(t, r.Finished())
+	}
+}
+
+func TestDefendsBeforeItPasses(t *testing.T) {
+	// All borders are closed, but White lives only by playing B6.
+	d := diagram.New(t, goban.White, `
+		...OX.X
+		OOOOXX.
+		XXXXXXX
+		.......
+		XXXXXXX
+		.......`)
+	r := ask(t, gkeabi.KindMove, d.Position, 400)
+	assert.Equal(t, d.At("B6").Move(goban.White), r.Move)
+}
+
+func TestSeki(t *testing.T) {
+	d := diagram.New(t, goban.Black, `
+		.XXX.OX.
+		OOOOOOXX
+		XXXXXXX.
+		.......X`)
+	r := ask(t, gkeabi.KindScore, d.Position, 300)
+	for vertex, want := range map[string]gkeabi.Status{"B4": gkeabi.Seki, "A3": gkeabi.Seki, "A2": gkeabi.Alive} {
+		assert.Equal(t, want, r.Status[d.Size.Index(d.At(vertex).Goban())], vertex)
+	}
+}
+
+// readLabelled reads a finished board of online-go/score-estimator, and which
+// of its stones that project's people marked as dead.
+func readLabelled(t *testing.T, path string) (p goban.Position, dead []goban.Point) {
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	var numbers []int
+	for _, word := range strings.Fields(regexp.MustCompile(`#.*`).ReplaceAllString(string(text), "")) {
+		if n, err := strconv.Atoi(word); err == nil {
+			numbers = append(numbers, n)
+		}
+	}
+	colors := map[int]goban.Color{1: goban.Black, -1: goban.White}
+	p = goban.Position{Size: goban.Size{Height: numbers[0], Width: numbers[1]}, ToMove: colors[numbers[2]]}
+	stones, marks := numbers[3:], numbers[3+p.Size.Area():]
+	for q := range p.Size.Points() {
+		if i := p.Size.Index(q); stones[i] != 0 {
+			p.Moves = append(p.Moves, colors[stones[i]].Setup(q))
+			if marks[i] != 0 {
+				dead = append(dead, q)
+			}
+		}
+	}
+	return p, dead
+}
+
+// This test needs outside data, and skips without it.
+func TestDeadStonesOfRealGames(t *testing.T) {
+	paths, err := filepath.Glob(filepath.Join(kittest.Shared(t, "dead-stones"), "*.game"))
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	for _, path := range paths {
+		if filepath.Base(path) == "12257987.game" {
+			continue // GNU Go, Pachi and KataGo disagree with its label too
+		}
+		p, dead := readLabelled(t, path)
+		assert.ElementsMatch(t, dead, ask(t, gkeabi.KindScore, p, 200).DeadStones(p.Size), path)
+	}
+}
