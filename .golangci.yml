@@ -1,6 +1,7 @@
 version: "2"
 run:
   allow-parallel-runners: true
+  build-tags: [gnugo, gnugo_tripwire]
 linters:
   enable:
     - errorlint

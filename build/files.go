@@ -16,7 +16,10 @@ import (
 
 // shipped are the files of the checkout that go beside the binaries, under the
 // same names.
-var shipped = []string{"README.md", "LICENSE", "include/*.h", "include/*.pas", "docs/*.*", "examples/game.sgf"}
+var shipped = []string{
+	"README.md", "LICENSE", "gnulink/gnugo/NOTICE", "gnulink/gnugo/COPYING",
+	"include/*.h", "include/*.pas", "docs/*.*", "examples/game.sgf",
+}
 
 // addFiles completes a target's folder with all that needs no compiler.
 func addFiles(ctx context.Context, dist string, target toolchain.Target) error {

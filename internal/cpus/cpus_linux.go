@@ -31,7 +31,7 @@ func claim(cpu int) (release func(), ok bool) {
 		return nil, false
 	}
 	release = func() { _ = unix.Close(fd) }
-	if unix.Bind(fd, &unix.SockaddrUnix{Name: fmt.Sprintf("@gkekit-cpu-%d", cpu)}) != nil {
+	if unix.Bind(fd, &unix.SockaddrUnix{Name: fmt.Sprintf("@%s-%d", namespace, cpu)}) != nil {
 		release()
 		return nil, false
 	}

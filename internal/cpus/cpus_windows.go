@@ -27,7 +27,7 @@ func allowed() (cpus []int) {
 
 // claim holds the name of an event, which ends with the process.
 func claim(cpu int) (release func(), ok bool) {
-	event, err := windows.CreateEvent(nil, 0, 0, windows.StringToUTF16Ptr(fmt.Sprintf(`Local\gkekit-cpu-%d`, cpu)))
+	event, err := windows.CreateEvent(nil, 0, 0, windows.StringToUTF16Ptr(fmt.Sprintf(`Local\%s-%d`, namespace, cpu)))
 	release = func() { _ = windows.CloseHandle(event) }
 	if err != nil && event != 0 { // it exists already
 		release()

@@ -6,16 +6,19 @@ import (
 	"fmt"
 
 	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/toolchain/gnugo"
 )
 
 // Names returns the names of the engines' libraries.
-func Names() []string { return []string{"refengine", "gtplink"} }
+func Names() []string { return []string{"refengine", "gnulink", "gtplink"} }
 
 // Build returns the build of an engine in the checkout at root, all but its Out.
-func Build(_ context.Context, root string, target toolchain.Target, name string) (toolchain.Build, error) {
+func Build(ctx context.Context, root string, target toolchain.Target, name string) (toolchain.Build, error) {
 	switch name {
 	case "refengine":
 		return toolchain.Build{Target: target, Dir: root, Package: "./refengine/dll"}, nil
+	case "gnulink":
+		return gnugo.Build(ctx, target, root)
 	case "gtplink":
 		return toolchain.Build{Target: target, Dir: root, Package: "./gnulink/gtpengine/dll"}, nil
 	}
