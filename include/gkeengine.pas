@@ -103,8 +103,8 @@ type
 
 var
   { A library written in Go needs one of the first 64 TLS slots, which a large
-    program uses up. These are taken at start-up, and given back one a library. }
-  SpareSlots: array[0..7] of DWORD;
+    program uses up. These are taken at start-up, and given back as libraries load. }
+  SpareSlots: array[0..15] of DWORD;
   SpareCount: Integer;
 
 function GkeText(Chars: PAnsiChar): UTF8String;
@@ -163,19 +163,26 @@ begin
   SetLength(Result, GetFullPathNameW(PWideChar(FileName), Length(Result), PWideChar(Result), LastPart));
 end;
 
+procedure FreeSpareSlot;
+var
+  Spare: Integer;
+begin
+  Spare := InterlockedDecrement(SpareCount);
+  if Spare >= 0 then
+    TlsFree(SpareSlots[Spare]);
+end;
+
 function LoadEngine(const Path: WideString): HMODULE;
 var
   Error: DWORD;
-  Spare: Integer;
   Why: string;
 begin
   if GetFileAttributesW(PWideChar(Path)) = DWORD(-1) then
     RaiseError(0, string(Path) + ': no such file');
   if GetModuleHandleW(PWideChar(Path)) = 0 then
   begin
-    Spare := InterlockedDecrement(SpareCount);
-    if Spare >= 0 then
-      TlsFree(SpareSlots[Spare]);
+    FreeSpareSlot;
+    FreeSpareSlot; { its C run-time library may take one first }
   end;
   { The flag finds the engine's own DLLs beside it. }
   Result := LoadLibraryExW(PWideChar(Path), 0, LOAD_WITH_ALTERED_SEARCH_PATH);
@@ -470,7 +477,7 @@ initialization
   end;
 
 finalization
-  while InterlockedDecrement(SpareCount) >= 0 do
-    TlsFree(SpareSlots[SpareCount]);
+  while SpareCount > 0 do
+    FreeSpareSlot;
 
 end.
