@@ -1,0 +1,105 @@
+// Faulty is an engine that goes wrong in the way that its option names.
+package main
+
+/*
+#include <stdlib.h>
+
+static void segfault(void) { *(volatile int *)8 = 1; }
+*/
+import "C"
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/gkeabi/shim"
+	"github.com/gkekit/gkekit/goban"
+)
+
+var pass = gkeabi.Report{Move: goban.Move{Kind: goban.Pass}}
+
+type engine struct{ fault string }
+
+func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
+	e.fault = job.Options.Text("fault")
+	if child := job.Options.Text("child"); child != "" {
+		if err := exec.Command(child, "600").Start(); err != nil {
+			return pass, err
+		}
+	}
+	fmt.Fprintln(os.Stderr, "last words:", e.fault)
+	if file := job.Options.Text("thinking"); file != "" {
+		if err := os.WriteFile(file, nil, 0o600); err != nil {
+			return pass, err
+		}
+	}
+	switch e.fault {
+	case "panic":
+		panic("on the lent thread")
+	case "goroutine":
+		go panic("on a goroutine of its own")
+		hang()
+	case "segfault":
+		C.segfault()
+	case "abort":
+		C.abort()
+	case "exit 0":
+		os.Exit(0)
+	case "exit 3":
+		C.exit(3)
+	case "hang":
+		hang()
+	case "ponder":
+		<-ctx.Done()
+	case "flood":
+		flood(10 << 20)
+	case "flood and exit":
+		flood(10 << 20)
+		fmt.Println("last words:", e.fault)
+		os.Exit(1)
+	case "flood for ever":
+		for {
+			flood(1 << 20)
+			time.Sleep(time.Millisecond)
+		}
+	}
+	return pass, nil
+}
+
+func (e *engine) Close() error {
+	if e.fault == "hang on close" {
+		hang()
+	}
+	return nil
+}
+
+func hang() { time.Sleep(time.Hour) }
+
+// flood writes to both streams what a protocol on them would choke on.
+func flood(size int) {
+	noise := bytes.Repeat([]byte("{\"noise\":\x00\xff"), 4096)
+	for ; size > 0; size -= len(noise) {
+		os.Stderr.Write(noise)
+		os.Stdout.Write(noise)
+	}
+}
+
+func init() {
+	shim.Register(gkeabi.Descriptor{
+		Name:     "Faulty",
+		Features: []gkeabi.Feature{gkeabi.FeatureStop},
+		Options: []gkeabi.Option{
+			gkeabi.TextOption("fault", "", "What goes wrong."),
+			gkeabi.PathOption("thinking", "", "A file to create once a job has begun."),
+			gkeabi.PathOption("child", "", "A copy of sleep to start and forget."),
+		},
+		New: func(gkeabi.Env) (gkeabi.Engine, error) { return &engine{}, nil },
+	})
+}
+
+func main() {}
