@@ -53,7 +53,7 @@ func run(ctx context.Context, dist, release string) error {
 	if err := eachTarget(ctx, dist, buildEngines); err != nil || release == "" {
 		return err
 	}
-	return writeRelease(dist, release)
+	return writeRelease(ctx, dist, release)
 }
 
 // eachTarget runs a step for all targets, side by side.

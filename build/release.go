@@ -5,6 +5,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -12,12 +13,15 @@ import (
 	"io/fs"
 	"log"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/toolchain/gnugo"
 )
 
 const checksumFile = "SHA256SUMS"
@@ -31,13 +35,17 @@ type entry struct {
 	data []byte
 }
 
-// writeRelease packs each target's folder, and lists the archives' checksums.
-func writeRelease(dist, version string) error {
+// writeRelease packs each target's folder and the source, and lists the
+// archives' checksums.
+func writeRelease(ctx context.Context, dist, version string) error {
 	dir := filepath.Join(dist, "release")
 	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o777)); err != nil {
 		return err
 	}
-	var archives []entry
+	archives, err := sourceArchives(ctx, version)
+	if err != nil {
+		return err
+	}
 	for _, target := range toolchain.Targets() {
 		entries, err := readEntries(os.DirFS(filepath.Join(dist, target.String())))
 		if err != nil {
@@ -61,6 +69,35 @@ func writeRelease(dist, version string) error {
 		log.Print(filepath.Join(dir, file.name))
 	}
 	return nil
+}
+
+// sourceArchives returns what the GPL asks to go with gnulink: GNU Go's source,
+// and the kit's as it was built.
+func sourceArchives(ctx context.Context, version string) ([]entry, error) {
+	theirs, err := gnugo.Archive(ctx)
+	if err != nil {
+		return nil, err
+	}
+	theirData, err := os.ReadFile(theirs)
+	if err != nil {
+		return nil, err
+	}
+	list, err := exec.CommandContext(ctx, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard").Output()
+	if err != nil {
+		return nil, fmt.Errorf("a release is made from a git checkout: %w", err)
+	}
+	var files []entry
+	for name := range strings.SplitSeq(strings.TrimRight(string(list), "\x00"), "\x00") {
+		if data, err := os.ReadFile(name); err == nil {
+			files = append(files, entry{name, 0o644, data})
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	top := "gkekit-" + version + "-source"
+	var ours bytes.Buffer
+	err = packTar(&ours, top, files)
+	return []entry{{name: top + ".tar.gz", data: ours.Bytes()}, {name: filepath.Base(theirs), data: theirData}}, err
 }
 
 func readEntries(folder fs.FS) (entries []entry, err error) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unsafe"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/internal/cpus"
@@ -37,10 +38,29 @@ type Description struct {
 // A Job is a request, and where to run it.
 type Job struct {
 	Request  wire.Request
-	Items    []wire.Move
+	Items    Items
 	CPUs     []int // one for each of the first threads; the rest are not pinned
 	Progress bool
 }
+
+// Items travel as one block: gob's reflection would cost more than the rest of
+// a job's trip.
+type Items []wire.Move
+
+// GobEncode writes the moves as they lie in memory.
+func (items Items) GobEncode() ([]byte, error) {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), len(items)*moveSize), nil
+}
+
+// GobDecode is the inverse of GobEncode. All targets are little-endian.
+func (items *Items) GobDecode(data []byte) error {
+	*items = make(Items, len(data)/moveSize)
+	memory, _ := items.GobEncode()
+	copy(memory, data)
+	return nil
+}
+
+const moveSize = int(unsafe.Sizeof(wire.Move{}))
 
 // Open opens an instance.
 func Open(abi wire.ABI) (*Driver, error) {

@@ -55,7 +55,9 @@ func readRequest(theirs *wire.Request, first *wire.Move, count int32) (gkeabi.Re
 	if refusal != nil {
 		return none, nil, refusal
 	}
-	board, err := goban.NewBoard(request.Position)
+	record := request.Position
+	record.Rules.Ko = goban.SimpleKo // a record is taken as it is, so superko's history is of no use
+	board, err := goban.NewBoard(record)
 	if err != nil {
 		return none, nil, wire.Refuse(wire.EPosition, "%v", err)
 	}
