@@ -100,6 +100,7 @@ func (v *matchView) progress(r *match.Result, s match.Summary) {
 			v.cmd.PrintErrf("%s already has %d of %d games\n", v.dir, s.Games, s.Planned)
 		}
 		v.bar = newProgressBar(stderr, max(s.Planned-s.Games, 1), matchScore(s))
+		progressbar.OptionThrottle(0)(v.bar) // a skipped update would show for a whole game
 		return
 	}
 	// Showing is best effort: the game is in the folder.

@@ -33,7 +33,7 @@ func printSummary(out io.Writer, s match.Summary) {
 		fmt.Fprintf(out, "Elo of A over B: %s, 95%% interval %s\n", estimate, interval)
 	}
 	if t := s.Test; t != nil {
-		fmt.Fprintf(out, "SPRT of %+g (H0) against %+g (H1): LLR %.2f after %d pairs, bounds %.2f and %.2f\n",
+		fmt.Fprintf(out, "SPRT of %g Elo (H0) against %g (H1): LLR %.2f at pair %d, bounds %.2f and %.2f\n",
 			t.Elo0, t.Elo1, t.LLR, t.Pairs, t.Lower, t.Upper)
 	}
 	fmt.Fprintln(out, matchVerdict(s))

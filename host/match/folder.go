@@ -3,6 +3,7 @@ package match
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -95,7 +96,7 @@ func (f folder) loadLines(t *tally) (whole int64, err error) {
 			switch {
 			case errors.Is(err, errNewer):
 				return 0, fmt.Errorf("cannot read %s, line %d: %w", path, number, err)
-			case err != nil && atEnd: // torn by a crash, or being written now
+			case err != nil && atEnd && isTorn(text):
 				return whole, nil
 			case err != nil:
 				return 0, fmt.Errorf("cannot read %s, line %d: %w; remove that line, and its game is read from its SGF", path, number, err)
@@ -108,6 +109,10 @@ func (f folder) loadLines(t *tally) (whole int64, err error) {
 		}
 	}
 }
+
+// isTorn reports whether a bad last line can be one that a crash cut short, or
+// that is being written now. Anything else is not ours to cut off.
+func isTorn(line []byte) bool { return !json.Valid(line) && !bytes.ContainsRune(line, '\r') }
 
 func (f folder) readGame(game int) (Result, error) {
 	path := f.path(gameFile(game))

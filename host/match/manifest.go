@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gkekit/gkekit/goban"
 )
@@ -72,7 +73,11 @@ type timeControl struct {
 	Stones           int     `json:"stones,omitempty"`
 }
 
-func (e entrant) title() string { return strings.TrimSpace(e.Name + " " + e.Version) }
+// title returns the name and version, fit for a line of a table.
+func (e entrant) title() string {
+	unprintable := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	return strings.Join(strings.FieldsFunc(e.Name+" "+e.Version, unprintable), " ")
+}
 
 func newManifest(s Settings, a, b entrant, referee *entrant) (manifest, error) {
 	m := manifest{

@@ -126,10 +126,13 @@ func (t table) twin() table {
 	return table{vacant(t.a), vacant(t.b), vacant(t.referee)}
 }
 
+// clear ends the engines, all at once, as each takes a moment to go.
 func (t table) clear() {
-	t.a.leave()
-	t.b.leave()
-	t.referee.leave()
+	var leaving sync.WaitGroup
+	leaving.Go(t.a.leave)
+	leaving.Go(t.b.leave)
+	leaving.Go(t.referee.leave)
+	leaving.Wait()
 }
 
 // serve plays games at one table while there are any.

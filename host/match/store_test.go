@@ -85,12 +85,13 @@ func TestDamageIsNamedAndLeftAlone(t *testing.T) {
 		"newer result":    {resultsFile, `"version":1,"game":2`, `"version":2,"game":"two"`, "line 2: written by a newer gke"},
 		"broken settings": {manifestFile, `"games": 2`, `"games": -2`, "number of games"},
 		"broken line":     {resultsFile, `"game":1,`, `"game":`, "results.jsonl, line 1"},
+		"joined lines":    {resultsFile, "\n", "\r", "results.jsonl, line 1"},
 		"foreign game":    {resultsFile, `"game":1,`, `"game":9,`, "game 9 is not in shard 1/1 of 2 games"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			play(t, dir, quick(2))
-			damaged := strings.Replace(read(t, dir, c.file), c.old, c.new, 1)
+			damaged := strings.Replace(strings.TrimSpace(read(t, dir, c.file)), c.old, c.new, 1)
 			write(t, dir, c.file, damaged)
 			_, err := Report(dir)
 			assert.ErrorContains(t, err, c.want)
