@@ -45,7 +45,7 @@ func (t Target) tryWine(ctx context.Context) (string, error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
-	cmd := wine(limited, prefix, WinePath(runner))
+	cmd := wine(limited, t.wineLoader(), prefix, WinePath(runner))
 	cmd.WaitDelay = 200 * time.Millisecond // Wine's services keep the pipe open
 	output, err := cmd.CombinedOutput()
 	if _, exited := errors.AsType[*exec.ExitError](err); exited && strings.Contains(string(output), RunnerName+" is started by") {

@@ -27,7 +27,7 @@ func Command(ctx context.Context, t Target, program string, args ...string) (*ex
 	if err != nil {
 		return nil, err
 	}
-	return wine(ctx, prefix, append([]string{WinePath(program)}, args...)...), nil
+	return wine(ctx, t.wineLoader(), prefix, append([]string{WinePath(program)}, args...)...), nil
 }
 
 // Path returns the name by which a program of target t finds a file.
@@ -48,8 +48,23 @@ func absolute(path string) string {
 	return path
 }
 
-func wine(ctx context.Context, prefix string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "wine", args...)
+// wineLoader avoids Debian's wine for 64-bit programs: it is a 32-bit one, and
+// would run them as a second process, which signals and exit statuses miss.
+func (t Target) wineLoader() string {
+	if t == WindowsAMD64 {
+		if path, err := exec.LookPath("wine64"); err == nil {
+			return path
+		}
+		const debians = "/usr/lib/wine/wine64"
+		if wine, _ := exec.LookPath("wine"); (wine == "/usr/bin/wine" || wine == "/bin/wine") && exists(debians) {
+			return debians
+		}
+	}
+	return "wine"
+}
+
+func wine(ctx context.Context, loader, prefix string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, loader, args...)
 	cmd.Env = append(os.Environ(),
 		"WINEPREFIX="+prefix, "WINEARCH=win64", "WINEDEBUG=-all",
 		// No installers, menu entries, debugger or windows on the user's desktop.
@@ -108,7 +123,7 @@ func fillPrefix(ctx context.Context, prefix string) error {
 		return err
 	}
 	defer log.Close()
-	boot := wine(ctx, prefix, "wineboot", "--update")
+	boot := wine(ctx, "wine", prefix, "wineboot", "--update")
 	boot.Stdout, boot.Stderr = log, log
 	if err := boot.Run(); ctx.Err() != nil {
 		return ctx.Err()

@@ -5,7 +5,7 @@ import "golang.org/x/sys/windows"
 // A Go runtime needs one of the first 64 slots of thread-local storage. If they
 // are all taken it falls back on a word that every other such runtime uses too,
 // and a call from one into the other dies. So some slots are set aside while
-// the program is young, and handed over one for each load.
+// the program is young, and handed over as libraries are loaded.
 const (
 	lowSlots   = 64
 	spareSlots = 8

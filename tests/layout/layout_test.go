@@ -1,0 +1,121 @@
+// Package layout_test keeps the import lines of docs/architecture.md.
+package layout_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gkekit/gkekit/internal/kittest"
+)
+
+const module = "github.com/gkekit/gkekit"
+
+// mayImport gives the folders that a package may import from, besides its own.
+// The longest key that is a folder of the package counts.
+var mayImport = map[string][]string{
+	".":           {},
+	"include":     {},
+	"goban":       {},
+	"gkeabi":      {"goban"},
+	"gkeabi/shim": {"gkeabi", "include", "internal/instance", "internal/wire"},
+	"refengine":   {"gkeabi", "goban"},
+	"gnulink":     {"gkeabi", "goban"},
+	"examples":    {"gkeabi", "goban", "host"},
+	"toolchain":   {".", "internal/atomicfile", "internal/filelock"},
+	"internal":    {"gkeabi", "goban", "host", "toolchain"},
+	"host":        {"gkeabi", "goban", "internal", "toolchain"},
+	"build":       {"internal", "toolchain"},
+	"cmd":         {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "toolchain"},
+	"tests":       {"gkeabi", "gnulink", "goban", "host", "include", "internal", "refengine", "toolchain"},
+}
+
+// list returns a line for each package outside the standard library, with the
+// kit's named by their folders.
+func list(t *testing.T, system, format string, args ...string) (lines [][]string) {
+	t.Helper()
+	cmd := exec.Command("go", append([]string{"list", "-tags=gnugo", "-f", "{{if not .Standard}}" + format + "{{end}}"}, args...)...)
+	cmd.Dir, cmd.Env, cmd.Stderr = kittest.Root(), append(os.Environ(), "GOOS="+system, "CGO_ENABLED=1"), os.Stderr
+	out, err := cmd.Output()
+	require.NoError(t, err)
+	for line := range strings.Lines(string(out)) {
+		lines = append(lines, strings.Fields(line))
+	}
+	require.NotEmpty(t, lines)
+	return lines
+}
+
+// folder returns where a package lies in the kit, if it does.
+func folder(pkg string) (string, bool) {
+	rest, ours := strings.CutPrefix(pkg, module)
+	return filepath.Clean("./" + rest), ours
+}
+
+func within(pkg, dir string) bool { return pkg == dir || strings.HasPrefix(pkg, dir+"/") }
+
+func TestImportLines(t *testing.T) {
+	for _, system := range []string{"linux", "windows"} {
+		for _, line := range list(t, system, `{{.ImportPath}} {{join .Imports " "}}`, "./...") {
+			pkg, _ := folder(line[0])
+			home := pkg
+			for mayImport[home] == nil && strings.Contains(home, "/") {
+				home = filepath.Dir(home)
+			}
+			require.Contains(t, mayImport, home, "%s is in no folder of the layout", pkg)
+			for _, imported := range line[1:] {
+				if name, ours := folder(imported); ours {
+					assert.True(t, slices.ContainsFunc(append(mayImport[home], home), func(dir string) bool { return within(name, dir) }),
+						"%s imports %s", pkg, name)
+				}
+			}
+		}
+	}
+}
+
+func TestAnAuthorsEngineNeedsOnlyTheStandardLibrary(t *testing.T) {
+	for _, system := range []string{"linux", "windows"} {
+		for _, line := range list(t, system, "{{.ImportPath}}", "-deps",
+			"./gkeabi/...", "./goban/revert", "./goban/gtp", "./host/verify/verifytest", "./refengine/dll") {
+			_, ours := folder(line[0])
+			assert.True(t, ours, line[0])
+		}
+	}
+}
+
+func TestHostsAndCommandsHoldNoCgoOrGPLCode(t *testing.T) {
+	for _, system := range []string{"linux", "windows"} {
+		for _, line := range list(t, system, "{{.ImportPath}} {{len .CgoFiles}}", "-deps", "./cmd/...", "./host/...") {
+			if pkg, ours := folder(line[0]); ours {
+				assert.Equal(t, "0", line[1], "%s uses cgo", pkg)
+				assert.False(t, within(pkg, "gnulink/gnugo"), pkg)
+			}
+		}
+	}
+}
+
+func TestLinksInTheManualLeadSomewhere(t *testing.T) {
+	pages, err := filepath.Glob(filepath.Join(kittest.Root(), "docs", "*.md"))
+	require.NoError(t, err)
+	readme := filepath.Join(kittest.Root(), "README.md")
+	var fromReadme []string
+	for _, page := range append(pages, readme) {
+		text, err := os.ReadFile(page)
+		require.NoError(t, err)
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)(?:#[\w-]+)?\)`).FindAllStringSubmatch(string(text), -1) {
+			target := filepath.Join(filepath.Dir(page), link[1])
+			_, err := os.Stat(target)
+			assert.NoError(t, err, page)
+			if page == readme {
+				fromReadme = append(fromReadme, target)
+			}
+		}
+	}
+	assert.Subset(t, fromReadme, pages, "the README lists every page")
+}
