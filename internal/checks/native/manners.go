@@ -10,8 +10,38 @@ import (
 	"github.com/gkekit/gkekit/internal/loader"
 )
 
+const freeStack = 64 << 10 // what gke.h has a host provide
+
 func (p *process) mannersChecks() []checks.Check {
 	return []checks.Check{{
+		Name:        "manners/float-mode",
+		Description: "every call leaves the floating-point mode as it found it",
+		Advice:      "Save MXCSR and the x87 control word on entry, and restore them on every way out.",
+		Run: func(t *checks.T) {
+			for _, s := range p.probed(t, unusualMode) {
+				if s.mode != unusualMode {
+					t.Failf("%s: expected MXCSR %#x and the x87 word %#x to stay, got %#x and %#x",
+						s.name, unusualMode.sse, unusualMode.x87, s.mode.sse, s.mode.x87)
+				}
+			}
+		},
+	}, {
+		Name:        "manners/float-traps",
+		Description: "every call works with floating-point traps on, as Delphi and Free Pascal have them",
+		Advice:      "Mask floating-point exceptions on entry to each function, and restore the host's mode on exit.",
+		Run:         func(t *checks.T) { p.probed(t, delphiMode) },
+	}, {
+		Name:        "manners/stack-use",
+		Description: "no call needs more than 64 KiB of the caller's stack",
+		Advice:      "Keep large arrays off the stack, and run deep recursion on a stack of your own.",
+		Run: func(t *checks.T) {
+			for _, s := range p.probed(t, usualMode) {
+				if s.depth > freeStack {
+					t.Failf("%s: expected it to use at most %d KiB of stack, got %d KiB or more", s.name, freeStack>>10, s.depth>>10)
+				}
+			}
+		},
+	}, {
 		Name:        "manners/quiet",
 		Description: "nothing is written to standard output",
 		Advice:      "Write to a log file or to standard error: the host's standard output may carry GTP.",

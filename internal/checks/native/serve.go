@@ -49,7 +49,7 @@ func (p *process) checks() []checks.Check {
 		Advice:      "Ship every library that it needs beside it, and leave heavy or risky work to the first job.",
 		Run:         func(*checks.T) {}, // Serve has loaded it, or said why not
 	}
-	return slices.Concat([]checks.Check{loads}, checks.All(), p.mannersChecks())
+	return slices.Concat([]checks.Check{loads}, p.stackChecks(), checks.All(), p.mannersChecks())
 }
 
 // Serve carries out orders on the library at path until its input ends.

@@ -9,7 +9,7 @@ static uint32_t generation;
 Instance *find_instance(GkeHandle handle)
 {
     Instance *in = &instances[handle % MOST_HANDLES];
-    if (defect("zero-is-a-handle") && handle == 0) return in;
+    if (defect("zero-is-a-handle") && in->handle != 0 && handle == 0) return in;
     return handle != 0 && in->handle == handle ? in : NULL;
 }
 

@@ -1,4 +1,5 @@
 /* What differs between Windows and Linux, and bad manners towards the process. */
+#undef CDECL_DEFECT /* windows.h needs the real __stdcall */
 #include "engine.h"
 
 #include <fcntl.h>

@@ -1,0 +1,85 @@
+package native
+
+import (
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"github.com/gkekit/gkekit/internal/checks"
+	"github.com/gkekit/gkekit/internal/wire"
+)
+
+// For the assembly: how deep the stack is painted before a call, and with what.
+const (
+	paintedBytes = 256 << 10
+	paint        = 0x5ca1ab1e
+)
+
+// A frame is a call for the probe to make, and what it saw.
+type frame struct {
+	function uintptr
+	args     [6]uintptr
+	sse      uint32 // MXCSR, before the call and then after it
+	x87      uint32 // the control word, likewise
+	result   uintptr
+	popped   uintptr // bytes of arguments that the function took off the stack
+	depth    uintptr // bytes of stack that it wrote to
+}
+
+// probeAddress is that of a C function in assembly, which takes a *frame.
+var probeAddress uintptr
+
+// A floatMode is MXCSR and the x87 control word, without status bits.
+type floatMode struct{ sse, x87 uint32 }
+
+var (
+	usualMode   = floatMode{0x1f80, 0x23f}
+	unusualMode = floatMode{0x9f80, 0xb3f} // flush to zero; round up
+	delphiMode  = floatMode{0x1900, 0x332} // traps for invalid, division by zero and overflow
+)
+
+// A sighting is a call as the probe saw it.
+type sighting struct {
+	name          string
+	args          int
+	mode          floatMode
+	popped, depth int
+}
+
+// probed makes a tour of the library with every call going through the probe.
+func (p *process) probed(t *checks.T, mode floatMode) []sighting {
+	var mu sync.Mutex
+	var sightings []sighting
+	watched := *p.library
+	watched.Invoke = func(function int, args []uintptr) uintptr {
+		name := wire.Exports[function]
+		f := &frame{function: p.library.Symbol(name), sse: mode.sse, x87: mode.x87}
+		copy(f.args[:], args)
+		callC(probeAddress, uintptr(unsafe.Pointer(f)))
+		mu.Lock()
+		defer mu.Unlock()
+		sightings = append(sightings, sighting{name, len(args), floatMode{f.sse & 0xffc0, f.x87 & 0xf3f}, int(f.popped), int(f.depth)})
+		return f.result
+	}
+	t.ABI = &watched // Serve puts the plain one back
+	t.Tour()
+	return sightings
+}
+
+func (p *process) stackChecks() []checks.Check {
+	return []checks.Check{{
+		Name:        "file/stack-balance",
+		Description: "on 32-bit Windows, every function takes its arguments off the stack",
+		Advice:      "Declare each export with GKE_CALL (__stdcall), and with the arguments of gke.h.",
+		Run: func(t *checks.T) {
+			if runtime.GOARCH != "386" {
+				t.Skipf("the library is not for 32-bit Windows")
+			}
+			for _, s := range p.probed(t, usualMode) {
+				if s.popped != 4*s.args {
+					t.Failf("%s: expected it to take %d bytes off the stack, got %d", s.name, 4*s.args, s.popped)
+				}
+			}
+		},
+	}}
+}
