@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 const (
@@ -103,7 +104,8 @@ func readCommandFile(path string) (string, error) {
 	return lines[0], nil
 }
 
-// decodeText reads what Notepad and PowerShell save: UTF-8 or marked UTF-16.
+// decodeText reads what Notepad and PowerShell save: UTF-8, marked UTF-16, or
+// the system's old encoding.
 func decodeText(data []byte) string {
 	var order binary.ByteOrder
 	switch {
@@ -111,8 +113,10 @@ func decodeText(data []byte) string {
 		order = binary.LittleEndian
 	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
 		order = binary.BigEndian
-	default:
+	case utf8.Valid(data):
 		return strings.TrimPrefix(string(data), "\ufeff")
+	default:
+		return decodeLegacy(data)
 	}
 	var units []uint16
 	for data = data[2:]; len(data) >= 2; data = data[2:] {

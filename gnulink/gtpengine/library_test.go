@@ -50,6 +50,15 @@ func TestLibraryRunsDebiansGNUGo(t *testing.T) {
 	})
 }
 
+func TestCloseEndsWhatAWrapperScriptStarted(t *testing.T) {
+	transcript := filepath.Join(t.TempDir(), "wrapped")
+	l := open(t, `sh -c '"$@"; exit' wrapper `+quote(kittest.Program(t, toolchain.LinuxAMD64, puppetPackage), transcript, "quit=!hang"))
+	l.run(gkeabi.Request{Kind: gkeabi.KindPrepare})
+	require.Len(t, processes(transcript), 2)
+	require.NoError(t, l.Close())
+	require.Eventually(t, func() bool { return len(processes(transcript)) == 0 }, time.Minute, 50*time.Millisecond)
+}
+
 // The library and its child lie in a folder with spaces, and the child ignores
 // quit and its input's end, so only a kill can end it.
 func TestLibraryEndsItsChild(t *testing.T) {
@@ -67,7 +76,7 @@ func TestLibraryEndsItsChild(t *testing.T) {
 			copyFile(t, kittest.Engine(t, pair[0], "gtplink"), filepath.Join(dir, library))
 			copyFile(t, kittest.Program(t, pair[1], puppetPackage), filepath.Join(dir, pair[1].Program("the puppet")))
 			line := quote("the puppet", child, "genmove B=!shout E5", "genmove W=!crash on purpose", "final_score=!hang", "quit=!hang")
-			require.NoError(t, os.WriteFile(filepath.Join(dir, "gtplink.txt"), []byte(line+"\r\n"), 0o600))
+			require.NoError(t, os.WriteFile(filepath.Join(dir, "gtplink.txt"), []byte("# caf\xe9, as old Notepad saves it\r\n"+line+"\r\n"), 0o600))
 
 			spawn := func() *link {
 				engine, err := host.Spawn(filepath.Join(dir, library))
@@ -89,7 +98,7 @@ func TestLibraryEndsItsChild(t *testing.T) {
 			assert.ErrorContains(t, err, "on purpose")
 			assert.Equal(t, goban.Point{X: 4, Y: 4}, l.run(moveIn(game(""))).Move.Point)
 			require.NoError(t, l.SetOption("command", "absent"))
-			l.fail(moveIn(game("")))
+			assert.ErrorContains(t, l.fail(moveIn(game(""))), "cannot find")
 			eventually("the child of a closed engine ends", gone)
 
 			l = spawn()

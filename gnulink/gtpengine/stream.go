@@ -64,7 +64,8 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 		answer()
 	}
 
-	err = p.guard(ctx, 0, command, func(due func()) error {
+	// A large network is slow to stop and slower to load, so it gets the whole timeout.
+	err = p.guard(context.WithoutCancel(ctx), 0, command, func(due func()) error {
 		if err := p.send(command); err != nil {
 			return err
 		}

@@ -43,13 +43,6 @@ func ParseCommand(line string) (Command, bool) {
 	return c, true
 }
 
-// String returns the command as one line, without a line end. No text in it
-// can begin a second command.
-func (c Command) String() string {
-	words := append([]string{c.ID, c.Name}, c.Args...)
-	return strings.Trim(printable(strings.Join(words, " ")), " ")
-}
-
 // A Reply is an engine's answer.
 type Reply struct {
 	ID     string // the command's
