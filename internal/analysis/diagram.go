@@ -1,8 +1,9 @@
 package analysis
 
 import (
+	"maps"
 	"math"
-	"strings"
+	"slices"
 
 	"github.com/gkekit/gkekit/goban"
 )
@@ -20,7 +21,7 @@ var paint = map[byte]string{'X': "1;34", 'x': "2;34", '+': "34", 'O': "1;33", 'o
 // diagram draws the stones, the territory map and the labels.
 func (e *Evaluation) diagram(style Style) string {
 	size, labels := e.position.Size, e.labels()
-	var hidden []string // labels that do not fit on the board
+	hidden := map[string]string{} // the vertices of labels that do not fit on the board
 	board := size.Draw(func(p goban.Point) string {
 		sign, label := e.sign(p), labels[p]
 		code := paint[sign]
@@ -29,7 +30,7 @@ func (e *Evaluation) diagram(style Style) string {
 		case len(label) == 1 && e.board.At(p) == goban.Empty && paint[label[0]] == "":
 			sign, code = label[0], "1;32"
 		default:
-			hidden = append(hidden, label+" at "+size.Vertex(p))
+			hidden[label] += " " + size.Vertex(p)
 			if e.board.At(p) == goban.Empty {
 				sign, code = '*', "1;32"
 			}
@@ -46,8 +47,10 @@ func (e *Evaluation) diagram(style Style) string {
 	if e.result.Status != nil {
 		legend += ", x o dead, + Black's territory, - White's"
 	}
-	if hidden != nil {
-		legend += "\nLabels: " + strings.Join(hidden, ", ")
+	separator := "\nLabels: "
+	for _, label := range slices.Sorted(maps.Keys(hidden)) {
+		legend += separator + label + " at" + hidden[label]
+		separator = ", "
 	}
 	return board + legend
 }
