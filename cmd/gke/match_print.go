@@ -55,10 +55,10 @@ func matchVerdict(s match.Summary) string {
 		return fmt.Sprintf("H0 is accepted: A's lead is less than %g Elo.", t.Elo1)
 	case t != nil:
 		return "The test has no verdict yet: it needs more games."
-	case s.Elo.Low != nil && *s.Elo.Low > 0:
-		return "A is stronger."
-	case s.Elo.High != nil && *s.Elo.High < 0:
-		return "B is stronger."
+	case s.Stronger != match.Nobody:
+		return strings.ToUpper(string(s.Stronger)) + " is stronger."
+	case s.Elo.Low != nil && *s.Elo.Low > 0, s.Elo.High != nil && *s.Elo.High < 0:
+		return "The lead could still be chance: play more games."
 	}
 	return "These games do not show which is stronger."
 }

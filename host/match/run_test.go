@@ -73,6 +73,14 @@ func TestSPRTStopsEarlyWithOneVerdictHoweverGamesAreShared(t *testing.T) {
 	assert.Equal(t, "h0", play(t, t.TempDir(), s).Test.Verdict)
 }
 
+func TestAFewWinsNameNobodyStronger(t *testing.T) {
+	dir := t.TempDir()
+	summary := play(t, dir, small(resigns.player(), fills.player(), 10))
+	assert.Negative(t, *summary.Elo.High)
+	assert.Equal(t, Nobody, summary.Stronger, "equal engines sweep five pairs once in 16 tries")
+	assert.Equal(t, B, play(t, dir, small(resigns.player(), fills.player(), 12)).Stronger)
+}
+
 func TestJobsPlayAtOnce(t *testing.T) {
 	var arrived sync.WaitGroup
 	arrived.Add(4)

@@ -24,6 +24,9 @@ type Summary struct {
 	Pairs [5]int `json:"pairs"`
 	Elo   Elo    `json:"elo"`
 	Test  *Test  `json:"sprt,omitempty"`
+	// Stronger is Nobody unless the interval leaves out 0, and an exact sign
+	// test at 5% agrees. Where there is a Test, go by that instead.
+	Stronger Side `json:"stronger"`
 
 	Ends map[End]int `json:"ends"`
 	// Duplicates counts games with the moves of another one.
@@ -82,7 +85,7 @@ type tally struct {
 func newTally(m manifest, part Shard) *tally {
 	t := &tally{manifest: m, points: make([]int8, m.Games+1), seen: map[uint64]struct{}{}, hashSeed: maphash.MakeSeed()}
 	t.sum = Summary{
-		Version: formatVersion, Ends: map[End]int{},
+		Version: formatVersion, Stronger: Nobody, Ends: map[End]int{},
 		A: Standing{Name: m.A.title(), Losses: map[End]int{}},
 		B: Standing{Name: m.B.title(), Losses: map[End]int{}},
 	}
@@ -175,6 +178,11 @@ func (t *tally) summary() Summary {
 	if pairs := stats.Pairs(s.Pairs); pairs.Count() > 0 {
 		elo, low, high := pairs.Elo()
 		s.Elo = Elo{finite(elo), finite(low), finite(high)}
+		if low > 0 && pairs.SignTest() < 0.05 {
+			s.Stronger = A
+		} else if high < 0 && pairs.SignTest() < 0.05 {
+			s.Stronger = B
+		}
 	}
 	s.Warnings = t.warnings()
 	return s

@@ -34,6 +34,20 @@ func (p Pairs) Elo() (elo, low, high float64) {
 	return eloOf(mean), eloOf(end(0)), eloOf(end(1))
 }
 
+// SignTest returns the exact chance that equal players would split the pairs
+// that one of them won at least this unevenly. The interval of Elo is a little
+// too narrow when there are few of those, and this is not.
+func (p Pairs) SignTest() float64 {
+	won, lost := p[3]+p[4], p[0]+p[1]
+	n := float64(won + lost)
+	chance, logTerm := 0.0, -n*math.Ln2
+	for k := range min(won, lost) + 1 {
+		chance += 2 * math.Exp(logTerm)
+		logTerm += math.Log((n - float64(k)) / float64(k+1))
+	}
+	return min(chance, 1)
+}
+
 // LLR returns the generalised log-likelihood ratio of a difference of elo1
 // against one of elo0.
 func (p Pairs) LLR(elo0, elo1 float64) float64 { return p.fit(Score(elo1)) - p.fit(Score(elo0)) }

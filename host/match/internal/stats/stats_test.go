@@ -52,6 +52,13 @@ func TestResultsWithoutVarianceStillLeaveDoubt(t *testing.T) {
 	assert.InDelta(t, -high, low, 1e-6)
 }
 
+func TestSignTestIsTheBinomialTail(t *testing.T) {
+	assert.InDelta(t, 2.0/8, Pairs{2: 3, 4: 3}.SignTest(), 1e-12)
+	assert.InDelta(t, 2*(1+10+45)/1024.0, Pairs{7, 1, 50, 1, 1}.SignTest(), 1e-12)
+	assert.InDelta(t, 0.0466, Pairs{0: 4900, 4: 5100}.SignTest(), 0.0001) // two standard deviations
+	assert.Equal(t, 1.0, Pairs{2: 5}.SignTest())
+}
+
 // playPair draws a pair whose opening favours one colour by up to bias, as a
 // share of the points, so that its games are not independent.
 func playPair(rng *rand.Rand, elo, bias float64) (halfPoints int) {
