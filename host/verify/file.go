@@ -19,11 +19,8 @@ type fileCheck struct {
 	judge func(path string, file *toolchain.Binary) (checks.Outcome, string)
 }
 
-func (f fileCheck) verdict(l *library) checks.Verdict {
-	if l.unreadable != nil {
-		return checks.Verdict{Outcome: checks.Fail, Detail: l.unreadable.Error(), Advice: "Name a DLL or shared object, such as gke build makes."}
-	}
-	if outcome, detail := f.judge(l.path, l.file); outcome != checks.Pass {
+func (f fileCheck) verdict(path string, file *toolchain.Binary) checks.Verdict {
+	if outcome, detail := f.judge(path, file); outcome != checks.Pass {
 		return checks.Verdict{Outcome: outcome, Detail: detail, Advice: f.Advice}
 	}
 	return checks.Verdict{Outcome: checks.Pass}

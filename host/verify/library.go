@@ -22,22 +22,26 @@ type library struct {
 	file       *toolchain.Binary
 	unreadable error // why there is no file
 	settings   checks.Settings
-	limit      checks.Limit
+	watcher    checks.Watcher
 
 	runner     *runner
 	loadFailed bool
 }
 
 func (l *library) run(ctx context.Context, c checks.Check) (checks.Verdict, error) {
-	if i := slices.IndexFunc(fileChecks, func(f fileCheck) bool { return f.Name == c.Name }); i >= 0 {
-		return fileChecks[i].verdict(l), nil
-	}
+	// A library that does not load fails the first check that notices, so that
+	// no selection of checks lets it pass.
 	if l.loadFailed {
 		return skipped("the library does not load"), nil
 	}
+	if l.unreadable != nil {
+		l.loadFailed = true
+		return checks.Verdict{Outcome: checks.Fail, Detail: l.unreadable.Error(), Advice: "Name a DLL or shared object, such as gke build makes."}, nil
+	}
+	if i := slices.IndexFunc(fileChecks, func(f fileCheck) bool { return f.Name == c.Name }); i >= 0 {
+		return fileChecks[i].verdict(l.path, l.file), nil
+	}
 	if l.runner == nil {
-		// Even if the check of loading was not selected, a library that does
-		// not load must not pass by having everything skipped.
 		if verdict, err := l.load(ctx); err != nil || l.loadFailed {
 			return verdict, err
 		}
@@ -58,13 +62,13 @@ func (l *library) load(ctx context.Context) (verdict checks.Verdict, err error) 
 	}
 	all := native.Checks()
 	verdict = l.order(ctx, all[slices.IndexFunc(all, named(native.LoadCheck))])
-	l.loadFailed = verdict.Outcome.Bad()
+	l.loadFailed = l.runner == nil
 	return verdict, nil
 }
 
 func (l *library) order(ctx context.Context, c checks.Check) checks.Verdict {
 	r := l.runner
-	verdict := l.limit.Watch(ctx, c, func(_ context.Context, step func(string)) (checks.Verdict, error) {
+	verdict := l.watcher.Watch(ctx, c, func(_ context.Context, step func(string)) (checks.Verdict, error) {
 		return r.attempt(native.Order{Check: c.Name, Settings: l.settings}, step)
 	})
 	if verdict.Outcome.Bad() || ctx.Err() != nil {

@@ -7,10 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/internal/checks"
@@ -109,7 +110,7 @@ func (v *Verifier) Library(ctx context.Context, path string, each func(Result)) 
 		return err
 	}
 	l := &library{path: path, file: file, unreadable: err, settings: v.settings()}
-	l.limit.Step = l.settings.Limit
+	l.watcher.Limit = l.settings.Limit
 	defer l.close()
 	return v.run(ctx, path, l.run, each)
 }
@@ -118,63 +119,65 @@ func (v *Verifier) Library(ctx context.Context, path string, each func(Result)) 
 // program, and skips those of a library's file and manners. The name is for the
 // results. The engine's Env.Dir is the current folder.
 func (v *Verifier) Descriptor(ctx context.Context, name string, d gkeabi.Descriptor, each func(Result)) error {
-	dir, _ := os.Getwd() // empty means the same
-	engine := &checks.InMemory{Descriptor: d, Dir: dir, Settings: v.settings()}
-	limit := &checks.Limit{Step: engine.Settings.Limit}
+	run := checks.InMemory(d, v.settings())
 	return v.run(ctx, name, func(ctx context.Context, c checks.Check) (checks.Verdict, error) {
 		if !slices.ContainsFunc(checks.All(), named(c.Name)) {
 			return skipped("the engine is not a library"), nil
 		}
-		return engine.Run(ctx, c, limit), nil
+		return run(ctx, c), nil
 	}, each)
 }
 
 type runFunc func(context.Context, checks.Check) (checks.Verdict, error)
 
 func (v *Verifier) run(ctx context.Context, engine string, run runFunc, each func(Result)) error {
-	var seeded *checks.Verdict
-	once := func(c checks.Check) (verdict checks.Verdict, err error) {
-		if verdict, err = run(ctx, c); c.Name == checks.SeedCheck {
-			seeded = &verdict
-		}
-		return verdict, cmp.Or(ctx.Err(), err)
-	}
+	var seeded checks.Verdict
 	for _, c := range v.selected() {
-		var verdict checks.Verdict
-		var err error
-		start := time.Now()
-		if c.Name != roundTrip.Name {
-			verdict, err = once(c)
-		} else {
-			if all := checks.All(); seeded == nil { // it was not selected
-				_, err = once(all[slices.IndexFunc(all, named(checks.SeedCheck))])
-			}
-			verdict = v.compare(engine, *seeded)
+		start, comparing := time.Now(), c.Name == roundTrip.Name
+		verdict, err := seeded, error(nil)
+		switch all := checks.All(); {
+		case !comparing:
+			verdict, err = run(ctx, c)
+		case seeded.Outcome == "": // it was not selected
+			verdict, err = run(ctx, all[slices.IndexFunc(all, named(checks.SeedCheck))])
+		case seeded.Outcome.Bad():
+			verdict = skipped(checks.SeedCheck + " did not pass")
 		}
-		if err != nil {
+		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
-		each(Result{engine, c.Name, Outcome(verdict.Outcome), verdict.Detail, verdict.Advice, time.Since(start).Round(time.Millisecond).Seconds()})
+		if c.Name == checks.SeedCheck {
+			seeded = verdict
+		} else if comparing && verdict.Transcript != nil {
+			verdict = v.compare(engine, verdict.Transcript)
+		}
+		each(Result{
+			Engine: engine, Check: c.Name, Outcome: Outcome(verdict.Outcome), Detail: strings.Map(printable, verdict.Detail),
+			Advice: verdict.Advice, Seconds: float64(time.Since(start).Milliseconds()) / 1000,
+		})
 	}
 	return nil
 }
 
-// compare holds the outcome of the seed check against that of an earlier build.
-func (v *Verifier) compare(engine string, seeded checks.Verdict) checks.Verdict {
-	if seeded.Outcome == checks.Skip {
-		return seeded
-	} else if seeded.Transcript == nil {
-		return skipped(checks.SeedCheck + " did not pass")
+// printable keeps an engine's words from steering the user's terminal.
+func printable(r rune) rune {
+	if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		return '?'
 	}
-	first, found := v.originals[seeded.Transcript.Engine]
+	return r
+}
+
+// compare holds seeded reports against those of the engine's first build.
+func (v *Verifier) compare(engine string, transcript *checks.Transcript) checks.Verdict {
+	first, found := v.originals[transcript.Engine]
 	if !found {
 		if v.originals == nil {
 			v.originals = map[string]original{}
 		}
-		v.originals[seeded.Transcript.Engine] = original{engine, seeded.Transcript}
+		v.originals[transcript.Engine] = original{engine, transcript}
 		return skipped("no other build of this engine came before it")
 	}
-	if text, differ := seeded.Transcript.Difference(first.transcript); differ {
+	if text, differ := transcript.Difference(first.transcript); differ {
 		return checks.Verdict{Outcome: checks.Fail, Detail: fmt.Sprintf("against %s: %s", first.engine, text), Advice: roundTrip.Advice}
 	}
 	return checks.Verdict{Outcome: checks.Pass, Detail: "the same as " + first.engine}

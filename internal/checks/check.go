@@ -51,6 +51,8 @@ type Verdict struct {
 	Outcome Outcome
 	Detail  string // what was expected and what came
 	Advice  string
+	// Hopeless says that the engine does not start, so all else would fail alike.
+	Hopeless bool
 	// Transcript is left by the seed check, to compare builds of one engine.
 	Transcript *Transcript
 }
@@ -78,18 +80,24 @@ const DefaultLimit = 30 * time.Second
 // An error means that the engine's process was lost.
 type Attempt func(ctx context.Context, step func(string)) (Verdict, error)
 
-// A Limit is the time that each step of a check may take. There is none on the
-// whole, so a slow engine only takes longer.
-type Limit struct {
-	Step  time.Duration
-	hangs int
+// A Watcher oversees the checks of one engine.
+type Watcher struct {
+	// Limit is the time that each step of a check may take. There is none on
+	// the whole, so a slow engine only takes longer.
+	Limit time.Duration
+
+	hangs    int
+	hopeless bool
 }
 
 // Watch runs an attempt at c, and gives it up as hung when a step outlasts the
 // limit. An engine that keeps hanging gets less patience.
-func (l *Limit) Watch(ctx context.Context, c Check, attempt Attempt) Verdict {
-	limit := l.Step
-	if l.hangs >= 2 {
+func (w *Watcher) Watch(ctx context.Context, c Check, attempt Attempt) Verdict {
+	if w.hopeless {
+		return Verdict{Outcome: Skip, Detail: "the engine does not start"}
+	}
+	limit := w.Limit
+	if w.hangs >= 2 {
 		limit = min(limit, max(limit/6, 5*time.Second))
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -119,9 +127,10 @@ func (l *Limit) Watch(ctx context.Context, c Check, attempt Attempt) Verdict {
 			if e.err != nil {
 				return Verdict{Outcome: Crash, Detail: fmt.Sprintf("%s: %v", step, e.err), Advice: c.Advice}
 			}
+			w.hopeless = e.verdict.Hopeless
 			return e.verdict
 		case <-timer.C:
-			l.hangs++
+			w.hangs++
 			return Verdict{Outcome: Crash, Detail: fmt.Sprintf("%s: hung, with no answer in %v", step, limit), Advice: c.Advice}
 		case <-ctx.Done():
 			return Verdict{Outcome: Skip, Detail: "interrupted"}

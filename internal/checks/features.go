@@ -40,9 +40,10 @@ func (t *T) promised(r *report, feature gkeabi.Feature) {
 
 func featureChecks() (checks []Check) {
 	for _, p := range promises {
-		analyze := p.feature != gkeabi.FeatureDeadStones
-		score := !analyze || p.feature == gkeabi.FeatureScore
-		job := map[bool]string{true: "an analyze job", false: "a score job"}[analyze]
+		job, analyze := "an analyze job", p.feature != gkeabi.FeatureDeadStones
+		if !analyze {
+			job = "a score job"
+		}
 		checks = append(checks, Check{
 			Name:        "feature/" + strings.ReplaceAll(string(p.feature), "_", "-"),
 			Description: job + " reports " + p.part + ", as claimed",
@@ -52,7 +53,7 @@ func featureChecks() (checks []Check) {
 				if analyze {
 					t.promised(t.sampled()[0], p.feature)
 				}
-				if score {
+				if !analyze || p.feature == gkeabi.FeatureScore {
 					t.promised(t.ready().ask(gkeabi.KindScore, t.easy(goban.Black), quick), p.feature)
 				}
 			},
@@ -78,12 +79,16 @@ var behaviourChecks = []Check{{
 		first := j.poll().Serial
 		j.lend(1)
 		j.await(wire.StateRunning)
-		for start := time.Now(); j.poll().Serial == first && !ended(j.poll().State); t.pause() {
-			if time.Since(start) > t.Limit/3 {
+		start, status := time.Now(), j.poll()
+		for ; status.Serial == first && !ended(status.State); status = j.poll() {
+			if t.pause(); time.Since(start) > t.Limit/3 {
 				t.Failf("expected a report during a long job, got none in %v", t.Limit/3)
 			}
 		}
-		j.halt()
+		waited := time.Since(start)
+		if j.halt(); ended(status.State) && waited > 1500*time.Millisecond {
+			t.Warnf("expected a report during a job of %v, got only the last", waited.Round(100*time.Millisecond))
+		}
 	},
 }, {
 	Name:        "feature/nodes",

@@ -2,39 +2,37 @@ package checks
 
 import (
 	"context"
+	"os"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	kit "github.com/gkekit/gkekit/internal/instance"
 )
 
-// InMemory runs checks on an engine that is linked into this program.
-type InMemory struct {
-	Descriptor gkeabi.Descriptor
-	Dir        string
-	Settings   Settings
-
-	library *kit.Library
-	subject *Subject
-}
-
-// Run carries out a check. An engine that hangs cannot be killed here: its jobs
-// are stopped, and it is left behind.
-func (m *InMemory) Run(ctx context.Context, c Check, limit *Limit) Verdict {
-	if m.subject == nil {
-		m.library = kit.New(m.Descriptor, m.Dir)
-		m.subject = &Subject{ABI: m.library, Settings: m.Settings}
-	}
-	library, subject := m.library, m.subject
-	v := limit.Watch(ctx, c, func(ctx context.Context, step func(string)) (Verdict, error) {
-		v := subject.Run(ctx, c, step)
-		if !v.Outcome.Bad() {
-			step("the engine's Close")
-			library.Wait()
+// InMemory returns a function that carries out a check on an engine that is
+// linked into this program, with the current folder for its Env.Dir. An engine
+// that hangs cannot be killed here: its jobs are stopped, and it is left behind.
+func InMemory(d gkeabi.Descriptor, settings Settings) func(context.Context, Check) Verdict {
+	dir, _ := os.Getwd() // empty means the same
+	watcher := &Watcher{Limit: settings.Limit}
+	var library *kit.Library
+	var subject *Subject
+	return func(ctx context.Context, c Check) Verdict {
+		if subject == nil {
+			library = kit.New(d, dir)
+			subject = &Subject{ABI: library, Settings: settings}
 		}
-		return v, nil
-	})
-	if v.Outcome.Bad() {
-		m.subject = nil
+		run, closed := subject.Run, library.Wait
+		v := watcher.Watch(ctx, c, func(ctx context.Context, step func(string)) (Verdict, error) {
+			v := run(ctx, c, step)
+			if !v.Outcome.Bad() {
+				step("the engine's Close")
+				closed()
+			}
+			return v, nil
+		})
+		if v.Outcome.Bad() || ctx.Err() != nil {
+			subject = nil
+		}
+		return v
 	}
-	return v
 }

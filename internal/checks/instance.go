@@ -29,7 +29,7 @@ func (t *T) adopt(h wire.Handle) instance {
 	for _, option := range t.Options {
 		name, value, _ := strings.Cut(option, "=")
 		if t.Step("gke_set_option"); in.set(name, value) < 0 {
-			t.end(Fail, "Correct the option; gke info lists those that the engine has.", "the option %s was refused: %s", option, in.lastError())
+			t.hopelessf("Correct the option; gke info lists those that the engine has.", "the option %s was refused: %s", option, in.lastError())
 		}
 	}
 	return in
@@ -38,7 +38,7 @@ func (t *T) adopt(h wire.Handle) instance {
 // ready is open, with the engine's slow set-up done.
 func (t *T) ready() instance {
 	in := t.open()
-	j := in.start(t.query(gkeabi.KindPrepare, goban.Position{}))
+	j := in.start(preparation())
 	j.lend(1)
 	j.finish()
 	return in
@@ -78,6 +78,14 @@ type query struct {
 	wire.Request
 	items    []wire.Move
 	position goban.Position
+}
+
+// preparation draws no random number, so that what a check draws does not depend
+// on whether it is the first to meet the engine.
+func preparation() query {
+	request := wire.New[wire.Request]()
+	request.Kind = int32(gkeabi.KindPrepare)
+	return query{Request: *request}
 }
 
 // query returns a request for one thread, with no limit.
@@ -148,8 +156,8 @@ func (in instance) offer(q query) wire.Code {
 // answer runs a job to GKE_STATE_DONE. An engine that has no answer in time is
 // given more, now and from now on.
 func (in instance) answer(kind gkeabi.Kind, p goban.Position, e effort) *job {
-	for t := in.t; ; {
-		q := t.limited(kind, p, e)
+	t := in.t
+	for q := t.limited(kind, p, e); ; {
 		j := in.start(q)
 		j.lend(1)
 		if j.finish() == wire.StateDone {
@@ -161,6 +169,7 @@ func (in instance) answer(kind gkeabi.Kind, p goban.Position, e effort) *job {
 				"a job of %v: expected GKE_STATE_DONE, got GKE_STATE_STOPPED", limit)
 		}
 		t.pace = 4 * limit / time.Duration(e)
+		q.TimeMs = uint32(min(4*limit, t.Limit/2).Milliseconds())
 	}
 }
 

@@ -16,11 +16,11 @@ var jobChecks = []Check{{
 	Run: func(t *T) {
 		in := t.open()
 		for _, width := range []int32{0, -7} {
-			q := t.query(gkeabi.KindPrepare, goban.Position{})
-			q.Width, q.Ko = width, width
+			q := preparation()
+			q.Width, q.Ko, q.Threads = width, width, -width
 			step := t.Step("gke_start of a prepare job with width %d", width)
 			j, code := in.try(q)
-			step.succeeds(code)
+			step.gives(1, code)
 			j.lend(1)
 			t.inState("a prepare job", wire.StateDone, j.finish())
 		}

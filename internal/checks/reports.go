@@ -75,8 +75,7 @@ var reportChecks = []Check{{
 	Description: "the parts of any report but the latched one are GKE_E_STALE",
 	Advice:      "Compare the serial with that of the latched report in all four gke_result_* functions.",
 	Run: func(t *T) {
-		old, r := t.analysed()
-		j := old.answer(gkeabi.KindAnalyze, t.opening(), quick)
+		j := t.ready().answer(gkeabi.KindAnalyze, t.opening(), quick)
 		stale := func(what string, serial uint32) {
 			for _, c := range j.everyCall(j.handle, j.id, serial) {
 				if c.isPart {
@@ -84,9 +83,12 @@ var reportChecks = []Check{{
 				}
 			}
 		}
+		stale("a serial from gke_poll, before any gke_result", j.poll().Serial)
+		old := j.latch()
+		j = j.answer(gkeabi.KindAnalyze, t.opening(), quick)
 		stale("the serial of a report that is not latched yet", j.poll().Serial)
 		j.latch()
-		stale("an earlier serial", r.Serial)
+		stale("an earlier serial", old.Serial)
 		stale("serial 0", 0)
 	},
 }, {

@@ -105,7 +105,7 @@ func (t *T) track(h wire.Handle, open bool) {
 }
 
 func (t *T) end(outcome Outcome, advice, format string, args ...any) {
-	t.verdict = Verdict{Outcome: outcome, Detail: fmt.Sprintf(format, args...), Advice: advice}
+	t.verdict.Outcome, t.verdict.Detail, t.verdict.Advice = outcome, fmt.Sprintf(format, args...), advice
 	panic(verdictReached{})
 }
 
@@ -121,6 +121,12 @@ func (t *T) Skipf(format string, args ...any) { t.end(Skip, "", format, args...)
 // blockedf fails a check on the way to its subject, where its own advice would mislead.
 func (t *T) blockedf(format string, args ...any) {
 	t.end(Fail, "Make this ordinary use work as gke.h describes it; the check could go no further.", format, args...)
+}
+
+// hopelessf fails a check because the engine does not start at all.
+func (t *T) hopelessf(advice, format string, args ...any) {
+	t.verdict.Hopeless = true
+	t.end(Fail, advice, format, args...)
 }
 
 // A Step is a call that is about to be made. It is announced first, so that a
@@ -155,6 +161,11 @@ func (s Step) succeeds(got wire.Code) int {
 
 // must is succeeds for a call that is not the check's subject.
 func (s Step) must(got wire.Code) int {
+	if got == wire.EInternal {
+		if reason, _ := wire.FetchText(func(p *byte, n int32) wire.Code { return s.t.Error(0, p, n) }); reason != "" {
+			s.t.hopelessf("Mend what the library's message names.", "%s: expected success, got GKE_E_INTERNAL: %.1000s", s.what, reason)
+		}
+	}
 	if got < 0 {
 		s.t.blockedf("%s: expected success, got %s", s.what, codeName(got))
 	}

@@ -95,7 +95,7 @@ var defects = []row{
 	{"request/record-as-it-is", "referees-the-past", fail, "such a record: expected success, got GKE_E_POSITION"},
 	{"request/long-game", "holds-500-moves", fail, "600 moves: expected success, got GKE_E_LIMIT"},
 
-	{"jobs/prepare", "prepare-needs-board", fail, "prepare job with width 0: expected success"},
+	{"jobs/prepare", "prepare-needs-board", fail, "prepare job with width 0: expected 1"},
 	{"jobs/ids", "takes-any-job", fail, "expected GKE_E_JOB"},
 	{"jobs/threads-wanted", "wants-all-threads", fail, "expected 1 to 1, got 4"},
 	{"jobs/waits-for-thread", "runs-without-thread", fail, "expected GKE_STATE_WAITING, got GKE_STATE_RUNNING"},

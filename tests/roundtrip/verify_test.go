@@ -35,3 +35,9 @@ func TestGTPLinkPassesTheVerifier(t *testing.T) {
 	v := &verify.Verifier{Options: []string{"command=" + kittest.GNUGo(t) + " --mode gtp --level 0"}}
 	passes(t, v, kittest.Engine(t, toolchain.LinuxAMD64, "gtplink"))
 }
+
+func TestGNULinkPassesTheVerifier(t *testing.T) {
+	v := &verify.Verifier{Options: []string{"level=1"}}
+	passes(t, v, kittest.Engine(t, toolchain.LinuxAMD64, "gnulink"))
+	assert.Equal(t, verify.Pass, passes(t, v, kittest.Engine(t, toolchain.Windows386, "gnulink"))["builds/same-reports"])
+}

@@ -8,7 +8,6 @@
 package verifytest
 
 import (
-	"os"
 	"testing"
 
 	"github.com/gkekit/gkekit/gkeabi"
@@ -20,13 +19,11 @@ import (
 // is the folder of the test.
 func Run(t *testing.T, d gkeabi.Descriptor, options ...string) {
 	t.Helper()
-	dir, _ := os.Getwd() // empty means the same
-	engine := &checks.InMemory{Descriptor: d, Dir: dir, Settings: checks.Settings{Options: options, Limit: checks.DefaultLimit}}
-	limit := &checks.Limit{Step: checks.DefaultLimit}
+	run := checks.InMemory(d, checks.Settings{Options: options, Limit: checks.DefaultLimit})
 	for _, c := range checks.All() {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Helper()
-			switch v := engine.Run(t.Context(), c, limit); {
+			switch v := run(t.Context(), c); {
 			case v.Outcome.Bad():
 				t.Errorf("%s\n%s", v.Detail, v.Advice)
 			case v.Outcome == checks.Warn:
