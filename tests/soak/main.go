@@ -10,6 +10,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"os/signal"
@@ -41,7 +42,9 @@ func main() {
 	case s.jobs < rounds || s.instances < 1:
 		err = fmt.Errorf("at least %d jobs and one instance are needed", rounds)
 	case *library != "":
-		err = work(*library, s, os.Stdout)
+		if err = work(*library, s, os.Stdout); err == nil {
+			_, err = io.Copy(io.Discard, os.Stdin) // stays to be measured
+		}
 	default:
 		err = watchTargets(*only, s)
 	}
@@ -95,6 +98,10 @@ func watch(ctx context.Context, target toolchain.Target, s settings) error {
 	if err != nil {
 		return err
 	}
+	release, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -102,8 +109,11 @@ func watch(ctx context.Context, target toolchain.Target, s settings) error {
 	var samples []usage
 	for lines := bufio.NewScanner(progress); len(samples) < rounds && lines.Scan(); {
 		samples = append(samples, measure(processOf(target.Path(library))))
-		fmt.Printf("%v: %s, %v, %v\n", target, lines.Text(), samples[len(samples)-1], time.Since(start).Round(time.Second))
+		if len(samples)%(rounds/10) == 0 {
+			fmt.Printf("%v: %s, %v, %v\n", target, lines.Text(), samples[len(samples)-1], time.Since(start).Round(time.Second))
+		}
 	}
+	_ = release.Close()
 	if err := cmd.Wait(); err != nil {
 		return err
 	}

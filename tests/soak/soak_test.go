@@ -15,12 +15,12 @@ func TestGrowthFails(t *testing.T) {
 	run := func(step usage) (samples []usage) {
 		for i := range rounds {
 			swing := i % 3 * 2000
-			samples = append(samples, usage{50000 + swing + i*step.residentKiB, 40 + i*step.threads, 10 + i*step.files})
+			samples = append(samples, usage{50000 + swing + i*step.residentKiB, 40 + i/10*step.threads, 10 + i/10*step.files})
 		}
 		return samples
 	}
 	assert.NoError(t, checkFlat(run(usage{})))
-	assert.ErrorContains(t, checkFlat(run(usage{residentKiB: 1000})), "grew")
+	assert.ErrorContains(t, checkFlat(run(usage{residentKiB: 100})), "grew")
 	assert.ErrorContains(t, checkFlat(run(usage{threads: 2})), "grew")
 	assert.ErrorContains(t, checkFlat(run(usage{files: 1})), "grew")
 	assert.ErrorContains(t, checkFlat(make([]usage, rounds)), "could not be measured")

@@ -16,7 +16,7 @@ import (
 )
 
 // rounds is how often the worker reports, and is measured.
-const rounds = 20
+const rounds = 200
 
 // work runs the jobs, and writes a line after each round.
 func work(library string, s settings, progress io.Writer) error {
