@@ -114,7 +114,7 @@ func (h host) run(t *testing.T, engine ours.Engine, patience time.Duration, name
 		}
 	}
 	_ = cmd.Process.Kill()
-	<-exited
+	assert.Error(t, <-exited)
 	return printed(), hangs
 }
 

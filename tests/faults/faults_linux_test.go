@@ -203,7 +203,7 @@ func TestKilled(t *testing.T) {
 			s := newScene(t, target)
 			engine := s.spawn("ponder")
 			err := s.during(engine, func(func()) { assert.NoError(t, syscall.Kill(s.processes()[0], syscall.SIGKILL)) })
-			s.checkGone(engine, err, host.ErrCrashed, "last words: ponder")
+			s.checkGone(engine, err, host.ErrCrashed, "killed", "last words: ponder")
 		})
 		t.Run("idle", func(t *testing.T) {
 			s := newScene(t, target)
@@ -211,7 +211,7 @@ func TestKilled(t *testing.T) {
 			require.NoError(t, syscall.Kill(s.processes()[0], syscall.SIGKILL))
 			s.awaitProcesses(0)
 			_, err := engine.Option("fault")
-			s.checkGone(engine, err, host.ErrCrashed)
+			s.checkGone(engine, err, host.ErrCrashed, "killed")
 		})
 	})
 }

@@ -30,8 +30,11 @@ func (s scene) analyze(engine string, options ...string) (end func(syscall.Signa
 	require.NoError(s.t, cmd.Start())
 
 	return func(signal syscall.Signal) {
-		exited := make(chan error)
-		go func() { exited <- cmd.Wait() }()
+		exited := make(chan struct{})
+		go func() {
+			_ = cmd.Wait() // any status will do
+			close(exited)
+		}()
 		for {
 			_ = syscall.Kill(-cmd.Process.Pid, signal)
 			select {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/tests/cengine"
 	"github.com/gkekit/gkekit/tests/internal/ours"
 	"github.com/gkekit/gkekit/toolchain"
 )
@@ -50,8 +51,10 @@ func values(output, label string) (found []string) {
 }
 
 func TestBestMove(t *testing.T) {
-	output := run(t, compileExample(t, "bestmove"), target.Path(kittest.Engine(t, target, "refengine")))
-	assert.Regexp(t, `^White plays [A-J][1-9]\n$`, output)
+	bestmove := compileExample(t, "bestmove")
+	for _, engine := range []string{kittest.Engine(t, target, "refengine"), cengine.Build(t, target)} {
+		assert.Regexp(t, `^White plays [A-J][1-9]\n$`, run(t, bestmove, target.Path(engine)))
+	}
 }
 
 func TestSession(t *testing.T) {

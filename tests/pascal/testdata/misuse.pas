@@ -176,8 +176,10 @@ begin
   Engine := TGkeEngine.Create(WideString(ParamStr(3)));
   Engine.Options['chore'] := 'divide';
   Move;
-  Engine.Options['chore'] := 'shell exit 1';
-  ExpectError(Move, 0, 'panic');
+  Engine.Options['chore'] := 'panic';
+  ExpectError(Move, 0, 'as asked');
+  Inner.Threads := 1;
+  Inner.Options['chore'] := 'collect';
   Engine.Threads := 1;
   Engine.Options['chore'] := 'call ' + IntToStr(PtrUInt(@EnterInner));
   Move;

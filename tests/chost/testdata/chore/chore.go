@@ -38,6 +38,8 @@ func Do(text string) {
 		onOwnThread(divide)
 	case "fault":
 		fault()
+	case "panic":
+		panic("as asked")
 	case "collect":
 		runtime.GC()
 	case "deep":
