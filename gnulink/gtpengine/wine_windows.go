@@ -1,6 +1,7 @@
 package gtpengine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -19,9 +20,12 @@ import (
 // Nothing is ever written to "life": it closes when the host closes it or dies.
 // The program and its arguments are parameters, and never part of the script.
 const bridge = `
-d=$1; shift
+d=$1; cd "$2"; shift 2
 mkfifo -m 600 "$d/out" "$d/err" "$d/in" "$d/life" || exit
-exec >"$d/out" 2>"$d/err" 4<"$d/in" 3<"$d/life"
+{ sleep 60; rm -r "$d"; kill -s KILL -- -$$; } >/dev/null 2>&1 & # if the host never comes
+watchdog=$!
+exec >"$d/out" 2>"$d/err" 4<"$d/in" 3<"$d/life" </dev/null
+kill $watchdog
 rm -r "$d"
 "$@" <&4 3<&- 4<&- &
 child=$!
@@ -35,11 +39,12 @@ kill -s KILL -- -$$ 2>/dev/null
 var (
 	kernel32         = windows.NewLazySystemDLL("kernel32.dll")
 	wineUnixFileName = kernel32.NewProc("wine_get_unix_file_name")
+	wineSpawn        = windows.NewLazySystemDLL("ntdll.dll").NewProc("__wine_unix_spawnvp")
 )
 
 // isForeign reports whether this is Wine, and path names a Linux program or script.
 func isForeign(path string) bool {
-	if wineUnixFileName.Find() != nil {
+	if wineUnixFileName.Find() != nil || wineSpawn.Find() != nil {
 		return false
 	}
 	file, err := os.Open(path)
@@ -82,29 +87,29 @@ func startForeign(command commandLine) (*process, error) {
 	return p, nil
 }
 
+// startBridge avoids CreateProcess, which leaks a handle for each Linux program.
 func startBridge(dir string, command commandLine) error {
-	args := []string{"sh", "-c", bridge, "gtplink"}
-	for _, path := range []string{dir, command.path} {
+	args := []string{"setsid", "/bin/sh", "-c", bridge, "gtplink"}
+	for _, path := range []string{dir, cmp.Or(command.dir, "."), command.path} {
 		name, err := unixName(path)
 		if err != nil {
 			return err
 		}
 		args = append(args, name)
 	}
-	line, err := windows.UTF16PtrFromString(windows.ComposeCommandLine(append(args, command.args...)))
-	if err != nil {
-		return err
-	}
-	var workDir *uint16
-	if command.dir != "" {
-		if workDir, err = windows.UTF16PtrFromString(command.dir); err != nil {
+	var argv []*byte
+	for _, arg := range append(args, command.args...) {
+		text, err := windows.BytePtrFromString(arg)
+		if err != nil {
 			return err
 		}
+		argv = append(argv, text)
 	}
-	startup := windows.StartupInfo{Cb: uint32(unsafe.Sizeof(windows.StartupInfo{}))}
-	// These flags make Wine give the shell a session of its own. It returns no handles.
-	return windows.CreateProcess(windows.StringToUTF16Ptr("/bin/sh"), line, nil, nil, false,
-		windows.CREATE_NEW_PROCESS_GROUP|windows.DETACHED_PROCESS, nil, workDir, &startup, new(windows.ProcessInformation))
+	argv = append(argv, nil)
+	if status, _, _ := wineSpawn.Call(uintptr(unsafe.Pointer(&argv[0])), 0); uint32(status) != 0 {
+		return fmt.Errorf("running setsid and /bin/sh from Wine: %w", windows.NTStatus(status))
+	}
+	return nil
 }
 
 // openFIFOs meets the shell at each. Wine does not wait for the other end as
@@ -133,7 +138,7 @@ func openFIFOs(dir string) (fifos []*os.File, err error) {
 	open("life", os.O_WRONLY)
 	retry(func() error {
 		if _, err := os.Stat(dir); err == nil {
-			return errors.New("/bin/sh did not answer")
+			return errors.New("the shell did not answer")
 		}
 		return nil
 	})

@@ -56,7 +56,7 @@ func (s *server) commandTable() map[string]command {
 		"quit":             {run: s.quit},
 		"gogui-interrupt":  fixed(""),
 
-		"boardsize":           {run: s.boardSize, usage: "SIZE"},
+		"boardsize":           {run: s.boardSize, usage: "SIZE ..."},
 		"clear_board":         {run: s.clearBoard},
 		"komi":                {run: s.komi, usage: "POINTS"},
 		"kgs-rules":           {run: s.rules, usage: "RULES"},

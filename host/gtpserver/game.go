@@ -69,7 +69,11 @@ func (s *server) checkSize(size goban.Size) error {
 	return size.Validate()
 }
 
+// boardSize takes one side or, as Lizzie sends them, both.
 func (s *server) boardSize(_ context.Context, c *call) (string, error) {
+	if len(c.Args) > 2 {
+		return "", errors.New("syntax error: a board has two sides")
+	}
 	width, err := parseCount(c.Args[0])
 	if err != nil {
 		return "", err

@@ -56,6 +56,9 @@ func TestPlaying(t *testing.T) {
 		boardsize nine -> ? syntax error: "nine"...
 		komi NaN -> ? syntax error...
 		komi 1e9 -> ? komi must be from -1000 to 1000
+		boardsize 9 9 9 -> ? syntax error...
+		boardsize 9 7
+		play b a8 -> ? illegal move
 		boardsize 9
 		undo -> ? cannot undo
 		PLAY black j9
