@@ -71,7 +71,7 @@ func BenchmarkJobs(b *testing.B) {
 		began := time.Now()
 		var started []*exec.Cmd
 		for _, flag := range runs {
-			cmd := command(b, gnugo, gnugo, "-o", "level=1", "--size=9", "--games=32", "--out", b.TempDir(), flag)
+			cmd := command(b, gnugo, gnugo, "-o", "level=1", "--size=9", "--games=16", "--out", b.TempDir(), flag)
 			require.NoError(b, cmd.Start())
 			started = append(started, cmd)
 		}
@@ -85,6 +85,6 @@ func BenchmarkJobs(b *testing.B) {
 		jobs += timed("--jobs=2")
 		separate += timed("--shard=1/2", "--shard=2/2")
 	}
-	b.ReportMetric(float64(32*b.N)/jobs.Hours(), "games/h")
+	b.ReportMetric(float64(16*b.N)/jobs.Hours(), "games/h")
 	b.ReportMetric(float64(separate)/float64(jobs), "ratio")
 }
