@@ -113,7 +113,7 @@ func TestEngineThatDoesNotStartFailsOnce(t *testing.T) {
 	for detail, results := range map[string][]Result{
 		"no ?[2Jweights":                 inMemory(t, new(Verifier), noWeights),
 		"GKE_E_INTERNAL: ":               inMemory(t, new(Verifier), gkeabi.Descriptor{}),
-		"the option levle=3 was refused": inMemory(t, &Verifier{Options: []string{"levle=3"}}, engineOf(passing)),
+		"the option depth=3 was refused": inMemory(t, &Verifier{Options: []string{"depth=3"}}, engineOf(passing)),
 	} {
 		require.Len(t, bad(results), 1, detail)
 		assert.Contains(t, bad(results)[0].Detail, detail)

@@ -53,6 +53,11 @@ var libraryChecks = []Check{{
 			}
 		}
 	},
+}, {
+	Name:        "library/starts",
+	Description: "an instance takes the given options, and its engine starts",
+	Advice:      "Let gke_open, a prepare job and gke_close work on their own.",
+	Run:         func(t *T) { t.engine() },
 }}
 
 // fieldText returns the text in a struct's char array.

@@ -51,6 +51,7 @@ var defects = []row{
 	{"library/version", "version-zero", fail, "expected 1 or more, got 0"},
 	{"library/describe", "unterminated-name", fail, "name: expected UTF-8 and a NUL"},
 	{"library/features", "claims-everything", fail, "expected 0, got 1"},
+	{"library/starts", "fails-to-start", fail, "it failed: no weights"},
 
 	{"handles/distinct", "few-handles", fail, "instance 9: expected 0, got GKE_E_LIMIT"},
 	{"handles/invalid", "zero-is-a-handle", fail, "with the handle 0x0: expected GKE_E_HANDLE"},

@@ -9,7 +9,9 @@ import (
 	"github.com/gkekit/gkekit/internal/wire"
 )
 
-// For the assembly: how deep the stack is painted before a call, and with what.
+// How deep the stack is painted before a call, and with what.
+//
+//nolint:unused // the assembly uses them
 const (
 	paintedBytes = 256 << 10
 	paint        = 0x5ca1ab1e

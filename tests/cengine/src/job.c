@@ -136,6 +136,10 @@ static void end_job(Instance *in)
     publish(in);
     in->state = in->stopping ? GKE_STATE_STOPPED : GKE_STATE_DONE;
     if (defect("stop-fails-job") && in->stopping) in->state = GKE_STATE_FAILED;
+    if (defect("fails-to-start")) {
+        in->state = GKE_STATE_FAILED;
+        strcpy(in->newest.text, "no weights\n");
+    }
     announce_change();
     if (defect("busy-until-threads-leave")) pause_unlocked(300);
 }
