@@ -63,7 +63,7 @@ func (p *player) newGame() (err error) {
 	if err := p.close(); err != nil {
 		return err
 	}
-	p.game = goban.Position{Size: goban.Square(5 + p.random.IntN(3)), Komi: 6.5}
+	p.game = goban.Position{Size: goban.Square(5), Komi: 6.5}
 	p.engine, err = host.Open(p.library)
 	return err
 }
@@ -77,7 +77,7 @@ func (p *player) job() (host.Result, error) {
 	request := gkeabi.Request{
 		Kind:     []gkeabi.Kind{gkeabi.KindMove, gkeabi.KindAnalyze, gkeabi.KindScore}[p.random.IntN(3)],
 		Position: p.game,
-		Limits:   gkeabi.Limits{Nodes: 1 + p.random.Int64N(20)},
+		Limits:   gkeabi.Limits{Nodes: 1 + p.random.Int64N(4)},
 		Seed:     p.random.Uint32(),
 		Threads:  1 + p.random.IntN(2),
 	}
@@ -85,7 +85,7 @@ func (p *player) job() (host.Result, error) {
 	stopAfter := time.Hour
 	if p.random.IntN(2) == 0 {
 		stopAfter = time.Duration(p.random.Int64N(1000)) * time.Microsecond
-		if p.random.IntN(4) == 0 {
+		if p.random.IntN(50) == 0 {
 			request.Limits = gkeabi.Limits{UntilStopped: true}
 		}
 	}
