@@ -2,7 +2,7 @@ GKE := dist/linux-amd64/gke
 VERSION ?= $(shell git describe --tags --always --dirty)
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: all setup setup-test build test lint bench release clean
+.PHONY: all setup setup-test build test lint bench soak release clean
 .NOTPARALLEL:
 
 all: build
@@ -24,6 +24,13 @@ test: setup-test build
 
 lint: setup
 	@sh .ci/lint $(LINTER)
+
+bench: setup-test build
+	go run ./tests/bench/poll
+	go run ./tests/bench/search
+
+soak: build
+	go run ./tests/soak
 
 release: setup
 	rm -rf dist/windows-386 dist/windows-amd64 dist/linux-amd64

@@ -54,7 +54,10 @@ holds an engine and needs nothing that users lack.`,
 		if err := project.CheckVersion(*version); err != nil {
 			return usageError{err}
 		}
-		dir := append(args, ".")[0]
+		dir := "."
+		if len(args) == 1 {
+			dir = args[0]
+		}
 		absolute, err := filepath.Abs(dir)
 		if err != nil {
 			return err
