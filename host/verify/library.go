@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/gob"
 	"fmt"
+	"regexp"
 	"runtime"
 	"slices"
 	"time"
@@ -128,8 +129,12 @@ func (r *runner) attempt(order native.Order, step func(string)) (checks.Verdict,
 	}
 }
 
+// runnersFrames is the part of a crash report that shows only how the runner
+// called the library, which is no help to the engine's author.
+var runnersFrames = regexp.MustCompile(`\n(goroutine .*\n)?runtime\.cgocall\((?s:.*SyscallN.*)`)
+
 func (r *runner) lastOutput() string {
-	if output := r.process.Output(); output != "" {
+	if output := runnersFrames.ReplaceAllString(r.process.Output(), ""); output != "" {
 		return "; its last output:\n" + output
 	}
 	return ""

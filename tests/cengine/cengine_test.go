@@ -56,6 +56,7 @@ func (r row) expect(t *testing.T, path string) {
 	}
 	assert.Equal(t, r.outcome, got.Outcome, got.Detail)
 	assert.Contains(t, got.Detail, r.detail)
+	assert.NotContains(t, got.Detail, "runtime.cgocall", "the runner's own stack is noise")
 	assert.NotEmpty(t, got.Advice)
 }
 
