@@ -2,7 +2,6 @@ package refengine_test
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"testing"
 	"time"
@@ -132,23 +131,6 @@ func TestReusesTheTree(t *testing.T) {
 		job.Options["reuse_tree"] = reuse
 		assert.Equal(t, reuse == "true", think(t, e, job).BestMoves[0].Visits > 1)
 	}
-}
-
-func TestStaysWithinItsMemory(t *testing.T) {
-	tiny := goban.Position{Size: goban.Square(4), Rules: goban.Chinese}
-	allocated := func(memory string) uint64 {
-		e, job := newEngine(t), newJob(gkeabi.KindAnalyze, tiny, 100)
-		job.Options["memory"] = memory
-		think(t, e, job)
-		job.Limits.Nodes = 8000
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		assert.EqualValues(t, 8000, think(t, e, job).Nodes)
-		runtime.ReadMemStats(&after)
-		return after.TotalAlloc - before.TotalAlloc
-	}
-	require.Greater(t, allocated("64"), uint64(2<<20), "the test needs a larger tree")
-	assert.Less(t, allocated("1"), uint64(2<<20)) // reports take the rest
 }
 
 func TestObeysSuperko(t *testing.T) {

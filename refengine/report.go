@@ -27,9 +27,12 @@ func (g *game) report(tallies *search.Tallies, lines []search.Line) gkeabi.Repor
 	for _, line := range lines {
 		r.BestMoves = append(r.BestMoves, g.candidate(line))
 	}
-	if best := r.BestMoves[0]; tallies.Played.Playouts > 0 && best.Score != nil {
-		deviation := max(tallies.Played.Deviation(), 0.5) // equal ends are for a finished game
-		r.WinRate, r.Score = best.WinRate, best.Score
+	if tallies.Played.Playouts > 0 {
+		// The score is that of all playouts. The best move's alone would flatter
+		// the mover, since a move becomes the best partly by luck.
+		lead, deviation := tallies.Played.Lead()
+		deviation = max(deviation, 0.5) // equal ends are for a finished game
+		r.WinRate, r.Score = r.BestMoves[0].WinRate, new(lead-g.areaKomi())
 		r.Range = &gkeabi.Range{Low: *r.Score - deviation, High: *r.Score + deviation}
 		r.Ownership = tallies.Played.Ownership(g.size)
 	}

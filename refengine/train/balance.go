@@ -55,7 +55,7 @@ func newBalancer(weights []byte) (*balancer, error) {
 		return nil, errors.New("not a file of playout weights")
 	}
 	for class, w := range weights { // a parent comes before its children
-		b.logs[class] += float32((float64(w)-usual)*math.Ln2/8 - b.log(int32(class)))
+		b.logs[class] += float32((float64(w)-playout.Usual)*math.Ln2/8 - b.log(int32(class)))
 	}
 	b.step(0)
 	return b, nil
@@ -93,7 +93,7 @@ func (b *balancer) try(s *scene, learn bool) float32 {
 		t := &b.trials[i]
 		t.shares, b.player.Watch = t.shares[:0], nil
 		if learn {
-			b.player.Watch = func(move, instead board.Point, urges []playout.Urge) { b.watch(t, move, instead, urges) }
+			b.player.Watch = func(move, instead board.Point) { b.watch(t, move, instead) }
 		}
 		b.board.CopyFrom(&s.board)
 		b.player.Finish(&b.board, record)
@@ -120,10 +120,11 @@ func (b *balancer) try(s *scene, learn bool) float32 {
 	return sum / float32(size.Area())
 }
 
-func (b *balancer) watch(t *trial, move, instead board.Point, urges []playout.Urge) {
+func (b *balancer) watch(t *trial, move, instead board.Point) {
 	if move == instead {
 		return
 	}
+	urges := b.urges.Find(&b.board)
 	for i, p := range [...]board.Point{move, instead} {
 		var buffer [8]int32
 		classes := b.classesOf(buffer[:0], &b.board, p, urges)

@@ -8,11 +8,7 @@ import (
 	"github.com/gkekit/gkekit/refengine/internal/playout"
 )
 
-const (
-	playoutRate = 0.5
-	// usual is the stored form of a weight of one, which leaves room both ways.
-	usual = 11 * 8
-)
+const playoutRate = 0.5
 
 // A playoutLearner fits the weights of package playout. The logarithm of each
 // is its own part plus that of its parent, if it has one: a reply starts from
@@ -117,7 +113,7 @@ func (l *playoutLearner) weights() []byte {
 		if class >= playout.Variants && l.parents[class] == 0 {
 			most = playout.MaxShapeWeight
 		}
-		file[class] = byte(min(max(math.Round(usual+8*l.log(int32(class))/math.Ln2), 0), most))
+		file[class] = byte(min(max(math.Round(playout.Usual+8*l.log(int32(class))/math.Ln2), 0), most))
 	}
 	return file
 }

@@ -83,7 +83,7 @@ func Move(r *gkeabi.Report, b *goban.Board, passed []float64) {
 	w := writer{board: b}
 	best := r.BestMoves[0]
 	mover := best.Move.Color
-	w.say("%s's best move is %s%s.", mover, w.move("A", best.Move), outlook(best))
+	w.say("%s's best move is %s%s.", mover, w.move("A", best.Move), outlook(r, mover))
 	var second string
 	if len(r.BestMoves) > 1 {
 		second = w.move("B", r.BestMoves[1].Move)
@@ -101,12 +101,13 @@ func Move(r *gkeabi.Report, b *goban.Board, passed []float64) {
 	w.fill(r)
 }
 
-func outlook(c gkeabi.Candidate) (words string) {
-	if c.Score != nil {
-		words = ", which should end near " + goban.FormatScore(math.Round(*c.Score*2)/2)
+func outlook(r *gkeabi.Report, mover goban.Color) (words string) {
+	if r.Score != nil {
+		words = ". The game should end near " + goban.FormatScore(math.Round(*r.Score*2)/2)
 	}
-	if c.WinRate != nil {
-		words += fmt.Sprintf(" and wins %.0f%% of the playouts", math.Abs(*c.WinRate-float64(c.Move.Color-goban.Black))*100)
+	if r.WinRate != nil {
+		wins := 0.5 + float64((*r.WinRate-0.5)*mover.Sign())
+		words += fmt.Sprintf(", and %s wins %.0f%% of the playouts", mover, wins*100)
 	}
 	return words
 }

@@ -64,10 +64,11 @@ func TestFiguresAreFromTheMoversSide(t *testing.T) {
 			{Move: d.At("B2").Move(goban.White), Visits: 90, Score: new(-3.4), WinRate: new(0.3)},
 			{Move: d.At("A1").Move(goban.White), Visits: 20, Score: new(-1.4), WinRate: new(0.42)},
 		},
+		Score: new(-3.4), WinRate: new(0.3),
 		Ownership: []float64{-0.8, -1, -0.8, 0, 0, 0, 0, 0, 0},
 	}
 	explain.Move(&r, d.Board, []float64{1, 1, 1, 0, 0, 0, 0, 0, 0.5})
-	assert.Equal(t, `White's best move is A (B2), which should end near W+3.5 and wins 70% of the playouts.
+	assert.Equal(t, `White's best move is A (B2). The game should end near W+3.5, and White wins 70% of the playouts.
 If White passed instead, about 3 points around a would go to Black.
 The next best, B (A1), costs about 2 points and 12 wins in 100.
 `, r.Explanation)

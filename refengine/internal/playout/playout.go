@@ -17,9 +17,32 @@ func (w pair) of(c goban.Color) uint32 { return uint32(w >> (uint(c) / 2 % 2 * 3
 
 func only(c goban.Color, weight uint32) pair { return pair(weight) << (uint(c) / 2 % 2 * 32) }
 
-type choice struct {
-	point  board.Point
-	weight uint32
+// choices are the urges and replies of one draw.
+type choices struct {
+	points  [MaxUrges + len(board.Around)]board.Point
+	weights [MaxUrges + len(board.Around)]uint32
+	n       int
+	sum     uint32
+}
+
+func (c *choices) add(p board.Point, weight uint32) {
+	c.points[c.n], c.weights[c.n] = p, weight
+	c.n++
+	c.sum += weight
+}
+
+// take removes the choice that the lot falls on. It returns that point if the
+// move is sensible, and else a pass.
+func (c *choices) take(b *board.Board, lot uint32) board.Point {
+	i := 0
+	for ; lot >= c.weights[i]; i++ {
+		lot -= c.weights[i]
+	}
+	c.sum, c.weights[i] = c.sum-c.weights[i], 0
+	if Sensible(b, c.points[i]) {
+		return c.points[i]
+	}
+	return board.Pass
 }
 
 // A Player plays games out. It belongs to one thread.
@@ -28,11 +51,11 @@ type Player struct {
 	Rand   board.Rand
 	// Watch, for a trainer, sees each move before it is made, and a second
 	// draw that might have been made instead.
-	Watch func(move, instead board.Point, urges []Urge)
+	Watch func(move, instead board.Point)
 
 	b       *board.Board
 	urges   Urges
-	choices [MaxUrges + len(board.Around)]choice
+	local   choices
 	refused [board.MaxArea]board.Point
 
 	// The shape weights of all points, with sums to draw from them quickly.
@@ -52,7 +75,7 @@ func (pl *Player) Finish(b *board.Board, record []board.Point) []board.Point {
 	for passes := 0; passes < 2 && len(record) < cap(record); {
 		p, ko := pl.draw(), b.Ko
 		if pl.Watch != nil {
-			pl.Watch(p, pl.draw(), pl.urges.list[:pl.urges.n])
+			pl.Watch(p, pl.draw())
 		}
 		b.Play(p)
 		record = append(record, p)
@@ -88,34 +111,41 @@ func (pl *Player) refreshAround(p board.Point) {
 	}
 }
 
+// minorWeight is about the most that the minor urges of a position weigh
+// together. Finding them takes as long as all the rest of a move, so a draw
+// sets this much aside for them, and looks only if the lot falls there.
+const minorWeight = 24 << (Usual / 8)
+
 // draw picks a sensible move, or passes if there is none.
 func (pl *Player) draw() board.Point {
 	b, c := pl.b, pl.b.ToMove
-	choices, local := pl.localChoices()
+	pl.local.n, pl.local.sum = 0, 0
+	pl.addUrges(pl.urges.pressing(b))
+	pl.addReplies()
+	local, aside := &pl.local, uint32(minorWeight)
 	refused := pl.refused[:0]
 	move := board.Pass
-	for local+pl.total.of(c) > 0 {
-		lot := pl.Rand.Below(local + pl.total.of(c))
-		if lot >= local {
-			p := pl.locate(lot - local)
-			if Sensible(b, p) {
-				move = p
-				break
+	for move == board.Pass && local.sum+aside+pl.total.of(c) > 0 {
+		lot := pl.Rand.Below(local.sum + aside + pl.total.of(c))
+		switch known := local.sum; {
+		case lot < known:
+			move = local.take(b, lot)
+		case lot < known+aside:
+			pl.addUrges(pl.urges.minor())
+			if aside = 0; local.sum-known > minorWeight {
+				lot = known + pl.Rand.Below(local.sum-known)
 			}
-			refused = append(refused, p)
-			pl.set(p, pl.points[p.Index()]-only(c, pl.points[p.Index()].of(c)))
-			continue
+			if lot < local.sum {
+				move = local.take(b, lot)
+			}
+		default:
+			if p := pl.locate(lot - known - aside); Sensible(b, p) {
+				move = p
+			} else {
+				refused = append(refused, p)
+				pl.set(p, pl.points[p.Index()]-only(c, pl.points[p.Index()].of(c)))
+			}
 		}
-		i := 0
-		for ; lot >= choices[i].weight; i++ {
-			lot -= choices[i].weight
-		}
-		if Sensible(b, choices[i].point) {
-			move = choices[i].point
-			break
-		}
-		local -= choices[i].weight
-		choices[i].weight = 0
 	}
 	for _, p := range refused {
 		pl.refresh(p)
@@ -123,26 +153,22 @@ func (pl *Player) draw() board.Point {
 	return move
 }
 
-// localChoices lists the urges and the replies, and adds up their weights.
-func (pl *Player) localChoices() (choices []choice, sum uint32) {
-	b := pl.b
-	choices = pl.choices[:0]
-	for _, urge := range pl.urges.Find(b) {
-		weight := pl.Policy.urges[urge.Variant]
-		choices = append(choices, choice{urge.Point, weight})
-		sum += weight
+func (pl *Player) addUrges(urges []Urge) {
+	for _, urge := range urges {
+		pl.local.add(urge.Point, pl.Policy.urges[urge.Variant])
 	}
+}
+
+func (pl *Player) addReplies() {
+	b := pl.b
 	if b.Last == board.Pass {
-		return choices, sum
+		return
 	}
 	for free := b.Shape(b.Last).Where(goban.Empty); free != 0; free &= free - 1 {
 		i := free.First()
 		p := b.Last + board.Around[i]
-		weight := pl.Policy.shape(b.Shape(p)).reply[i^2]
-		choices = append(choices, choice{p, weight})
-		sum += weight
+		pl.local.add(p, pl.Policy.shape(b.Shape(p)).reply[i^2])
 	}
-	return choices, sum
 }
 
 // locate returns the point at which the running sum of weights passes lot.

@@ -14,8 +14,9 @@ import (
 //go:embed weights.bin
 var weights string
 
-// The limits of those bytes, which keep every sum within 32 bits.
+// Values of those bytes. The limits keep every sum within 32 bits.
 const (
+	Usual          = 11 * 8 // of a move with nothing for it or against it
 	MaxShapeWeight = 20 * 8
 	MaxLocalWeight = 25 * 8
 )

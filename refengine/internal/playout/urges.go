@@ -49,7 +49,37 @@ type Urges struct {
 // Find returns the urges of the player to move, valid until the next call.
 // Some may be illegal or senseless.
 func (u *Urges) Find(b *board.Board) []Urge {
+	u.pressing(b)
+	u.minor()
+	return u.list[:u.n]
+}
+
+// pressing starts the list with the answers to an atari by the last move.
+func (u *Urges) pressing(b *board.Board) []Urge {
 	u.b, u.n = b, 0
+	if b.Last == board.Pass {
+		return nil
+	}
+	var heads [4]board.Point
+	for _, head := range b.Adjacent(heads[:0], b.Last, b.ToMove) {
+		if b.Liberties(head) != 1 {
+			continue
+		}
+		p, stones := b.Liberty(head), b.Stones(head)
+		if room := b.LibertiesAfter(p, b.ToMove, 3); room >= 2 {
+			u.add(escapePressed, p, stones, u.escapeGrade(p, room))
+		}
+		var enemies [4]board.Point
+		for _, enemy := range b.WeakEnemies(enemies[:0], head, 1) {
+			u.add(captureToSave, b.Liberty(enemy), stones, min(b.Stones(enemy), grades)-1)
+		}
+	}
+	return u.list[:u.n]
+}
+
+// minor adds all other urges to the list, and returns those.
+func (u *Urges) minor() []Urge {
+	b, first := u.b, u.n
 	for _, head := range b.Ataris() {
 		u.settleAtari(head)
 	}
@@ -70,7 +100,7 @@ func (u *Urges) Find(b *board.Board) []Urge {
 			}
 		}
 	}
-	return u.list[:u.n]
+	return u.list[first:u.n]
 }
 
 func (u *Urges) add(m int, p board.Point, stones, grade int) {
@@ -89,10 +119,7 @@ func (u *Urges) settleAtari(head board.Point) {
 	switch {
 	case head == b.Head(b.Last):
 		u.add(captureLast, p, stones, b.LibertiesAfter(p, c, 3))
-	case c == b.ToMove && b.Last != board.Pass && b.Touches(b.Last, head):
-		if room := b.LibertiesAfter(p, c, 3); room >= 2 {
-			u.add(escapePressed, p, stones, u.escapeGrade(p, room))
-		}
+	case c == b.ToMove && b.Last != board.Pass && b.Touches(b.Last, head): // pressing has it
 	default:
 		// An old atari comes up at every move, so a glance must do.
 		shape := b.Shape(p)
@@ -118,19 +145,17 @@ func (u *Urges) escapeGrade(p board.Point, room int) int {
 	return room
 }
 
-// defend helps a chain that the last move has taken a liberty from.
+// defend helps a chain that the last move has left with two or three liberties.
 func (u *Urges) defend(head board.Point) {
 	b := u.b
 	liberties, stones := b.Liberties(head), b.Stones(head)
-	if liberties > 3 || liberties == 3 && stones < 3 {
+	if liberties != 2 && (liberties != 3 || stones < 3) {
 		return
 	}
 	var heads [6]board.Point
 	enemies := b.WeakEnemies(heads[:0], head, liberties)
 	for _, enemy := range enemies {
 		switch size := b.Stones(enemy); {
-		case liberties == 1:
-			u.add(captureToSave, b.Liberty(enemy), stones, min(size, grades)-1)
 		case b.Liberties(enemy) == 1:
 			u.add(captureToRelieve, b.Liberty(enemy), stones, min(size, 2)-1+2*(liberties-2))
 		case liberties == 2:
@@ -142,9 +167,6 @@ func (u *Urges) defend(head board.Point) {
 				u.add(raceAttack, p, size, min(max(gain+1, 0), grades-1))
 			}
 		}
-	}
-	if liberties == 1 {
-		return
 	}
 	motive := extendPressed
 	if liberties == 3 {

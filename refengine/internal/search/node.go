@@ -13,9 +13,9 @@ var (
 	expandAfter int32 = 3
 	// raveTrust is about the number of a move's own playouts that count as
 	// much as any number in which it was merely played later.
-	raveTrust float32 = 1000
+	raveTrust float32 = 400
 	// curiosity weighs the prior against the results.
-	curiosity float32 = 0.7
+	curiosity float32 = 1.1
 	// assumed is how many imaginary results an edge starts with.
 	assumed float32 = 8
 )
@@ -66,7 +66,7 @@ func (n *node) width() int {
 // Products are rounded by conversion before they are added: otherwise Go may
 // fuse the two steps on some processors, and a seed would not fix the result.
 func (n *node) choose() *edge {
-	explore := curiosity * float32(math.Sqrt(float64(n.result.count)+1))
+	explore := curiosity * sqrt(float32(n.result.count))
 	expected := float32(assumed * n.result.value)
 	best, highest := &n.edges[0], float32(-1)
 	for i := range n.width() {
@@ -83,6 +83,8 @@ func (n *node) choose() *edge {
 	}
 	return best
 }
+
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // busiest returns the edge with the most playouts.
 func (n *node) busiest() *edge {

@@ -90,9 +90,9 @@ func (t *Tally) Shunned(size goban.Size) []bool {
 	return shunned
 }
 
-// Deviation returns the standard deviation of the score.
-func (t *Tally) Deviation() float64 {
+// Lead returns the mean and the standard deviation of Black's lead in area.
+func (t *Tally) Lead() (mean, deviation float64) {
 	n := float64(max(t.Playouts, 1))
-	mean := float64(t.leads) / n
-	return math.Sqrt(max(float64(t.squares)/n-float64(mean*mean), 0))
+	mean = float64(t.leads) / n
+	return mean, math.Sqrt(max(float64(t.squares)/n-float64(mean*mean), 0))
 }
