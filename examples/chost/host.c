@@ -1,6 +1,6 @@
 /*
- * A small gke host for Windows and Linux. It analyses a 9x9 opening for a second,
- * and shows the engine's progress as a user interface would.
+ * A small gke host for Windows and Linux. It analyses a 9x9 opening, and
+ * shows the engine's progress as a user interface would.
  *
  *     cc -I include examples/chost/host.c -o host -pthread -ldl
  *     ./host dist/linux-amd64/refengine.so [OPTION VALUE ...]
@@ -113,7 +113,7 @@ int main(int argc, char **argv)
 {
     static const GkeMove game[] = {{GKE_MOVE_PLAY, GKE_BLACK, 4, 4}, {GKE_MOVE_PLAY, GKE_WHITE, 2, 6}};
     GkeRequest request = {.size = sizeof request, .kind = GKE_JOB_ANALYZE, .width = BOARD, .height = BOARD,
-                          .komi = 6.5f, .time_ms = 1000, .threads = cpu_count()};
+                          .komi = 6.5f, .nodes_lo = 10000, .threads = cpu_count()};
     Thread threads[GKE_MAX_THREADS];
 
     if (argc % 2 != 0)

@@ -14,7 +14,7 @@ begin
   Engine := TGkeEngine.Create(WideString(ParamStr(1)));
   Game := TGkeGame.Create(9, 9, 6.5);
   try
-    Engine.TimeMs := 500;
+    Engine.Nodes := 5000;
     Game.Play(GKE_BLACK, 4, 4);
     WriteLn('White plays ', Game.MoveText(Engine.BestMove(Game)));
   finally

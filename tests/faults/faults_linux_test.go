@@ -142,6 +142,15 @@ func TestCrashOrExit(t *testing.T) {
 	})
 }
 
+func TestCrashWhileLoading(t *testing.T) {
+	t.Setenv("FAULTY_AT_LOAD", "1")
+	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
+		_, err := host.Spawn(newScene(t, target).faulty())
+		require.ErrorIs(t, err, host.ErrCrashed)
+		assert.ErrorContains(t, err, "panic: while loading")
+	})
+}
+
 func TestSurvivable(t *testing.T) {
 	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
 		engine := newScene(t, target).spawn("panic")

@@ -58,8 +58,10 @@ func Do(text string) {
 	}
 }
 
-// A collection would wait for the frozen threads.
-func init() { debug.SetGCPercent(-1) }
+func init() {
+	debug.SetGCPercent(-1)               // a collection would wait for the frozen threads
+	runtime.GOMAXPROCS(runtime.NumCPU()) // whatever a container's quota
+}
 
 var (
 	zero    float64

@@ -90,6 +90,9 @@ func flood(size int) {
 }
 
 func init() {
+	if os.Getenv("FAULTY_AT_LOAD") != "" {
+		panic("while loading")
+	}
 	shim.Register(gkeabi.Descriptor{
 		Name:     "Faulty",
 		Features: []gkeabi.Feature{gkeabi.FeatureStop},
