@@ -23,12 +23,12 @@ func Descriptor() gkeabi.Descriptor {
 			gkeabi.FeatureSuperko, gkeabi.FeatureRectangular,
 		},
 		Options: options,
-		New:     func(gkeabi.Env) (gkeabi.Engine, error) { return new(engine), nil },
+		New:     newEngine,
 	}
 }
 
 var options = []gkeabi.Option{
-	gkeabi.IntOption("memory", 256, 1, 1024, "The most memory for the search tree, in MiB."),
+	gkeabi.IntOption("memory", 128, 1, 16384, "The most memory for the search tree, in MiB. A 32-bit library takes 512 at most."),
 	gkeabi.FloatOption("resign", 0.05, 0, 0.5, "Resign when the chance to win is below this. 0 never resigns."),
 	gkeabi.BoolOption("reuse_tree", true, "Keep what is still of use from the last search."),
 }
@@ -38,13 +38,18 @@ type engine struct {
 	last goban.Position // what the tree holds
 }
 
+func newEngine(gkeabi.Env) (gkeabi.Engine, error) {
+	search.Prepare()
+	return new(engine), nil
+}
+
 // Think searches until a limit is reached, and reports what it found.
 func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
 	game, err := newGame(job)
 	if err != nil {
 		return gkeabi.Report{}, err
 	}
-	e.tree.Start(game.root(), e.pathTo(game), max(job.Threads, 1), int64(game.options.Int("memory"))<<20)
+	e.tree.Start(game.root(), e.pathTo(game), max(job.Threads, 1), game.memory())
 	e.last = job.Position.With()
 
 	pace := newPace(job, e.tree.Gap, func() { job.Publish(game.progress(&e.tree)) })

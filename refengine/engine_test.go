@@ -11,6 +11,7 @@ import (
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host/verify/verifytest"
 	"github.com/gkekit/gkekit/refengine"
 	"github.com/gkekit/gkekit/refengine/internal/diagram"
 )
@@ -55,6 +56,8 @@ func (c crew) Parallel(fn func(int)) {
 	}
 	wg.Wait()
 }
+
+func TestConforms(t *testing.T) { verifytest.Run(t, refengine.Descriptor()) }
 
 func TestGamesAreLegalAndEnd(t *testing.T) {
 	for i, size := range []goban.Size{{Width: 2, Height: 2}, {Width: 3, Height: 2}, {Width: 2, Height: 25}, {Width: 7, Height: 5}} {

@@ -2,6 +2,7 @@ package refengine
 
 import (
 	"maps"
+	"math/bits"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
@@ -26,6 +27,15 @@ func newGame(job *gkeabi.Job) (*game, error) {
 	g := &game{job.Request, gkeabi.Defaults(options), b, b.Size(), job.Position.Next()}
 	maps.Copy(g.options, job.Options)
 	return g, nil
+}
+
+// memory returns the bytes that the tree may take.
+func (g *game) memory() int64 {
+	mib := g.options.Int("memory")
+	if bits.UintSize == 32 {
+		mib = min(mib, 512) // Go's heap may grow to twice that, of the host's 2 GiB
+	}
+	return int64(mib) << 20
 }
 
 func (g *game) root() search.Root {

@@ -64,9 +64,6 @@ func (g *game) candidate(line search.Line) gkeabi.Candidate {
 // conclude makes the last report of a job.
 func (g *game) conclude(tree *search.Tree) gkeabi.Report {
 	tallies, lines := tree.Tallies(), tree.Lines(maxBestMoves, maxVariation)
-	if tallies.Played.Playouts == 0 {
-		return g.report(tallies, lines)
-	}
 	evidence := judge.Evidence{
 		Board: g.board, Rules: g.Position.Rules, Mover: g.mover, Over: g.over(),
 		Played: tallies.Played.Ownership(g.size), Passed: tallies.Passed.Ownership(g.size),

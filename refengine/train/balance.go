@@ -19,7 +19,7 @@ import (
 const (
 	tries       = 12 // playouts of each position
 	batch       = 24 // positions for each step
-	balanceRate = 0.3
+	balanceRate = 0.2
 	// blame is how far from a move a wrong owner counts against it.
 	blame = 3
 	// families are the motives, and then all replies.

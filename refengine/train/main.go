@@ -4,6 +4,7 @@
 //	go run ./refengine/train play -size 9 -games 500 -model b6c96.bin.gz > 9.jsonl
 //	go run ./refengine/train prior -out refengine/internal/prior/weights.bin *.jsonl
 //	go run ./refengine/train playout -out refengine/internal/playout/weights.bin *.jsonl
+//	go run ./refengine/train balance -weights refengine/internal/playout/weights.bin *.jsonl
 package main
 
 import (
@@ -13,6 +14,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"slices"
 
 	"github.com/gkekit/gkekit/goban"
 )
@@ -86,6 +88,11 @@ func balanceCommand(flags *flag.FlagSet, args []string, random *rand.Rand) error
 	weights, err := os.ReadFile(*path)
 	if err != nil {
 		return err
+	}
+	// Games may lack the teacher's forecasts, which only balancing needs.
+	blind := func(p position) bool { return p.game.Turns[p.turn].Owners == nil }
+	if lessons, exam = slices.DeleteFunc(lessons, blind), slices.DeleteFunc(exam, blind); len(lessons) == 0 {
+		return errors.New("no game has owners")
 	}
 	b, err := newBalancer(weights)
 	if err != nil {

@@ -33,7 +33,7 @@ func TestTactics(t *testing.T) {
 		},
 		{
 			"....... ..XX... .XO.... ....... ....... .....O. .......", "C4",
-			"A puts the white stone marked a in atari, but no ladder works: White can get it out.\n", "a:C5",
+			"A puts the white stone marked a in atari, but no ladder works: White can get it out of atari.\n", "a:C5",
 		},
 		{
 			"....... ..OO... .OX.... ..O.... ....... ....... .......", "D5",

@@ -102,7 +102,7 @@ func (w *writer) threat(after *scene, p board.Point) {
 		case fate == reading.Caught:
 			w.say("A puts %s in atari, and %s cannot save %s.", words, owner, them)
 		case fate == reading.Escapes:
-			w.say("A puts %s in atari, but no ladder works: %s can get %s out.", words, owner, them)
+			w.say("A puts %s in atari, but no ladder works: %s can get %s out of atari.", words, owner, them)
 		default:
 			w.say("A puts %s in atari.", words)
 		}

@@ -41,6 +41,9 @@ var network = sync.OnceValue(func() *[2][Features]half {
 	return net
 })
 
+// Prepare unpacks the network ahead of its first use.
+func Prepare() { network() }
+
 // total adds the rows of the features, and then the units that are positive.
 func total(rows *[Features]half, features []Feature) int32 {
 	// With this bias no lane borrows from the next, and its top bit is its sign.

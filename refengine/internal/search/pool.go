@@ -1,11 +1,10 @@
 package search
 
-import (
-	"reflect"
-	"sync"
-)
+import "sync"
 
-var nodeBytes = int64(reflect.TypeFor[node]().Size())
+// nodeBytes is the size of a node on 64-bit targets. The others count with it
+// too, so that all run out of memory at the same playout.
+const nodeBytes = 32 + 40*maxEdges
 
 // A pool hands out nodes up to a limit. It grows in slabs as the tree does, so
 // an idle engine is small, and a search that has warmed up allocates nothing.

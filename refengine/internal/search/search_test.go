@@ -1,6 +1,7 @@
 package search
 
 import (
+	"reflect"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -58,6 +59,10 @@ func TestSearchGoesOnWithinItsMemory(t *testing.T) {
 		assert.Equal(t, 100, tree.pool.made)
 		requireNoLeak(t, tree)
 	}
+}
+
+func TestNodeBytes(t *testing.T) {
+	assert.LessOrEqual(t, int(reflect.TypeFor[node]().Size()), nodeBytes)
 }
 
 func TestPlayoutsAllocateNothing(t *testing.T) {

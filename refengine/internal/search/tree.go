@@ -4,13 +4,14 @@ package search
 
 import (
 	"context"
-	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/refengine/internal/board"
+	"github.com/gkekit/gkekit/refengine/internal/playout"
+	"github.com/gkekit/gkekit/refengine/internal/prior"
 )
 
 // A Root is the position to search.
@@ -43,6 +44,12 @@ type Tree struct {
 	tallies Tallies
 }
 
+// Prepare unpacks the weights, which would otherwise delay the first search.
+func Prepare() {
+	playout.Default()
+	prior.Prepare()
+}
+
 // Start prepares to search a position with up to so many threads and bytes of
 // nodes. If path is not nil, it leads there from the last position, and that
 // part of the tree is kept.
@@ -52,8 +59,10 @@ func (t *Tree) Start(root Root, path []goban.Move, threads int, memory int64) {
 		t.top, t.idle, t.pool = nil, nil, pool{}
 	}
 	t.pool.limit = limit
+	if root.Komi != t.Komi || root.Ambition != t.Ambition {
+		path = nil // the old results are those of another game
+	}
 	t.follow(path, root.ToMove)
-
 	t.pool.put(t.idle)
 
 	t.Root, t.tallies = root, Tallies{}
@@ -131,9 +140,12 @@ func (t *Tree) worker(i int) *worker {
 }
 
 // Grow runs playouts on the threads of parallel. Each thread asks more before
-// every playout, and all end when one is told no or ctx ends.
+// every playout, and all end when one is told no or ctx ends. The first
+// playout is made in any case, so that there is something to report.
 func (t *Tree) Grow(ctx context.Context, parallel func(func(worker int)), more func(worker int) bool) {
 	var done atomic.Bool
+	more(0)
+	t.worker(0).simulate()
 	for {
 		t.full.Store(false)
 		parallel(func(i int) {
@@ -150,25 +162,29 @@ func (t *Tree) Grow(ctx context.Context, parallel func(func(worker int)), more f
 		if done.Load() || ctx.Err() != nil {
 			return
 		}
-		// No level of the tree has more moves with so many playouts than a
-		// small part of the pool can hold.
-		few := int32(min(int64(t.top.result.count)*4*maxDepth/int64(t.pool.limit), math.MaxInt32))
-		t.prune(ctx, t.top, few)
-		t.prune(ctx, t.idle, few)
+		for few := int64(8); t.prune(ctx, t.top, few)+t.prune(ctx, t.idle, few) > t.pool.limit/2; {
+			few *= 2
+		}
 	}
 }
 
-// prune frees the subtrees of moves with few playouts. The moves keep their
-// results, and grow new subtrees if the search comes back to them.
-func (t *Tree) prune(ctx context.Context, n *node, few int32) {
+// prune frees the subtrees of moves with few playouts, and returns how many
+// nodes are left. The moves keep their results, and grow new subtrees if the
+// search comes back to them.
+func (t *Tree) prune(ctx context.Context, n *node, few int64) int {
+	if ctx.Err() != nil {
+		return 0
+	}
+	left := 1
 	for i := range n.count {
 		switch e := &n.edges[i]; {
-		case e.child == nil || ctx.Err() != nil:
-		case e.own.count < few:
+		case e.child == nil:
+		case int64(e.own.count) < few:
 			t.pool.put(e.child)
 			e.child = nil
 		default:
-			t.prune(ctx, e.child, few)
+			left += t.prune(ctx, e.child, few)
 		}
 	}
+	return left
 }
