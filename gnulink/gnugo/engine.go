@@ -110,7 +110,11 @@ func (in *instance) answer(ctx context.Context, s *search) error {
 	// GNU Go weighs its moves only at the end of a search. When time is short,
 	// a search at the lowest level goes first, and leaves no trace.
 	if deadline, ok := ctx.Deadline(); ok && level > 0 && time.Until(deadline) < shortTime {
-		if err := s.ask(ctx, task, 0); err != nil {
+		hasty := task
+		if task == C.GNULINK_PLAY {
+			hasty = C.GNULINK_ANALYZE // which never resigns
+		}
+		if err := s.ask(ctx, hasty, 0); err != nil {
 			return err
 		}
 		job.Publish(s.report)
