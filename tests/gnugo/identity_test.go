@@ -31,7 +31,7 @@ func TestReplayIsDebians(t *testing.T) {
 }
 
 // A whole game, with a seed, a handicap, Chinese rules, a lower level and a
-// small cache: genmove's answers, and then the dead stones.
+// small cache.
 func TestGameIsDebians(t *testing.T) {
 	start := goban.Position{Size: goban.Square(7), Komi: 0.5, Handicap: 2, Rules: goban.Chinese}
 	start = start.With(goban.Black.Setup(goban.Point{X: 2, Y: 4}), goban.Black.Setup(goban.Point{X: 4, Y: 2}))
