@@ -75,6 +75,7 @@ func TestCleanForms(t *testing.T) {
 		"tt is a point":      {"(;SZ[21];B[tt])", "(;SZ[21];B[tt])"},
 		"escapes":            {`(;C[\a\]\\;)]AP[x\:y:1])`, `(;C[a\]\\;)]AP[x\:y:1])`},
 		"unknown properties": {"(;MULTIGOGM[1]KGSDE[aa][bb])", "(;MULTIGOGM[1]KGSDE[aa][bb])"},
+		"SGF quoted in text": {`(;C[try B[aa\] with KM[0\]])`, `(;C[try B[aa\] with KM[0\]])`},
 		"empty game":         {"(;)", "(;)"},
 		"empty nodes":        {"(;;B[aa];;W[bb];)", "(;;B[aa];;W[bb];)"},
 	} {
@@ -104,6 +105,9 @@ func TestDamageIsMendedWithAWarning(t *testing.T) {
 		"stray ] at the end":  {"(;PB[me [5k]];B[aa])", `(;PB[me [5k\]];B[aa])`, "backslash"},
 		"missing ]":           {"(;C[oops;B[aa];W[bb])", "(;C[oops;B[aa];W[bb])", "looks like a move"},
 		"backslash at end":    {`(;C[c:\];B[aa];W[bb])`, `(;C[c:\];B[aa];W[bb])`, "looks like a move"},
+		"swallowed size":      {`(;PB[\o/\]SZ[9];B[aa])`, `(;PB[o/\]SZ[9];B[aa])`, "line 1, column 5: the value of PB ends in what looks like the property SZ"},
+		"swallowed setup":     {"(;C[oops;AB[aa][bb])", "(;C[oops;AB[aa][bb])", "like the property AB"},
+		"swallowed own move":  {`(;SZ[9];C[c:\]W[aa])`, `(;SZ[9];C[c:\]W[aa])`, "like the property W"},
 		"unreadable komi":     {"(;KM[lots])", "(;KM[lots])", `komi "lots" is not a number`},
 		"unknown rules":       {"(;RU[house])", "(;RU[house])", `unknown rules "house"`},
 		"unreadable handicap": {"(;HA[-3])", "(;HA[-3])", `handicap "-3"`},

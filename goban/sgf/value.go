@@ -12,6 +12,10 @@ var textProperties = strings.Fields("C N GC GN EV RO PC PB PW BR WR BT WT AN CP 
 // swallowedMove matches a value that has run on to the "]" of a move.
 var swallowedMove = regexp.MustCompile(`;\s*[BW]\[([a-z]{2})?$`)
 
+// swallowedProperty matches the end of a value that has run on to the "]" of
+// another property on which the position depends.
+var swallowedProperty = regexp.MustCompile(`(?:([BW])\[(?:[a-z]{2})?|(SZ|KM|HA|RU|PL|A[BWE])\[[^\[\]]+)$`)
+
 // value reads from a "[" to the "]" that ends it.
 func (p *parser) value(name string) (string, error) {
 	at, start := p.place(), p.pos+1
@@ -27,13 +31,17 @@ func (p *parser) value(name string) (string, error) {
 		if p.pos >= len(p.text) {
 			return "", at.errorf(`the value of %.20s has no closing "]": the file may be cut short`, name)
 		}
-		if piece := p.text[from:p.pos]; strings.Contains(piece, "[") && swallowedMove.MatchString(piece) {
-			if bare {
-				return "", at.errorf(`cannot tell where the value of %s ends: a "]" in text needs a backslash`, name)
-			}
+		piece := p.text[from:p.pos]
+		move := strings.Contains(piece, "[") && swallowedMove.MatchString(piece)
+		if move && bare {
+			return "", at.errorf(`cannot tell where the value of %s ends: a "]" in text needs a backslash`, name)
+		} else if move {
 			p.warn(at.errorf(`the value of %.20s ends in what looks like a move: its own "]" may be missing`, name))
 		}
 		if !slices.Contains(textProperties, name) || p.endsValue() {
+			if other := lastProperty(piece); other != "" && !move {
+				p.warn(at.errorf(`the value of %.20s ends in what looks like the property %s: its own "]" may be missing`, name, other))
+			}
 			break
 		}
 		if !bare {
@@ -43,6 +51,16 @@ func (p *parser) value(name string) (string, error) {
 	}
 	p.pos++
 	return tidy(p.text[start : p.pos-1]), nil
+}
+
+// lastProperty names the property that a value seems to have swallowed, if any.
+func lastProperty(value string) string {
+	if tail := value[max(len(value)-40, 0):]; strings.Contains(tail, "[") {
+		if match := swallowedProperty.FindStringSubmatch(tail); match != nil {
+			return match[1] + match[2]
+		}
+	}
+	return ""
 }
 
 // endsValue reports whether what follows the "]" at p.pos reads as SGF.
