@@ -55,6 +55,12 @@ func (p place) errorf(format string, args ...any) *Error {
 	return &Error{int(p.line), int(p.column), fmt.Errorf(format, args...)}
 }
 
+// excerpt shortens a value for a message, where it must not steer a terminal.
+func excerpt(value string) string {
+	quoted := fmt.Sprintf("%.20q", value)
+	return quoted[1 : len(quoted)-1]
+}
+
 func (n *Node) find(name string) *property {
 	for i := range n.props {
 		if n.props[i].name == name {

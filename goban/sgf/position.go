@@ -96,7 +96,7 @@ func (r *replay) setup(node *Node) error {
 				err = r.step(goban.Color(color).Setup(points[i]))
 			}
 			if err != nil {
-				return p.at.errorf("%s[%.20s] after move %d: %w", name, value, r.number, err)
+				return p.at.errorf("%s[%s] after move %d: %w", name, excerpt(value), r.number, err)
 			}
 		}
 	}
@@ -115,7 +115,7 @@ func (r *replay) play(p *property) (err error) {
 		err = r.step(move)
 	}
 	if err != nil {
-		return p.at.errorf("move %d, %s[%.20s]: %w", r.number, p.name, p.values[0], err)
+		return p.at.errorf("move %d, %s[%s]: %w", r.number, p.name, excerpt(p.values[0]), err)
 	}
 	return nil
 }

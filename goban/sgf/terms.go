@@ -14,7 +14,7 @@ import (
 // could not be understood, and were replaced by the default.
 func (n *Node) terms() (p goban.Position, doubts []*Error, err error) {
 	if game := strings.TrimSpace(n.Get("GM")); game != "" && game != "1" {
-		return p, nil, n.find("GM").at.errorf("GM[%.20s] is a game other than Go", game)
+		return p, nil, n.find("GM").at.errorf("GM[%s] is a game other than Go", excerpt(game))
 	}
 	if p.Size, err = n.size(); err != nil {
 		return p, nil, err
