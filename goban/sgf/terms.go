@@ -11,7 +11,7 @@ import (
 )
 
 // terms reads what the root says of the whole game. Doubts are values that
-// could not be understood, and were replaced by the default.
+// were not understood, or that may not mean what they say.
 func (n *Node) terms() (p goban.Position, doubts []*Error, err error) {
 	if game := strings.TrimSpace(n.Get("GM")); game != "" && game != "1" {
 		return p, nil, n.find("GM").at.errorf("GM[%s] is a game other than Go", excerpt(game))
@@ -19,10 +19,17 @@ func (n *Node) terms() (p goban.Position, doubts []*Error, err error) {
 	if p.Size, err = n.size(); err != nil {
 		return p, nil, err
 	}
+	for _, name := range []string{"SZ", "KM", "RU", "HA"} {
+		if doubt := n.contradiction(name); doubt != nil {
+			doubts = append(doubts, doubt)
+		}
+	}
 	if node, text := n.info("KM"); text != "" {
 		komi, ok := parseKomi(text, slices.ContainsFunc(n.Values("AP"), isFox))
 		if p.Komi = komi; !ok {
 			doubts = append(doubts, node.find("KM").at.errorf("komi %.20q is not a number from -%d to %[2]d: taking 0", text, maxKomi))
+		} else if meant := meantKomi(komi); meant != komi {
+			doubts = append(doubts, node.find("KM").at.errorf("komi %v may stand for %v points: taking %[1]v", komi, meant))
 		}
 	}
 	if node, text := n.info("RU"); text != "" {
@@ -64,6 +71,20 @@ func (n *Node) info(name string) (*Node, string) {
 	return n, strings.TrimSpace(n.Get(name))
 }
 
+// contradiction finds a value on the main line that differs from the one that
+// info takes, as where two games have run into one.
+func (n *Node) contradiction(name string) *Error {
+	first, taken := n.info(name)
+	for _, node := range first.MainLine() {
+		for _, value := range node.Values(name) {
+			if value = strings.TrimSpace(value); value != taken && value != "" {
+				return node.find(name).at.errorf("%s is both %.20q and %.20q: taking the first", name, taken, value)
+			}
+		}
+	}
+	return nil
+}
+
 func (n *Node) size() (goban.Size, error) {
 	node, text := n.info("SZ")
 	if text == "" {
@@ -96,17 +117,33 @@ func parseKomi(text string, fox bool) (komi float64, ok bool) {
 		return 0, false
 	}
 	komi, err := strconv.ParseFloat(strings.Replace(match[1], ",", ".", 1), 64)
-	if size := math.Abs(komi); fox && size >= 25 {
-		// Fox writes hundredths: of a point, or under Chinese rules of a
-		// stone, which is worth two.
-		if komi /= 100; 250 <= size && size <= 400 || math.Mod(size, 50) != 0 {
-			komi *= 2
-		}
+	if fox && math.Abs(komi) >= 25 {
+		komi = foxKomi(komi)
 	}
 	if err != nil || math.Abs(komi) > maxKomi {
 		return 0, false
 	}
 	return komi, true
+}
+
+// foxKomi reads Fox's hundredths: of a point, or under Chinese rules of a
+// stone, which is worth two.
+func foxKomi(hundredths float64) float64 {
+	if size := math.Abs(hundredths); 250 <= size && size <= 400 || math.Mod(size, 50) != 0 {
+		return hundredths / 100 * 2
+	}
+	return hundredths / 100
+}
+
+// meantKomi returns the points that an odd komi most likely stands for.
+func meantKomi(komi float64) float64 {
+	switch komi {
+	case 2.75, 3.25, 3.75: // stones, as Chinese records count
+		return 2 * komi
+	case 275, 325, 375, 550, 650, 750: // from Fox, through an editor that replaced AP
+		return foxKomi(komi)
+	}
+	return komi
 }
 
 // serverRules are the names that CGOS and East Asian servers write.
