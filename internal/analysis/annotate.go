@@ -38,6 +38,7 @@ func (s *Study) Annotate() {
 			node = branch(node, e.whatIf)
 		}
 		node.Comment(remark)
+		e.label(node)
 		e.mark(node, e == s.Last())
 		for _, c := range e.result.BestMoves[:min(len(e.result.BestMoves), writtenVariations)] {
 			s.addVariation(node, c)
@@ -50,6 +51,9 @@ func (s *Study) Annotate() {
 
 func (s *Study) remark(e *Evaluation) string {
 	heading := fmt.Sprintf("%s: %s.", s.engine, e.terms())
+	if e.whatIf != nil {
+		heading = e.title() + ".\n" + heading
+	}
 	return join([]string{heading + "\n" + e.summary(), e.moveTable(0), printable(e.result.Explanation)}, "\n\n")
 }
 
@@ -57,15 +61,32 @@ func hasAny(node *sgf.Node, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return node.Values(name) != nil })
 }
 
-// mark adds labels, the score and territory, where the node has none.
-func (e *Evaluation) mark(node *sgf.Node, withTerritory bool) {
+// label adds the labels. The record's comments refer to its own, so one whose
+// point or text is taken is spelt out instead.
+func (e *Evaluation) label(node *sgf.Node) {
 	labels, old := e.labels(), node.Values("LB")
+	var unmarked []string
 	for p := range e.position.Size.Points() {
-		prefix := sgf.FormatPoint(p) + ":"
-		if labels[p] != "" && !slices.ContainsFunc(old, func(l string) bool { return strings.HasPrefix(l, prefix) }) {
-			node.Add("LB", prefix+labels[p])
+		point, text := sgf.FormatPoint(p), labels[p]
+		clashes := func(label string) bool {
+			oldPoint, oldText, _ := strings.Cut(label, ":")
+			return oldPoint == point || oldText == text
+		}
+		switch {
+		case text == "" || slices.Contains(old, point+":"+text):
+		case slices.ContainsFunc(old, clashes):
+			unmarked = append(unmarked, text+" is "+e.position.Size.Vertex(p))
+		default:
+			node.Add("LB", point+":"+text)
 		}
 	}
+	if unmarked != nil {
+		node.Comment("Not as marked on the board: in this analysis " + strings.Join(unmarked, ", ") + ".")
+	}
+}
+
+// mark adds the score and territory, where the node has none.
+func (e *Evaluation) mark(node *sgf.Node, withTerritory bool) {
 	if e.result.Score != nil && !hasAny(node, "V") {
 		node.Set("V", fmt.Sprintf("%.2f", round(*e.result.Score)))
 	}

@@ -61,6 +61,12 @@ func TestAnnotateKeepsTheOriginal(t *testing.T) {
 	assert.Contains(t, game.Get("C"), "Moves that lost most")
 }
 
+func TestTheRecordsLabelsKeepTheirMeaning(t *testing.T) {
+	node := annotated(t, expert, strings.TrimSuffix(walls, ")")+"LB[ab:A][bb:1][ec:C])", last).MainLine()[4]
+	assert.Equal(t, []string{"ab:A", "bb:1", "ec:C"}, node.Values("LB"))
+	assert.Contains(t, node.Get("C"), "in this analysis B is B4, A is B2.")
+}
+
 func TestWhatIfIsASideLine(t *testing.T) {
 	node := annotated(t, expert, walls, Plan{Move: sgf.End, WhatIf: []string{"A1"}}).MainLine()[4]
 	tried := node.Children[len(node.Children)-1]
@@ -72,6 +78,9 @@ func TestAPositionWithoutANodeOfItsOwn(t *testing.T) {
 	game := annotated(t, novice, "(;SZ[5]B[aa];AB[cc]W[bb])", Plan{Move: sgf.End, All: true})
 	assert.Contains(t, game.Get("C"), "Before this move")
 	assert.Contains(t, game.Children[0].Get("C"), "Before this move")
+
+	game = annotated(t, novice, "(;SZ[5]B[aa])", Plan{Move: 0, WhatIf: []string{"C3"}})
+	assert.Contains(t, game.Get("C"), "What if Black plays C3")
 }
 
 func TestAnEnginesTextStaysText(t *testing.T) {
