@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -95,6 +96,8 @@ func (f *analyzeFlags) complete(cmd *cobra.Command) error {
 		return usageErrorf("--game counts from 1")
 	case math.IsNaN(f.komi) || math.Abs(f.komi) > 1000:
 		return usageErrorf("--komi must be from -1000 to 1000")
+	case cmd.Flags().Changed("what-if") && len(f.plan.WhatIf) == 0:
+		return usageErrorf("--what-if needs a move")
 	}
 	given := cmd.Flags().Changed
 	if !given("move") {
@@ -112,12 +115,20 @@ func (f *analyzeFlags) complete(cmd *cobra.Command) error {
 		}
 		if _, err := os.Stat(filepath.Dir(out)); err != nil { // better now than after a long review
 			return fmt.Errorf("cannot write %s: %w", out, errors.Unwrap(err))
+		} else if info, err := os.Stat(out); err == nil && info.IsDir() {
+			return fmt.Errorf("cannot write %s: it is a folder", out)
 		}
 	}
 	return nil
 }
 
 func isPicture(path string) bool { return strings.EqualFold(filepath.Ext(path), ".svg") }
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
 
 func (f *analyzeFlags) read(cmd *cobra.Command, path string) (*sgf.File, *analysis.Study, error) {
 	file, err := sgf.ReadFile(path)
@@ -126,6 +137,10 @@ func (f *analyzeFlags) read(cmd *cobra.Command, path string) (*sgf.File, *analys
 	}
 	for _, warning := range file.Warnings {
 		cmd.PrintErrf("gke: warning: %s: %v\n", path, warning)
+	}
+	// What was mended or guessed may be wrong, and then only the original can tell.
+	if file.Warnings != nil && slices.ContainsFunc(f.outs, func(out string) bool { return sameFile(out, path) }) {
+		return nil, nil, fmt.Errorf("%s: a record with warnings is not overwritten: give --out another name", path)
 	}
 	if games := len(file.Games); f.game > games {
 		return nil, nil, fmt.Errorf("%s: there is no game %d: the file has %d", path, f.game, games)

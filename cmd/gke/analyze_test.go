@@ -109,6 +109,8 @@ func TestAnalyzeReviewsAndSaves(t *testing.T) {
 
 func TestAnalyzeSaysWhatIsWrong(t *testing.T) {
 	record, gnugo := saveRecord(t, settledGame), "gtp:"+kittest.GNUGo(t)+" --mode gtp"
+	damaged, folder := saveRecord(t, "(;PB[\xff\xfe\xfd]CA[UTF-8];B[aa]"), filepath.Join(t.TempDir(), "folder.sgf")
+	require.NoError(t, os.Mkdir(folder, 0o700))
 	for want, c := range map[string]struct {
 		status int
 		args   []string
@@ -120,6 +122,9 @@ func TestAnalyzeSaysWhatIsWrong(t *testing.T) {
 		"ends in .sgf or .svg":            {exitUsage, []string{"x.dll", record, "--out", "x.png"}},
 		"[all what-if]":                   {exitUsage, []string{"x.dll", record, "--all", "--what-if", "A1"}},
 		"cannot write":                    {exitFailure, []string{"x.dll", record, "--out", filepath.Join(t.TempDir(), "no", "x.svg")}},
+		"it is a folder":                  {exitFailure, []string{"x.dll", record, "--out", folder}},
+		"is not overwritten":              {exitFailure, []string{"x.dll", damaged, "--out", damaged}},
+		"--what-if needs a move":          {exitUsage, []string{"x.dll", record, "--what-if", ""}},
 		"missing.sgf":                     {exitFailure, []string{"x.dll", "missing.sgf"}},
 		"no move 3: the game has 2":       {exitFailure, []string{"x.dll", record, "--move", "3"}},
 		"no game 2: the file has 1":       {exitFailure, []string{"x.dll", record, "--game", "2"}},
