@@ -72,7 +72,7 @@ func (s *Study) SVG() []byte {
 		height += graphHeight
 	}
 	c.add(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %.0f" width="%[1]d" height="%.0[2]f" font-family="Helvetica, Arial, 'Liberation Sans', sans-serif">`, pictureWidth, height)
-	c.add(`<title>%s</title>`, html.EscapeString(s.Last().title()+": "+s.Last().state()))
+	c.add(`<title>%s</title>`, html.EscapeString(s.Last().brief()))
 	c.add("%s", svgDefinitions)
 	c.add(`<rect width="100%%" height="100%%" rx="14" fill="#faf8f3"/>`)
 	c.board(s.Last())

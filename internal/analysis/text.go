@@ -26,7 +26,7 @@ func (s *Study) Text(style Style) string {
 	case style.Brief:
 		var lines []string
 		for _, e := range s.Evaluations {
-			lines = append(lines, e.title()+": "+e.state())
+			lines = append(lines, e.brief())
 		}
 		blocks = []string{strings.Join(lines, "\n")}
 	case style.Verbose:

@@ -40,6 +40,10 @@ A is Black's.
 	assert.Equal(t, want, regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(colored, ""))
 }
 
+func TestBriefWithoutAScore(t *testing.T) {
+	assert.Equal(t, "Move 4, White A5: score unknown, the engine would play pass\n", run(t, novice, walls, last).Text(Style{Brief: true}))
+}
+
 func TestVerboseCountAddsUp(t *testing.T) {
 	text := run(t, expert, walls, last).Text(Style{Verbose: true})
 	assert.Contains(t, text, `Counted as it stands: B+5.5

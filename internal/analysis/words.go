@@ -105,6 +105,19 @@ func (e *Evaluation) state() string {
 	return strings.Join(append([]string{score}, e.outlook()...), ", ")
 }
 
+// brief is the position and its state in one line. Without a score, the
+// engine's move is the best that it has to say.
+func (e *Evaluation) brief() string {
+	if e.result.Score != nil {
+		return e.title() + ": " + e.state()
+	}
+	line := e.title() + ": score " + e.state()
+	if e.choice() != "" {
+		line += ", the engine would play " + e.choice()
+	}
+	return line
+}
+
 // change says what the last move gained or lost, or is empty if that is unknown.
 func (e *Evaluation) change() string {
 	var amount string
