@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/gkekit/gkekit/gkeabi"
@@ -147,14 +148,24 @@ func (s *server) showBoard(context.Context, *call) (string, error) {
 		s.board(), s.position.Next(), s.position.Komi, prisoners.ByBlack, prisoners.ByWhite), nil
 }
 
+// loadSGF replies with the record's warnings, which have no other way out.
 func (s *server) loadSGF(_ context.Context, c *call) (string, error) {
-	position, err := s.readRecord(fileAndMove(c))
+	path, move := fileAndMove(c)
+	file, err := sgf.ReadFile(path)
 	if err != nil {
 		return "", fmt.Errorf("cannot load file: %w", err)
 	}
+	position, err := s.positionBefore(file.Games[0], move)
+	if err != nil {
+		return "", fmt.Errorf("cannot load file: %s: %w", path, err)
+	}
 	s.set(position)
 	s.resetClocks()
-	return "", nil
+	var warnings []string
+	for _, warning := range file.Warnings {
+		warnings = append(warnings, "warning: "+warning.Error())
+	}
+	return strings.Join(warnings, "\n"), nil
 }
 
 // fileAndMove takes the file's name from the line as it was sent, since it may
@@ -175,23 +186,17 @@ func fileAndMove(c *call) (path string, move int) {
 	return path, move
 }
 
-// readRecord returns the position before a move, or with no such move the last.
-func (s *server) readRecord(path string, move int) (goban.Position, error) {
-	file, err := sgf.ReadFile(path)
-	if err != nil {
-		return goban.Position{}, err
-	}
-	record, moves := file.Games[0], sgf.End
+// positionBefore returns the position before a move, or with no such move the last.
+func (s *server) positionBefore(record *sgf.Node, move int) (goban.Position, error) {
+	moves := sgf.End
 	if 0 < move && move <= record.Moves() {
 		moves = move - 1
 	}
 	position, err := record.Position(moves)
-	switch {
-	case err != nil:
-		return position, fmt.Errorf("%s: %w", path, err)
-	case len(position.Moves) > maxMoves:
-		return position, fmt.Errorf("%s has more than %d moves", path, maxMoves)
-	case record.Get("RU") == "":
+	if err != nil {
+		return position, err
+	}
+	if !slices.ContainsFunc(record.MainLine(), func(n *sgf.Node) bool { return n.Get("RU") != "" }) {
 		position.Rules = s.position.Rules
 	}
 	return position, s.checkSize(position.Size)

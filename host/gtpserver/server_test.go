@@ -185,6 +185,10 @@ func TestLoadSGF(t *testing.T) {
 	assert.Contains(t, s.ask("loadsgf "+write("big", "(;SZ[21])")), "the engine takes sides of 2 to 19")
 	assert.Contains(t, s.ask("loadsgf "+write("bad", "(;B[aa];W[aa])")), "A19")
 	s.expect("play w e5 -> ? illegal move") // the failures have left the game alone
+
+	s.expect("loadsgf " + write("damaged", "(;SZ[9];RU[Japanese]C[oops;B[aa])") + " -> warning: line 1, column 22: the value of C ends in what looks like a move...")
+	s.expect("reg_genmove b -> A9")
+	assert.Equal(t, goban.Japanese, (<-requests).Position.Rules)
 }
 
 func TestGoGuiCommands(t *testing.T) {
