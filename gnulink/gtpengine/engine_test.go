@@ -167,9 +167,11 @@ func TestAFaultyAnalysisFails(t *testing.T) {
 	for reply, want := range map[string]string{"? no net": "no net", "!crash": gtp.ErrCrashed.Error(), "": "no move"} {
 		assert.ErrorContains(t, puppet(t, "lz-analyze="+reply).fail(request), want)
 	}
-	l := puppet(t, "lz-analyze=!hang")
-	require.NoError(t, l.SetOption("timeout", "0.1"))
-	assert.ErrorContains(t, l.fail(request), gtp.ErrHung.Error())
+	for _, request.Limits = range []gkeabi.Limits{request.Limits, {Nodes: 10}} {
+		l := puppet(t, "lz-analyze=!hang")
+		require.NoError(t, l.SetOption("timeout", "0.1"))
+		assert.ErrorContains(t, l.fail(request), gtp.ErrHung.Error())
+	}
 }
 
 // BenchmarkMove is the cost of a move job over a program that answers at once.

@@ -38,9 +38,11 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 	} else if limits == (gkeabi.Limits{}) {
 		defer time.AfterFunc(defaultAnalysis, enough).Stop()
 	}
-	idle := time.AfterFunc(time.Hour, enough)
-	idle.Stop()
+	idle := time.AfterFunc(p.timeout, enough) // a silent program never reaches its nodes
 	defer idle.Stop()
+	if limits.Nodes == 0 {
+		idle.Stop()
+	}
 
 	answered, answer := context.WithCancel(context.Background())
 	defer answer()
