@@ -88,12 +88,16 @@ func splitByCharset(data []byte) []part {
 var charsetAliases = map[string]string{
 	"cp932": "shift_jis", "shiftjis": "shift_jis", "cp936": "gbk", "euc-cn": "gbk", "gb-2312": "gbk",
 	"cp949": "euc-kr", "euckr": "euc-kr", "eucjp": "euc-jp", "cp950": "big5", "latin-1": "latin1",
+	"macroman": "macintosh",
 }
 
 // decode believes the bytes before the label: editors save in their own
 // charset and leave CA as it was.
 func (p part) decode() (text, note string) {
-	name := strings.ToLower(p.charset)
+	name := strings.Replace(strings.ToLower(p.charset), "iso8859_", "iso-8859-", 1) // Java's names
+	if name == "" && bytes.Contains(p.data, []byte("\x1b$B")) && bytes.Contains(p.data, []byte("\x1b(")) && utf8.Valid(p.data) {
+		name = "iso-2022-jp" // the charset of Japanese mail, which passes for ASCII
+	}
 	if alias, ok := charsetAliases[name]; ok {
 		name = alias
 	}

@@ -87,6 +87,17 @@ func TestLabelLeftBehindByAnEditor(t *testing.T) {
 	assert.Equal(t, "黒の手は可能", mustParse(t, encode(t, "sjis", "(;CA[ISO-8859-1]C[黒の手は可能];B[aa])")).Games[0].Get("C"))
 }
 
+func TestOlderCharsets(t *testing.T) {
+	for _, c := range [][3]string{
+		{"latin1", "CA[ISO8859_1]", "René"}, {"latin2", "CA[ISO8859_2]", "Łukasz"}, {"macintosh", "CA[MacRoman]", "José"},
+		{"iso-2022-jp", "", "ぽいぼ"}, // with the bytes of "]" and `\`
+	} {
+		file := mustParse(t, encode(t, c[0], "(;"+c[1]+"PB["+c[2]+"];B[aa])"))
+		assert.Equal(t, "(;PB["+c[2]+"];B[aa])", outline(file.Games...))
+		assert.Empty(t, file.Warnings)
+	}
+}
+
 func TestJoinedFilesKeepTheirCharsets(t *testing.T) {
 	file := mustParse(t, encode(t, "gbk", "(;CA[gb2312]PB[古力])")+encode(t, "euc-kr", "(;PB[이창호]CA[cp949])")+"(;CA[UTF-8]PB[é])")
 	assert.Equal(t, "(;PB[古力])(;PB[이창호])(;PB[é])", outline(file.Games...))
