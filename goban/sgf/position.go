@@ -129,9 +129,13 @@ func (r *replay) step(m goban.Move) error {
 }
 
 func colorOf(text string) goban.Color {
-	// FF[1] numbers the players.
-	color, _ := goban.ParseColor(strings.NewReplacer("1", "b", "2", "w").Replace(strings.TrimSpace(text)))
-	return color
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "b", "black", "1": // FF[1] numbers the players
+		return goban.Black
+	case "w", "white", "2":
+		return goban.White
+	}
+	return goban.Empty
 }
 
 func isPass(value string, size goban.Size) bool {
