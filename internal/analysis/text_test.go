@@ -74,8 +74,9 @@ func rude(goban.Position) (gkeabi.Report, error) {
 }
 
 func TestAwkwardLabelsAreListed(t *testing.T) {
-	text := run(t, rude, "(;SZ[5]PB[\x1b[31m\nAnn]AB[cc])", last).Text(Style{})
+	text := run(t, rude, "(;SZ[5]PB[\x1b[31m\n\u202eAnn]AB[cc])", last).Text(Style{})
 	assert.Contains(t, text, " 4 * . . . . 4\n 3 . . X . . 3\n")
 	assert.Contains(t, text, `Labels: 1 at C3, <a:]\ at A4, X at E1`)
 	assert.NotContains(t, text, "\x1b")
+	assert.NotContains(t, text, "\u202e", "it would reverse the rest of the line")
 }

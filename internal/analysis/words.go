@@ -12,7 +12,7 @@ import (
 // printable keeps a record's or an engine's text from steering a terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) && r != '\n' {
 			return ' '
 		}
 		return r
