@@ -77,6 +77,7 @@ func TestCleanForms(t *testing.T) {
 		"unknown properties": {"(;MULTIGOGM[1]KGSDE[aa][bb])", "(;MULTIGOGM[1]KGSDE[aa][bb])"},
 		"SGF quoted in text": {`(;C[try B[aa\] with KM[0\]])`, `(;C[try B[aa\] with KM[0\]])`},
 		"a term said twice":  {"(;KM[6.5];KM[6.5])", "(;KM[6.5];KM[6.5])"},
+		"terms alone":        {"(;KM[3.75])", "(;KM[3.75])"},
 		"empty game":         {"(;)", "(;)"},
 		"empty nodes":        {"(;;B[aa];;W[bb];)", "(;;B[aa];;W[bb];)"},
 	} {
@@ -110,8 +111,8 @@ func TestDamageIsMendedWithAWarning(t *testing.T) {
 		"swallowed setup":     {"(;C[oops;AB[aa][bb])", "(;C[oops;AB[aa][bb])", "like the property AB"},
 		"swallowed own move":  {`(;SZ[9];C[c:\]W[aa])`, `(;SZ[9];C[c:\]W[aa])`, "like the property W"},
 		"unreadable komi":     {"(;KM[lots])", "(;KM[lots])", `komi "lots" is not a number`},
-		"komi in stones":      {"(;KM[3.75])", "(;KM[3.75])", "komi 3.75 may stand for 7.5 points: taking 3.75"},
-		"komi of Fox, no AP":  {"(;KM[650])", "(;KM[650])", "komi 650 may stand for 6.5 points"},
+		"komi in stones":      {"(;KM[3.75];B[aa])", "(;KM[3.75];B[aa])", "komi 3.75 may stand for 7.5 points: taking 3.75"},
+		"komi of Fox, no AP":  {"(;KM[650];B[aa])", "(;KM[650];B[aa])", "komi 650 may stand for 6.5 points"},
 		"two komis":           {"(;KM[]KM[6.5])", "(;KM[][6.5])", `KM is both "" and "6.5": taking the first`},
 		"two games in one":    {"(;SZ[9];B[aa](;SZ[13];B[bb]))", "(;SZ[9];B[aa];SZ[13];B[bb])", `line 1, column 16: SZ is both "9" and "13"`},
 		"unknown rules":       {"(;RU[house])", "(;RU[house])", `unknown rules "house"`},

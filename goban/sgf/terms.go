@@ -28,7 +28,7 @@ func (n *Node) terms() (p goban.Position, doubts []*Error, err error) {
 		komi, ok := parseKomi(text, slices.ContainsFunc(n.Values("AP"), isFox))
 		if p.Komi = komi; !ok {
 			doubts = append(doubts, node.find("KM").at.errorf("komi %.20q is not a number from -%d to %[2]d: taking 0", text, maxKomi))
-		} else if meant := meantKomi(komi); meant != komi {
+		} else if meant := meantKomi(komi); meant != komi && len(n.Children) > 0 { // terms alone mean what they say
 			doubts = append(doubts, node.find("KM").at.errorf("komi %v may stand for %v points: taking %[1]v", komi, meant))
 		}
 	}
