@@ -18,6 +18,9 @@ import (
 	"github.com/gkekit/gkekit/toolchain"
 )
 
+// warmUp has gke and its runner built before the clock starts.
+func warmUp(b *testing.B) { summary(b, dummies(b, 1, "--out", b.TempDir())...) }
+
 // BenchmarkMove divides all of a match between engines that answer at once by
 // its moves. That is the most that the runner can cost, as it includes the
 // engines, their processes and the files.
@@ -25,7 +28,7 @@ func BenchmarkMove(b *testing.B) {
 	for _, c := range [][]string{{"--size=9", "--games=200"}, {"--size=19", "--games=50"}, {"--size=9", "--games=200", "--nodes=1"}} {
 		b.Run(fmt.Sprint(c), func(b *testing.B) {
 			engine, moves := dummy(b), 0
-			kittest.GKE(b)
+			warmUp(b)
 			var cpu time.Duration
 			for b.Loop() {
 				dir := b.TempDir()
@@ -66,7 +69,7 @@ func BenchmarkMemory(b *testing.B) {
 // as two runs side by side. A ratio above 1 favours --jobs.
 func BenchmarkJobs(b *testing.B) {
 	gnugo := kittest.Engine(b, toolchain.LinuxAMD64, "gnulink")
-	kittest.GKE(b)
+	warmUp(b)
 	timed := func(runs ...string) time.Duration {
 		began := time.Now()
 		var started []*exec.Cmd
@@ -82,9 +85,12 @@ func BenchmarkJobs(b *testing.B) {
 	}
 	var jobs, separate time.Duration
 	for b.Loop() {
+		// In this order, a load that rises or falls costs both the same.
 		jobs += timed("--jobs=2")
 		separate += timed("--shard=1/2", "--shard=2/2")
+		separate += timed("--shard=1/2", "--shard=2/2")
+		jobs += timed("--jobs=2")
 	}
-	b.ReportMetric(float64(16*b.N)/jobs.Hours(), "games/h")
+	b.ReportMetric(float64(2*16*b.N)/jobs.Hours(), "games/h")
 	b.ReportMetric(float64(separate)/float64(jobs), "ratio")
 }
