@@ -53,7 +53,8 @@ static NORETURN void enter(void) {
 }
 
 #ifdef _WIN32
-static void WINAPI enter_fiber(void *f) {
+/* 32-bit Windows aligns a stack to 4 bytes, and code for SSE may count on 16. */
+__attribute__((force_align_arg_pointer)) static void WINAPI enter_fiber(void *f) {
     if (FlsSetValue(slot, f))
         enter();
     SwitchToFiber(((frame *)f)->caller);
