@@ -14,6 +14,9 @@
 
 void gke_guard_fail(const char *message) __attribute__((noreturn));
 
+#ifndef _WIN32
+#pragma GCC visibility push(hidden) /* or a second copy of the library could bind to these */
+#endif
 extern char gnugo_data_begin[], gnugo_data_end[], gnugo_bss_begin[], gnugo_bss_end[];
 
 enum { HEAP_SIZE = 32 << 20, SIZE_CLASSES = 26, HEADER = 16, CACHE_LINE = 64 };

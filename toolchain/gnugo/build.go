@@ -57,6 +57,9 @@ func compilerFlags(target toolchain.Target) []string {
 	case toolchain.LinuxAMD64:
 		// GNU Go's globals have names like "board" and "debug".
 		flags += " -fPIC -fvisibility=hidden"
+	case toolchain.WindowsAMD64:
+		// Or every global of another file is reached through a pointer.
+		flags += " -mcmodel=small"
 	case toolchain.Windows386:
 		// The x87's extra precision would change the values of moves.
 		flags += " -msse2 -mfpmath=sse"
@@ -98,7 +101,7 @@ func compile(ctx context.Context, target toolchain.Target, glue string) (string,
 		if err != nil {
 			return err
 		}
-		args := slices.Concat(flags, []string{"-w", "-r", "-nostdlib", "-flinker-output=nolto-rel",
+		args := slices.Concat(flags, []string{"-w", "-r", "-nostdlib", "-flto-partition=one", "-flinker-output=nolto-rel",
 			"-T", filepath.Join(tree, "link", "state.ld"), "-Wl,--oformat=" + objectFormats[target], "-o", "gnugo.o"})
 		for _, source := range slices.Sorted(maps.Keys(units)) {
 			args = append(args, objectOf(source))
