@@ -3,6 +3,7 @@ package gnugo
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"sync"
 	"testing"
@@ -19,10 +20,22 @@ import (
 	"github.com/gkekit/gkekit/internal/loader"
 	"github.com/gkekit/gkekit/internal/wire"
 	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/toolchain/gnugo"
 )
 
-// With this build tag, a job with this seed breaks one of GNU Go's assertions.
-const tripTag, tripSeed = "gnugo_tripwire", 0xdead
+const tripSeed = 0xdead
+
+// trippable builds a gnulink in which a job with tripSeed breaks one of GNU
+// Go's assertions.
+func trippable(t testing.TB, target toolchain.Target) string {
+	t.Helper()
+	b, err := gnugo.Build(t.Context(), target, kittest.Root())
+	require.NoError(t, err)
+	b.Flags = append(b.Flags, "-tags=gnugo,gnugo_tripwire")
+	b.Out = filepath.Join(kittest.Root(), "dist", "test", target.String(), "tests", "gnugo", target.Library("trippable"))
+	require.NoError(t, b.Library(t.Context()))
+	return b.Out
+}
 
 // hard returns a position that takes GNU Go seconds.
 func hard(t testing.TB) goban.Position { return replay(t, "GnuGo-Go4")[8] }
@@ -78,7 +91,7 @@ func TestClockEndsTheSearch(t *testing.T) {
 }
 
 func TestQueuedJobWaitsUntilAStopFreesTheLock(t *testing.T) {
-	abi, err := loader.Load(library(t, toolchain.LinuxAMD64, ""))
+	abi, err := loader.Load(library(t, toolchain.LinuxAMD64))
 	require.NoError(t, err)
 	var threads sync.WaitGroup
 	defer threads.Wait()
@@ -116,7 +129,7 @@ func TestAssertionFailsOnlyItsJob(t *testing.T) {
 	p := replay(t, "GnuGo-Aya")[3]
 	want := newPeer(t).ask("reg_genmove", p)
 	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
-		engine := spawn(t, library(t, target, tripTag))
+		engine := spawn(t, trippable(t, target))
 		_, err := engine.Run(t.Context(), gkeabi.Request{Kind: gkeabi.KindMove, Position: p, Seed: tripSeed}, nil)
 		require.ErrorIs(t, err, host.ErrFailed)
 		assert.Regexp(t, `assertion failure: engine/board.c:\d+ - stackp == 0`, err.Error())
@@ -133,7 +146,7 @@ func cramped(t testing.TB, target toolchain.Target, jobs int) (grown int) {
 		args[1] = "-pthread"
 	}
 	program := kittest.CompileC(t, target, target.Program("cramped"), args...)
-	output, err := kittest.Run(t, target, program, target.Path(library(t, target, tripTag)), strconv.Itoa(jobs))
+	output, err := kittest.Run(t, target, program, target.Path(trippable(t, target)), strconv.Itoa(jobs))
 	require.NoError(t, err, output)
 	require.Regexp(t, `^\d+ failed, grew by -?\d+ KiB\n$`, output, "nothing else may be printed")
 	var failed int

@@ -1,12 +1,10 @@
 package gnugo
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -19,22 +17,9 @@ import (
 	"github.com/gkekit/gkekit/toolchain/gnugo"
 )
 
-var libraries sync.Map
-
-// library builds gnulink, with more build tags if any are given.
-func library(t testing.TB, target toolchain.Target, tags string) string {
+func library(t testing.TB, target toolchain.Target) string {
 	t.Helper()
-	path := filepath.Join(kittest.Root(), "dist", "test", target.String(), "tests", "gnugo", target.Library("gnulink"+tags))
-	once, _ := libraries.LoadOrStore(path, sync.OnceValue(func() error {
-		b, err := gnugo.Build(context.Background(), target, kittest.Root())
-		if err != nil {
-			return err
-		}
-		b.Out, b.Flags = path, append(b.Flags, "-tags="+gnugo.Tag+","+tags)
-		return b.Library(context.Background())
-	}))
-	require.NoError(t, once.(func() error)())
-	return path
+	return kittest.Engine(t, target, "gnulink")
 }
 
 // spawn starts a library in a process of its own.
@@ -49,7 +34,7 @@ func spawn(t testing.TB, path string) *host.Engine {
 // gnulink starts the library of a target at a level.
 func gnulink(t testing.TB, target toolchain.Target, level int) *host.Engine {
 	t.Helper()
-	engine := spawn(t, library(t, target, ""))
+	engine := spawn(t, library(t, target))
 	require.NoError(t, engine.SetOption("level", strconv.Itoa(level)))
 	return engine
 }

@@ -57,7 +57,7 @@ func TestGameIsDebians(t *testing.T) {
 }
 
 func TestEightInstancesEachGetAFreshGNUGo(t *testing.T) {
-	path := library(t, toolchain.LinuxAMD64, "")
+	path := library(t, toolchain.LinuxAMD64)
 	const instances, rounds = 8, 3
 	type game struct {
 		engine    *host.Engine
