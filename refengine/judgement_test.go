@@ -64,9 +64,12 @@ func TestSeki(t *testing.T) {
 		OOOOOOXX
 		XXXXXXX.
 		.......X`)
-	r := ask(t, gkeabi.KindScore, d.Position, 300)
-	for vertex, want := range map[string]gkeabi.Status{"B4": gkeabi.Seki, "A3": gkeabi.Seki, "A2": gkeabi.Alive} {
-		assert.Equal(t, want, r.Status[d.Size.Index(d.At(vertex).Goban())], vertex)
+	for _, nodes := range []int64{100, 3000} { // a deep tree must not wear it down
+		r := ask(t, gkeabi.KindAnalyze, d.Position, nodes)
+		for vertex, want := range map[string]gkeabi.Status{"B4": gkeabi.Seki, "A3": gkeabi.Seki, "A2": gkeabi.Alive} {
+			assert.Equal(t, want, r.Status[d.Size.Index(d.At(vertex).Goban())], "%s after %d nodes", vertex, nodes)
+		}
+		assert.True(t, r.Finished())
 	}
 }
 

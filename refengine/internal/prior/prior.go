@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/gkekit/gkekit/refengine/internal/board"
+	"github.com/gkekit/gkekit/refengine/internal/playout"
 )
 
 const (
@@ -74,8 +75,13 @@ type Guesser struct {
 	guesses   [board.MaxArea + 1]Guess
 }
 
-// passChance is enough to have a pass tried where all plays are bad.
-const passChance = 0.003
+const (
+	// passChance is enough to have a pass tried where all plays are bad.
+	passChance = 0.003
+	// senselessCost puts a self-atari well behind a pass. The teacher's games
+	// have too few sekis for the network to learn that.
+	senselessCost = 4 * Scale
+)
 
 // Guess returns at most so many moves, likeliest first. One of them is a pass
 // unless that many plays are likelier. The result is valid until the next call.
@@ -87,6 +93,9 @@ func (g *Guesser) Guess(b *board.Board, most int) []Guess {
 		if Playable(b, p) {
 			features := g.describer.Describe(p)
 			cost := total(&net[1], features) - total(&net[0], features)
+			if slices.Contains(features, senseless) {
+				cost += senselessCost
+			}
 			rated = append(rated, cost*board.Span+int32(p))
 		}
 	}
@@ -99,14 +108,17 @@ func (g *Guesser) Guess(b *board.Board, most int) []Guess {
 		guesses = append(guesses, Guess{board.Point(r & (board.Span - 1)), odds})
 		sum += odds
 	}
-	likelier := 0
+	pass, likelier := float32(passChance), 0
+	if !slices.ContainsFunc(guesses, func(g Guess) bool { return playout.Sensible(b, g.Point) }) {
+		pass, sum = 1, sum/passChance // as in a seki, where every play loses
+	}
 	for i := range guesses {
-		if guesses[i].Chance /= sum; guesses[i].Chance > passChance {
+		if guesses[i].Chance /= sum; guesses[i].Chance > pass {
 			likelier++
 		}
 	}
 	if len(guesses) < most {
-		guesses = slices.Insert(guesses, likelier, Guess{board.Pass, passChance})
+		guesses = slices.Insert(guesses, likelier, Guess{board.Pass, pass})
 	}
 	return guesses
 }

@@ -8,16 +8,16 @@ import (
 )
 
 // Tuning. Results run from 0, a loss for the player who makes the move, to 1.
-var (
+const (
 	// expandAfter is how many playouts a move gets before it has a node.
-	expandAfter int32 = 3
+	expandAfter = 1
 	// raveTrust is about the number of a move's own playouts that count as
 	// much as any number in which it was merely played later.
-	raveTrust float32 = 400
+	raveTrust = 400
 	// curiosity weighs the prior against the results.
-	curiosity float32 = 1.1
+	curiosity = 1.1
 	// assumed is how many imaginary results an edge starts with.
-	assumed float32 = 8
+	assumed = 8
 )
 
 // maxEdges is how many moves a node keeps: those with the highest priors.
