@@ -3,13 +3,21 @@ package shim
 // #include "shim.h"
 import "C"
 
-import "github.com/gkekit/gkekit/internal/wire"
+import (
+	"runtime"
+
+	"github.com/gkekit/gkekit/internal/wire"
+)
 
 // gkekitEnter is the one way from C into Go. cgo exports each such function
 // from the library, so there is only one.
 //
 //export gkekitEnter
 func gkekitEnter(call *C.ShimCall) (code C.int32_t) {
+	// The host may have pinned this thread, and on Linux a new thread inherits
+	// that for good. Go starts none from a thread that is locked in this way.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	defer func() {
 		if recover() != nil { // a fault of the kit's must not end the host either
 			code = C.GKE_E_INTERNAL
