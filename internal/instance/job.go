@@ -35,6 +35,7 @@ type job struct {
 	tasks    int          // calls of Go and Parallel that have not returned
 	round    *round
 	stopped  bool
+	gaveUp   bool // the context ended before Think had a report to return
 	failure  error
 	panicked bool
 }
@@ -128,7 +129,7 @@ func (j *job) end() {
 	case j.failure != nil:
 		j.state = wire.StateFailed
 		j.store(&wire.Report{Text: wire.CleanText(j.failure.Error())})
-	case j.stopped:
+	case j.stopped || j.gaveUp && !j.answered():
 		j.state = wire.StateStopped
 	default:
 		j.state = wire.StateDone
@@ -219,7 +220,7 @@ func (j *job) cutShort(ctx context.Context, err error) error {
 	if ctx.Err() == nil || !errors.Is(err, context.Canceled) && !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	j.locked(func() { j.stopped = j.stopped || !j.answered() })
+	j.locked(func() { j.gaveUp = true })
 	return nil
 }
 

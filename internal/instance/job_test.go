@@ -136,6 +136,25 @@ func TestOutOfTimeWithoutAMoveIsStopped(t *testing.T) {
 	assert.EqualValues(t, wire.StateStopped, s.run(request).State)
 }
 
+func TestTheLastReportDecidesBetweenDoneAndStopped(t *testing.T) {
+	for state, reports := range map[int32][2]gkeabi.Report{wire.StateStopped: {pass, {}}, wire.StateDone: {{}, pass}} {
+		synctest.Test(t, func(t *testing.T) {
+			s := open(t, descriptor(func(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
+				job.Publish(reports[0])
+				job.Go(func() {
+					time.Sleep(2 * time.Second)
+					job.Publish(reports[1])
+				})
+				<-ctx.Done()
+				return gkeabi.Report{}, ctx.Err()
+			}))
+			request := moveRequest()
+			request.Limits.Time = time.Second
+			assert.Equal(t, state, s.run(request).State)
+		})
+	}
+}
+
 type badError struct{ text *string }
 
 func (e badError) Error() string { return *e.text }
