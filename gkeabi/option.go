@@ -55,7 +55,7 @@ func IntOption(name string, value, low, high int, help string) Option {
 	return Option{Name: name, Help: help, Type: TypeInt, Default: strconv.Itoa(value), Min: float64(low), Max: float64(high)}
 }
 
-// FloatOption declares a number from low to high.
+// FloatOption declares a number from low to high, which are finite.
 func FloatOption(name string, value, low, high float64, help string) Option {
 	return Option{Name: name, Help: help, Type: TypeFloat, Default: formatNumber(value), Min: low, Max: high}
 }

@@ -58,6 +58,9 @@ func checkOption(o gkeabi.Option) error {
 	if o.Type == gkeabi.TypeInt && (o.Min < math.MinInt32 || o.Max > math.MaxInt32) {
 		return fmt.Errorf("the range of option %s does not fit in 32 bits", o.Name)
 	}
+	if math.IsInf(o.Min, 0) || math.IsInf(o.Max, 0) {
+		return fmt.Errorf("the range of option %s is not finite", o.Name)
+	}
 	encoded := wire.EncodeOption(o)
 	switch seen := encoded.Decode(); {
 	case o.Name == "" || seen.Name != o.Name || strings.Trim(o.Name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "":

@@ -96,6 +96,7 @@ func TestFaultyDescriptorsAreExplained(t *testing.T) {
 		"bad default":          option(gkeabi.FloatOption("x", 2, 0, 1, "")),
 		"not single lines":     option(gkeabi.ChoiceOption("x", "a", []string{"a", "b\nc"}, "")),
 		"of under 256 bytes":   option(gkeabi.TextOption("x", strings.Repeat("x", 256), "")),
+		"is not finite":        option(gkeabi.FloatOption("x", 1, 0, math.Inf(1), "")),
 		"does not fit in 32 b": option(gkeabi.Option{Name: "x", Type: gkeabi.TypeInt, Max: 1e10}),
 	} {
 		d := descriptor(passes)

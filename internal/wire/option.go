@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -32,10 +33,18 @@ func (o *Option) Decode() gkeabi.Option {
 		Name: Text(o.Name[:]), Help: Text(o.Help[:]), Type: upTo(o.Type, gkeabi.TypePath),
 		Default: Text(o.DefaultValue[:]),
 	}
-	out.Min, _ = strconv.ParseFloat(Text(o.Min[:]), 64) // empty unless a number
-	out.Max, _ = strconv.ParseFloat(Text(o.Max[:]), 64)
+	out.Min, out.Max = bound(o.Min[:]), bound(o.Max[:])
 	if choices := Text(o.Choices[:]); choices != "" {
 		out.Choices = strings.Split(choices, "\n")
 	}
 	return out
+}
+
+// bound reads an end of a range as a finite number, whatever a library wrote.
+func bound(field []byte) float64 {
+	x, _ := strconv.ParseFloat(Text(field), 64) // empty unless the option is a number
+	if math.IsNaN(x) {
+		return 0
+	}
+	return min(max(x, -math.MaxFloat64), math.MaxFloat64)
 }

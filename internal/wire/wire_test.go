@@ -91,6 +91,11 @@ func TestDecodeKeepsAHostInsideTheBoard(t *testing.T) {
 	assert.Equal(t, []goban.Color{goban.Black, 0, 0, 0}, territory)
 }
 
+func TestARangeIsReadAsFinite(t *testing.T) {
+	encoded := wire.EncodeOption(gkeabi.FloatOption("x", 1, math.NaN(), math.Inf(1), ""))
+	assert.Equal(t, gkeabi.FloatOption("x", 1, 0, math.MaxFloat64, ""), encoded.Decode())
+}
+
 func TestTextIsCutBetweenCharacters(t *testing.T) {
 	for capacity, want := range []string{"#######", "\x00######", "a\x00#####", "a\x00#####", "a\x00#####", "a碁\x00##", "a碁\x00##"} {
 		buffer := []byte("#######")
