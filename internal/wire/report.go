@@ -59,7 +59,10 @@ func EncodeReport(r gkeabi.Report, board *goban.Board, toMove goban.Color) (*Rep
 	}
 	if r.Status != nil && e.isMap("Status", len(r.Status)) {
 		out.Has |= HasStatus
-		out.Status = convert(r.Status, func(s gkeabi.Status) int32 { return int32(s) })
+		out.Status = convert(r.Status, func(s gkeabi.Status) int32 {
+			e.check(s <= gkeabi.Seki, func() string { return fmt.Sprintf("%d is not a stone's status", s) })
+			return int32(s)
+		})
 		out.Territory = convert(board.Territory(r.DeadStones(e.size)), func(c goban.Color) int32 { return int32(c) })
 	}
 	for _, l := range limited(r.Labels) {

@@ -67,6 +67,7 @@ func TestFaultyReportsAreRefused(t *testing.T) {
 		"score is NaN":                   {Score: new(math.NaN())},
 		"win rate is 55, outside 0 to 1": {WinRate: new(55.0)},
 		"Ownership has 3 entries":        {Ownership: make([]float64, 3)},
+		"4 is not a stone's status":      {Status: []gkeabi.Status{0, 0, 0, 4}},
 		"a move at 2,0 is off the 2x2":   {Move: goban.Black.Play(goban.Point{X: 2})},
 		"a label at 0,-1 is off":         {Labels: []gkeabi.Label{{Point: goban.Point{Y: -1}, Text: "A"}}},
 		"not a move that can stand":      {BestMoves: []gkeabi.Candidate{{Move: goban.Black.Resign()}}},
