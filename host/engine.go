@@ -18,7 +18,7 @@ import (
 type Engine struct {
 	backend backend
 	grace   time.Duration
-	running sync.Mutex
+	running chan struct{} // full during a job
 
 	mu      sync.Mutex
 	info    Info
@@ -50,7 +50,7 @@ type Info struct {
 func (i Info) Supports(feature gkeabi.Feature) bool { return slices.Contains(i.Features, feature) }
 
 func newEngine(b backend, options []Option) (*Engine, error) {
-	e := &Engine{backend: b}
+	e := &Engine{backend: b, running: make(chan struct{}, 1)}
 	for _, option := range options {
 		option(e)
 	}

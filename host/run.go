@@ -33,8 +33,10 @@ type Result struct {
 // no error. If progress is not nil, it is called on Run's goroutine with newer
 // reports as the job goes on; a slow one misses some.
 func (e *Engine) Run(ctx context.Context, request gkeabi.Request, progress func(Result)) (Result, error) {
-	e.running.Lock()
-	defer e.running.Unlock()
+	if !e.takeTurn(ctx) {
+		return Result{Stopped: true}, nil
+	}
+	defer func() { <-e.running }()
 	e.mu.Lock()
 	info, settled, gone := e.info, e.settled, e.gone
 	e.settled = true
@@ -78,6 +80,21 @@ func (e *Engine) Run(ctx context.Context, request gkeabi.Request, progress func(
 		err = e.describe()
 	}
 	return last, err
+}
+
+// takeTurn waits for any other job to end, unless ctx ends first.
+func (e *Engine) takeTurn(ctx context.Context) bool {
+	select {
+	case e.running <- struct{}{}: // a free engine answers even if ctx has ended
+		return true
+	default:
+	}
+	select {
+	case e.running <- struct{}{}:
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }
 
 // timeAllowed returns when a job is over by its limits, or 0 if they do not say.

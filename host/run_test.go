@@ -58,6 +58,22 @@ func TestAFailedJobLeavesTheEngineUsable(t *testing.T) {
 	assert.Equal(t, "Prepared", engine.Info().Name)
 }
 
+func TestAJobThatWaitsItsTurnCanBeStopped(t *testing.T) {
+	thinking := make(chan struct{})
+	engine := inMemory(t, func(ctx context.Context, _ *gkeabi.Job) (gkeabi.Report, error) {
+		close(thinking)
+		<-ctx.Done()
+		return gkeabi.Report{}, nil
+	})
+	go func() { _, _ = engine.Run(t.Context(), analysis(), nil) }()
+	<-thinking
+	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+	defer cancel()
+	result, err := engine.Run(ctx, analysis(), nil)
+	require.NoError(t, err)
+	assert.Equal(t, host.Result{Stopped: true}, result)
+}
+
 func TestAnEngineThatIgnoresItsLimitsIsGivenUp(t *testing.T) {
 	for message, limits := range map[string]gkeabi.Limits{
 		"its time was up":     {Clock: &gkeabi.Clock{Main: time.Millisecond}},
