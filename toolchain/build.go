@@ -46,18 +46,25 @@ func (b Build) run(ctx context.Context, link string, mode []string, env ...strin
 	if err != nil {
 		return err
 	}
+	scratch, err := os.MkdirTemp(os.Getenv("GOTMPDIR"), "gke-go")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(scratch) // empty unless -work was asked for
+	env = append(env, "GOTMPDIR="+scratch, "TMPDIR="+scratch)
 	flags, theirs := splitLinkFlags(b.Flags)
 	cmd := exec.CommandContext(ctx, "go", slices.Concat(
 		[]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=" + link + theirs, "-o", out},
 		mode, flags, []string{b.Package})...)
 	cmd.Dir = b.Dir
 	cmd.Env = slices.Concat(cmd.Environ(), env, []string{"GOOS=" + b.Target.OS, "GOARCH=" + b.Target.Arch}, b.Env)
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets go clean up
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets go end in good order
 	cmd.WaitDelay = 2 * time.Second
 	output, err := cmd.CombinedOutput()
 	if err == nil {
 		return nil
 	}
+	_ = os.RemoveAll(scratch) // when interrupted, go and its linker leave their files
 	if _, lack := CheckGo(ctx); lack != nil {
 		return lack
 	}

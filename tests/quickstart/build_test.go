@@ -90,3 +90,17 @@ func TestEveryCommandGivesTheDoctorsAdvice(t *testing.T) {
 	}
 	assert.Contains(t, u.fails(1, "rm bin/go;"+bare+"gke new other"), "install Go 1.26")
 }
+
+func TestAnInterruptedBuildLeavesNothing(t *testing.T) {
+	u := developer(t)
+	// The first tool that go runs for real sends the Ctrl-C.
+	u.write("tool", `#!/bin/sh
+		case "$*" in *-V=full*|*-\#\#\#*) exec "$@"; esac
+		kill -INT "$GKE_PID" $PPID; exit 1`)
+	u.run("chmod +x tool; mkdir tmp; gke new mine")
+	output := u.fails(1, `export GKE_PID=$$ GOTMPDIR="$PWD/tmp" TMPDIR="$PWD/tmp" PATH="$PWD:$PATH"
+		exec gke build mine --target linux-amd64 -- -toolexec tool`)
+	assert.Equal(t, "gke: interrupted\n", output)
+	assert.Empty(t, u.run("ls -A tmp"))
+	assert.NoDirExists(t, filepath.Join(u.dir, "mine", "dist"))
+}
