@@ -58,20 +58,23 @@ holds an engine and needs nothing that users lack.`,
 		if len(args) == 1 {
 			dir = args[0]
 		}
-		absolute, err := filepath.Abs(dir)
+		base, err := project.Name(dir)
 		if err != nil {
 			return err
 		}
+		base = cmp.Or(*name, base)
 		var builds []toolchain.Build
 		for _, targetName := range slices.Compact(slices.Sorted(slices.Values(*names))) {
 			target, err := toolchain.ParseTarget(targetName)
 			if err != nil {
 				return usageError{err}
 			}
-			file := target.Library(cmp.Or(*name, filepath.Base(absolute)))
+			if err := project.CheckName(base); err != nil && target.OS == "windows" {
+				return usageErrorf("%v: choose another name with --name", err)
+			}
 			builds = append(builds, toolchain.Build{
 				Target: target, Dir: dir, Flags: goFlags,
-				Out: filepath.Join(cmp.Or(*out, filepath.Join(dir, "dist")), target.String(), file),
+				Out: filepath.Join(cmp.Or(*out, filepath.Join(dir, "dist")), target.String(), target.Library(base)),
 			})
 		}
 		if len(builds) == 0 {

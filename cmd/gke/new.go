@@ -30,6 +30,9 @@ gke with --kit-only.`,
 	}
 	kitOnly := cmd.Flags().Bool("kit-only", false, "only add the kit to the module that holds DIR")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if args[0] == "" { // an unset variable, more likely than not
+			return usageErrorf("DIR is empty; for the current folder, write a dot")
+		}
 		start := project.New
 		if *kitOnly {
 			start = project.AddKit

@@ -2,7 +2,6 @@ package project
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -16,8 +15,6 @@ import (
 	"slices"
 	"strings"
 	"text/template"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/toolchain"
@@ -36,6 +33,9 @@ var templates embed.FS
 func New(ctx context.Context, dir string) (done []string, err error) {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
+	}
+	if err := CheckName(filepath.Base(dir)); err != nil {
+		return nil, fmt.Errorf("%w: give the folder another name", err)
 	}
 	if _, err := toolchain.CheckGo(ctx); err != nil {
 		return nil, err
@@ -149,12 +149,6 @@ func (m *goModule) importPath(dir string) (string, error) {
 		err = fmt.Errorf("%q would be a package of the module in %s, and Go cannot import such a name: use letters, digits, - and _", relative, m.dir)
 	}
 	return path.Join(m.Module.Path, relative), err
-}
-
-// slug makes a folder's name fit for a module's: "Mon Été" gives "mon-ete".
-func slug(name string) string {
-	name = regexp.MustCompile(`\pM`).ReplaceAllString(norm.NFD.String(strings.ToLower(name)), "")
-	return cmp.Or(strings.Trim(regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(name, "-"), "-"), "engine")
 }
 
 func writeTemplates(dir string, values map[string]string) (done []string, err error) {

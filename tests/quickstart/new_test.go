@@ -37,3 +37,17 @@ func TestNewOverwritesNothing(t *testing.T) {
 	assert.Equal(t, "package engine // edited", u.read("mine/engine.go"))
 	assert.Equal(t, before, u.read("mine/go.mod"))
 }
+
+func TestAwkwardNames(t *testing.T) {
+	u := developer(t)
+	for _, name := range []string{"con", "Aux.go", "what?"} {
+		assert.Contains(t, u.fails(1, "gke new '"+name+"'"), "no file on Windows can be named")
+	}
+	assert.Contains(t, u.fails(2, `gke new ""`), "DIR is empty")
+	assert.Empty(t, u.run("ls -A"))
+
+	u.run("gke new v1; gke new _nul_")
+	assert.Contains(t, u.fails(2, "gke build v1 --name nul"), "choose another name with --name")
+	u.run("cd v1/dll; gke build --target linux-amd64")
+	assert.FileExists(t, filepath.Join(u.dir, "v1/dll/dist/linux-amd64/v1.so"))
+}
