@@ -43,7 +43,7 @@ gke with --kit-only.`,
 			fmt.Fprintln(cmd.OutOrStdout(), strings.Replace(line, " "+here+string(filepath.Separator), " ", 1))
 		}
 		if err == nil && !*kitOnly {
-			fmt.Fprintf(cmd.OutOrStdout(), "\nNext, in %s:\n  go test ./...\n  gke build\n  gke verify dist/*/*\n", args[0])
+			fmt.Fprintf(cmd.OutOrStdout(), "\nNext, in %s:\n  go test ./...\n  gke build\n  gke verify dist/*/*.dll dist/*/*.so\n", args[0])
 		}
 		return err
 	}

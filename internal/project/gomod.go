@@ -41,6 +41,17 @@ func (m *goModule) hasKit() bool {
 	return m.Module.Path == module || slices.ContainsFunc(m.Require, func(r struct{ Path string }) bool { return r.Path == module })
 }
 
+// workspace returns the go.work file that governs dir, if any.
+func workspace(ctx context.Context, dir string) string {
+	cmd := exec.CommandContext(ctx, "go", "env", "GOWORK")
+	cmd.Dir = dir
+	out, _ := cmd.Output() // only for advice
+	if path := strings.TrimSpace(string(out)); path != "off" {
+		return path
+	}
+	return ""
+}
+
 // MainPackage returns the package of the library in dir: its folder dll if it
 // has one, and else dir itself.
 func MainPackage(dir string) (string, error) {

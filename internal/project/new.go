@@ -75,7 +75,11 @@ func New(ctx context.Context, dir string) (done []string, err error) {
 		return done, nil
 	}
 	more, err := addKit(ctx, m)
-	return append(done, more...), err
+	done = append(done, more...)
+	if work := workspace(ctx, dir); fresh && work != "" {
+		done = append(done, "left "+work+" as it was: in the new folder, first run go work use . or set GOWORK=off")
+	}
+	return done, err
 }
 
 // AddKit gives the module that holds dir a copy of this kit, if it has none.

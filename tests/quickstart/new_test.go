@@ -51,3 +51,11 @@ func TestAwkwardNames(t *testing.T) {
 	u.run("cd v1/dll; gke build --target linux-amd64")
 	assert.FileExists(t, filepath.Join(u.dir, "v1/dll/dist/linux-amd64/v1.so"))
 }
+
+func TestNewInsideAWorkspace(t *testing.T) {
+	u := developer(t)
+	u.env = append(u.env, "GOWORK=")
+	assert.NotContains(t, u.run("gke new before"), "go work")
+	assert.Contains(t, u.run("go work init; gke new mine"), "run go work use .")
+	u.run("cd mine; go work use .; gke build --target linux-amd64")
+}
