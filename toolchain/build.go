@@ -51,7 +51,7 @@ func (b Build) run(ctx context.Context, link string, mode []string, env ...strin
 		return err
 	}
 	defer os.Remove(scratch) // empty unless -work was asked for
-	env = append(env, "GOTMPDIR="+scratch, "TMPDIR="+scratch)
+	env = append(env, "GOTMPDIR="+absolute(scratch), "TMPDIR="+absolute(scratch))
 	flags, theirs := splitLinkFlags(b.Flags)
 	cmd := exec.CommandContext(ctx, "go", slices.Concat(
 		[]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=" + link + theirs, "-o", out},
