@@ -18,7 +18,7 @@ import (
 // same names.
 var shipped = []string{
 	"README.md", "LICENSE", "gnulink/gnugo/NOTICE", "gnulink/gnugo/COPYING",
-	"include/*.h", "include/*.pas", "docs/*.*", "examples/game.sgf",
+	"include/*.h", "include/*.pas", "docs/*.*", "examples/game.sgf", "examples/chost/*.c", "examples/pascalhost/*.pas",
 }
 
 // addFiles completes a target's folder with all that needs no compiler.
