@@ -178,6 +178,8 @@ func (r *room) written(c goban.Color) (int, error) {
 	return int(dir.Qid.Vers), nil
 }
 
+func (r *room) movesRead() int { return r.sides[goban.Black].read + r.sides[goban.White].read }
+
 // read waits for c's next move.
 func (r *room) read(c goban.Color) (string, error) {
 	var move [gofs.MaxMove]byte

@@ -170,25 +170,30 @@ func (t *table) play(ctx context.Context) error {
 
 // catchUp reads the moves that were made before the seat was taken.
 func (t *table) catchUp() error {
+	moves, err := t.countMoves()
+	for ; err == nil && moves > 0 && t.game.Result == "" && t.game.Position.Passes() < 2; moves-- {
+		err = t.follow()
+	}
+	return err
+}
+
+// countMoves returns how many moves the room holds, before any has been read.
+// The server lets either side begin, and Go does not.
+func (t *table) countMoves() (int, error) {
 	first := t.game.Position.Next()
 	// In this order, a move between the two looks cannot seem out of turn.
 	answers, err := t.room.written(first.Opponent())
 	if err != nil {
-		return err
+		return 0, err
 	}
 	leads, err := t.room.written(first)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if answers > leads {
-		return t.forfeit(first.Opponent(), fmt.Errorf("%v moved first, out of turn", first.Opponent()))
+		return 0, t.forfeit(first.Opponent(), fmt.Errorf("%v moved first, out of turn", first.Opponent()))
 	}
-	for n := 0; n < leads+answers && t.game.Result == "" && t.game.Position.Passes() < 2; n++ {
-		if err := t.follow(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return leads + answers, nil
 }
 
 func (t *table) move(ctx context.Context) error {
@@ -202,6 +207,11 @@ func (t *table) move(ctx context.Context) error {
 	if m.Color = t.Color; m.Kind != goban.Resign {
 		if err := t.board.Clone().Play(m); err != nil {
 			return fmt.Errorf("the player's move was not sent: %w", err)
+		}
+	}
+	if t.room.movesRead() == 0 {
+		if _, err := t.countMoves(); err != nil {
+			return err
 		}
 	}
 	return t.room.write(t.Color, t.board.Size().MoveName(m))

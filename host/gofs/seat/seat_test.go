@@ -201,6 +201,18 @@ func TestWhiteMovingFirstForfeits(t *testing.T) {
 	assert.Equal(t, "B+F", end.Result)
 }
 
+func TestWhiteMovingWhileBlackThinksForfeits(t *testing.T) {
+	c := newClub(t)
+	keyboard, keys := io.Pipe()
+	alice := c.begin(c.alice, seat.Person(keyboard, io.Discard), 0)
+	c.write("bob", "r/W", "C3")
+	_, err := io.WriteString(keys, "B2\nB3\n")
+	require.NoError(t, err)
+	end := <-alice
+	assert.ErrorContains(t, end.err, "White moved first")
+	assert.Equal(t, "B+F", end.Result)
+}
+
 func TestPersonIsAskedAgain(t *testing.T) {
 	c := newClub(t)
 	var prompts strings.Builder
