@@ -5,6 +5,7 @@
 package seat
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -141,6 +142,19 @@ func (t *table) enter(ctx context.Context) error {
 	return t.room.open(t.Color)
 }
 
+// confirmTerms looks again, as terms can be stated until the first move.
+func (t *table) confirmTerms() error {
+	stated, err := t.room.terms()
+	if err != nil || stated == nil {
+		return err
+	}
+	start, err := t.Terms.agree(stated)
+	if err == nil && !bytes.Equal(formatTerms(start), formatTerms(t.game.Position)) {
+		return fmt.Errorf("room %q has since been set to %s: join it again", t.Room, Describe(start))
+	}
+	return err
+}
+
 func (t *table) play(ctx context.Context) error {
 	if err := t.catchUp(); err != nil {
 		return err
@@ -213,6 +227,9 @@ func (t *table) move(ctx context.Context) error {
 		if _, err := t.countMoves(); err != nil {
 			return err
 		}
+		if err := t.confirmTerms(); err != nil {
+			return err
+		}
 	}
 	return t.room.write(t.Color, t.board.Size().MoveName(m))
 }
@@ -223,6 +240,11 @@ func (t *table) follow() error {
 	text, err := t.room.read(c)
 	if err != nil {
 		return err
+	}
+	if t.room.movesRead() == 1 {
+		if err := t.confirmTerms(); err != nil {
+			return err
+		}
 	}
 	m, err := t.board.Size().ParseMove(c, text)
 	if m.Kind == goban.Resign {

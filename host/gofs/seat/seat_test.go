@@ -298,6 +298,28 @@ func TestCreatorStoppedBeforeStatingTheTerms(t *testing.T) {
 	assert.Equal(t, goban.Square(5), c.play(c.bob, typing()).Position.Size)
 }
 
+func TestTermsStatedAfterTheGuestSatDown(t *testing.T) {
+	c := newClub(t)
+	fs := c.files("alice")
+	_, err := fs.Create("r", plan9.OREAD, plan9.DMDIR)
+	require.NoError(t, err)
+	c.bob.User = "alice"
+	c.alice.Invite = ""
+	white := c.begin(c.bob, typing("resign"), 0)
+	keyboard, keys := io.Pipe()
+	early := c.bob
+	early.Color = goban.Black
+	black := c.begin(early, seat.Person(keyboard, io.Discard), 0)
+
+	c.play(c.alice, typing())
+	_, err = io.WriteString(keys, "Q16\n")
+	require.NoError(t, err)
+	require.ErrorContains(t, (<-black).err, "has since been set to 5x5")
+	c.write("alice", "r/B", "C3")
+	assert.ErrorContains(t, (<-white).err, "has since been set to 5x5")
+	assert.Equal(t, goban.Square(5), c.play(c.bob, typing("resign")).Position.Size)
+}
+
 func TestRoomOrServerGoes(t *testing.T) {
 	c := newClub(t)
 	alice := c.begin(c.alice, typing("C3"), 1)
