@@ -130,19 +130,21 @@ func (r *room) create() error {
 	fid, err := r.fs.Create(r.name, plan9.OREAD, plan9.DMDIR|0o755)
 	if err == nil {
 		err = fid.Close()
+	} else if creator, _ := r.creator(); creator == r.user {
+		return nil // the user's other seat was quicker
 	}
 	return r.explain("creating", err)
 }
 
-// state writes the terms, unless a game has begun without them.
+// state writes the terms, unless the room has some or a game has begun.
 func (r *room) state(terms []byte) error {
 	fid, err := r.fs.Create(path.Join(r.name, gofs.TermsFile), plan9.OWRITE, 0o444)
-	if refused(err) {
-		return nil
-	}
 	if err == nil {
 		defer fid.Close()
 		_, err = fid.Write(terms)
+	}
+	if refused(err) {
+		return nil
 	}
 	return r.explain("writing the terms of", err)
 }

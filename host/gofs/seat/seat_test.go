@@ -320,6 +320,27 @@ func TestTermsStatedAfterTheGuestSatDown(t *testing.T) {
 	assert.Equal(t, goban.Square(5), c.play(c.bob, typing("resign")).Position.Size)
 }
 
+// A slowStarter lets something happen while it is prepared.
+type slowStarter struct {
+	seat.Player
+	meanwhile func()
+}
+
+func (s slowStarter) Prepare(context.Context, goban.Position) error {
+	s.meanwhile()
+	return nil
+}
+
+func TestBothSeatsOfAUserCreateAtOnce(t *testing.T) {
+	c := newClub(t)
+	c.alice.Invite = ""
+	white := c.alice
+	white.Color = goban.White
+	end := c.play(white, slowStarter{typing("resign"), func() { c.play(c.alice, typing()); c.write("alice", "r/B", "C3") }})
+	require.NoError(t, end.err)
+	assert.Equal(t, "B+R", end.Result)
+}
+
 func TestRoomOrServerGoes(t *testing.T) {
 	c := newClub(t)
 	alice := c.begin(c.alice, typing("C3"), 1)
