@@ -86,7 +86,7 @@ func addSeatFlags(cmd *cobra.Command) *seatFlags {
 	flags.BoolVar(&f.Remove, "remove", false, "remove your room when the game is over")
 	flags.StringVar(&f.size, "size", "", "board size, such as 9 or 9x13 (default: the room's, or 19)")
 	flags.Float64Var(&f.komi, "komi", 0, "komi (default: the room's, or 6.5, or 7.5 with area scoring)")
-	flags.StringVar(&f.Record, "sgf", "", "save the game in this `file` (default: ROOM-B.sgf or ROOM-W.sgf)")
+	flags.StringVar(&f.Record, "sgf", "", "save the game in the file or folder at `path` (default: ROOM-B.sgf or ROOM-W.sgf)")
 	cobra.CheckErr(cmd.MarkFlagRequired("as"))
 	completeWords(cmd, "as", "B", "W")
 	return f

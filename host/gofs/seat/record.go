@@ -39,7 +39,11 @@ func (t *table) save() error {
 // choosePath never picks the file of another game: a room's name comes back
 // after the room, or the server, has gone.
 func (t *table) choosePath() string {
-	path := cmp.Or(t.Record, strings.Map(portable, t.Room)+"-"+letter(t.Color)+".sgf")
+	name := strings.Map(portable, t.Room) + "-" + letter(t.Color) + ".sgf"
+	path := cmp.Or(t.Record, name)
+	if info, err := os.Stat(t.Record); err == nil && info.IsDir() {
+		path = filepath.Join(t.Record, name)
+	}
 	extension := filepath.Ext(path)
 	stem := strings.TrimSuffix(path, extension)
 	for n := 2; !t.mayReplace(path); n++ {

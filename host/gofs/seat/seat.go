@@ -41,8 +41,9 @@ type Seat struct {
 	Invite string // give the other side to this user
 	Remove bool   // remove the room when the game is over
 
-	// Record is the path of the SGF file, by default ROOM-B.sgf or ROOM-W.sgf.
-	// If it holds something else than this game, a number is added to the name.
+	// Record is the path of the SGF file, or of a folder for the default,
+	// ROOM-B.sgf or ROOM-W.sgf. If the file holds anything but this game, a
+	// number is added to the name.
 	Record string
 	// Watch, if set, is called once the seat has caught up with the room, and
 	// after each later move.

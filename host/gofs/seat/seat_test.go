@@ -387,3 +387,10 @@ func TestRecordHarmsNoOtherFile(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "notes", string(notes))
 }
+
+func TestRecordInAFolder(t *testing.T) {
+	c := newClub(t)
+	require.NoError(t, os.Mkdir("games", 0o700))
+	c.alice.Record = "games/"
+	assert.Equal(t, filepath.Join("games", "r-B.sgf"), c.play(c.alice, typing("resign")).Record)
+}
