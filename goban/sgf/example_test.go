@@ -20,7 +20,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	game := sgf.New(position)
-	game.Last().Append(goban.White.Pass()).Comment("over [at last]")
+	game.Last().Append(goban.White.Pass()).AddComment("over [at last]")
 	fmt.Printf("%s", sgf.Marshal(game))
 	// Output:
 	// [line 1, column 1: this "(" is never closed: the file may be cut short]

@@ -127,8 +127,8 @@ func (n *Node) add(name, escaped string, at place) {
 	}
 }
 
-// Comment adds a paragraph to the node's comment.
-func (n *Node) Comment(text string) {
+// AddComment adds a paragraph to the node's comment.
+func (n *Node) AddComment(text string) {
 	if text != "" {
 		old := slices.DeleteFunc(n.Values("C"), func(v string) bool { return v == "" })
 		n.Set("C", strings.Join(append(old, text), "\n\n"))

@@ -45,7 +45,7 @@ func (g *game) count(ctx context.Context) error {
 	}
 	if !g.disputed && len(opinions) > 0 && g.result.Moves+2 <= g.settings.MaxMoves {
 		g.passes, g.disputed = 0, true
-		g.last.Comment("No agreement on the dead stones: play goes on.")
+		g.last.AddComment("No agreement on the dead stones: play goes on.")
 		return nil
 	}
 	// Neither would show its claim on the board, so a stone lives if one says so.

@@ -57,7 +57,7 @@ func newGame(s *Settings, t table, number int) (*game, error) {
 	}
 	g.record = sgf.New(g.position)
 	if g.last = g.record.Last(); g.result.Moves > 0 {
-		g.last.Comment("End of the opening.")
+		g.last.AddComment("End of the opening.")
 	}
 	return g, nil
 }

@@ -63,6 +63,6 @@ func (g *game) finishRecord(m manifest) *sgf.Node {
 			root.Set("OT", formatSeconds(a.Increment)+" fischer")
 		}
 	}
-	g.last.Comment(r.Detail)
+	g.last.AddComment(r.Detail)
 	return root
 }

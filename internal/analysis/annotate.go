@@ -30,14 +30,14 @@ func (s *Study) Annotate() {
 		// No node shows the position if the next move shares its node with the
 		// root or with setup stones.
 		if next == 0 || next < len(line) && hasAny(line[next], "AB", "AW", "AE") {
-			line[next].Comment("Before this move:\n" + remark)
+			line[next].AddComment("Before this move:\n" + remark)
 			continue
 		}
 		node := line[next-1]
 		if e.whatIf != nil {
 			node = branch(node, e.whatIf)
 		}
-		node.Comment(remark)
+		node.AddComment(remark)
 		e.label(node)
 		e.mark(node, e == s.Last())
 		for _, c := range e.result.BestMoves[:min(len(e.result.BestMoves), writtenVariations)] {
@@ -45,7 +45,7 @@ func (s *Study) Annotate() {
 		}
 	}
 	if s.plan.All {
-		s.game.Comment(s.mistakeTable())
+		s.game.AddComment(s.mistakeTable())
 	}
 }
 
@@ -81,7 +81,7 @@ func (e *Evaluation) label(node *sgf.Node) {
 		}
 	}
 	if unmarked != nil {
-		node.Comment("Not as marked on the board: in this analysis " + strings.Join(unmarked, ", ") + ".")
+		node.AddComment("Not as marked on the board: in this analysis " + strings.Join(unmarked, ", ") + ".")
 	}
 }
 
@@ -111,7 +111,7 @@ func (s *Study) addVariation(node *sgf.Node, c gkeabi.Candidate) {
 		return
 	}
 	first := branch(node, []goban.Move{c.Move})
-	first.Comment(join([]string{"Variation by " + s.engine, known(c.Score, scoreText)}, ": "))
+	first.AddComment(join([]string{"Variation by " + s.engine, known(c.Score, scoreText)}, ": "))
 	first.Append(c.Variation...)
 }
 
@@ -120,7 +120,7 @@ func (s *Study) addVariation(node *sgf.Node, c gkeabi.Candidate) {
 func branch(node *sgf.Node, moves []goban.Move) *sgf.Node {
 	if len(node.Children) == 0 {
 		node.Children = []*sgf.Node{{}}
-		node.Children[0].Comment("The line ends here. The branches beside this node were not played.")
+		node.Children[0].AddComment("The line ends here. The branches beside this node were not played.")
 	}
 	return node.Append(moves...)
 }

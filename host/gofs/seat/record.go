@@ -23,7 +23,7 @@ func (t *table) save() error {
 	record.Set("PW", t.game.White)
 	if t.game.Result != "" {
 		record.Set("RE", t.game.Result)
-		record.Last().Comment(t.game.Remark)
+		record.Last().AddComment(t.game.Remark)
 	}
 	path := t.game.Record
 	if path == "" {
