@@ -126,6 +126,18 @@ func TestAnEngineRebuiltDuringTheMatchStopsIt(t *testing.T) {
 	assert.Equal(t, 1, summary.Games)
 }
 
+func TestAnEngineOverwrittenInAGameDoesNotLoseIt(t *testing.T) {
+	builds := t.TempDir()
+	s := small(mind(func(context.Context, *gkeabi.Job) (gkeabi.Report, error) {
+		write(t, builds, "a.so", "newer")
+		panic("bus error")
+	}).player(), fills.player(), 1)
+	s.A.File = write(t, builds, "a.so", "old")
+	summary, err := Runner{Dir: t.TempDir()}.Run(t.Context(), s)
+	assert.ErrorContains(t, err, "a.so has changed during the match")
+	assert.Zero(t, summary.Games)
+}
+
 func TestIgnoredLimitsAreWarnedOf(t *testing.T) {
 	s := small(mind(func(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
 		time.Sleep(20 * time.Millisecond)

@@ -82,10 +82,8 @@ func (s *seat) start(ctx context.Context) (err error) {
 			err = fmt.Errorf("cannot start %s: %w", s.role, err)
 		}
 	}()
-	if s.build != nil {
-		if now, err := os.Stat(s.File); err != nil || now.Size() != s.build.Size() || !now.ModTime().Equal(s.build.ModTime()) {
-			return fmt.Errorf("%s has changed during the match", s.File)
-		}
+	if err := s.checkBuild(); err != nil {
+		return err
 	}
 	if s.engine, err = s.Open(host.WithGrace(s.settings.Margin + cmp.Or(s.settings.HangAfter, hangAfterTimed))); err != nil {
 		return err
@@ -98,6 +96,17 @@ func (s *seat) start(ctx context.Context) (err error) {
 	// A short wait for moves says nothing of how long weights take to load.
 	_, err = s.run(ctx, gkeabi.Request{Kind: gkeabi.KindPrepare}, max(s.settings.HangAfter, hangAfterUntimed))
 	return err
+}
+
+// checkBuild fails if the engine's file is not what the match began with.
+func (s *seat) checkBuild() error {
+	if s.build == nil {
+		return nil
+	}
+	if now, err := os.Stat(s.File); err != nil || now.Size() != s.build.Size() || !now.ModTime().Equal(s.build.ModTime()) {
+		return fmt.Errorf("%s has changed during the match, which resumes only with the old build", s.File)
+	}
+	return nil
 }
 
 // leave ends the engine, if there is one.
@@ -133,6 +142,8 @@ func (s *seat) run(ctx context.Context, request gkeabi.Request, patience time.Du
 	}
 	if err != nil {
 		s.leave()
+		// Copying over a loaded library crashes it, through no fault of its own.
+		err = cmp.Or(ctx.Err(), s.checkBuild(), err)
 	}
 	return result, err
 }
