@@ -3,6 +3,8 @@ package match
 import (
 	"context"
 	"fmt"
+	"os"
+	"os/signal"
 	"sync"
 	"time"
 
@@ -14,8 +16,8 @@ import (
 const (
 	// MaxJobs is the most games that can run at once.
 	MaxJobs = 1024
-	// signalDelay is how long a crash waits before it counts. A scheduler or a
-	// terminal that ends the match may reach the engines first.
+	// signalDelay is how long a crash, hang or loss on time waits before it
+	// counts: the signal that caused it may reach us later than its effect.
 	signalDelay = 200 * time.Millisecond
 )
 
@@ -139,10 +141,7 @@ func (t table) clear() {
 func (s *session) serve(ctx context.Context, t table) error {
 	defer t.clear()
 	for number := s.deal(); number != 0 && ctx.Err() == nil; number = s.deal() {
-		g, err := newGame(&s.settings, t, number)
-		if err == nil {
-			err = g.play(ctx)
-		}
+		g, err := s.play(ctx, t, number)
 		if err != nil || g.result.End == EndCrash {
 			select {
 			case <-ctx.Done():
@@ -163,6 +162,29 @@ func (s *session) serve(ctx context.Context, t table) error {
 		}
 	}
 	return nil
+}
+
+// play plays a game, and again if it may have been lost only because the match
+// was suspended, by Ctrl-Z or a scheduler, while the clock ran.
+func (s *session) play(ctx context.Context, t table, number int) (*game, error) {
+	woken := make(chan os.Signal, 1)
+	notifyWoken(woken)
+	defer signal.Stop(woken)
+	for {
+		g, err := newGame(&s.settings, t, number)
+		if err == nil {
+			err = g.play(ctx)
+		}
+		if err != nil || g.result.End != EndTime && g.result.End != EndHang {
+			return g, err
+		}
+		select {
+		case <-woken:
+			t.clear()
+		case <-time.After(signalDelay):
+			return g, nil
+		}
+	}
 }
 
 // deal returns the next game to play, or 0.

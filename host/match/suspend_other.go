@@ -1,0 +1,7 @@
+//go:build !linux
+
+package match
+
+import "os"
+
+func notifyWoken(chan<- os.Signal) {}
