@@ -16,8 +16,8 @@ import (
 // only reads, so the games may still be running.
 func Report(dirs ...string) (Summary, error) {
 	var parts []folder
-	var warnings []string
-	for _, dir := range withShards(dirs) {
+	matches, warnings := withShards(dirs)
+	for _, dir := range matches {
 		m, err := readManifest(dir)
 		// A shard's job may still be queued, and a wildcard may bring a log file.
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
@@ -61,18 +61,24 @@ func Report(dirs ...string) (Summary, error) {
 }
 
 // withShards replaces each folder of matches by those matches.
-func withShards(dirs []string) (all []string) {
+func withShards(dirs []string) (all, warnings []string) {
 	for _, dir := range dirs {
 		inner, _ := fs.Glob(os.DirFS(dir), "*/"+manifestFile)
-		if _, err := os.Stat(filepath.Join(dir, manifestFile)); err == nil || len(inner) == 0 {
-			all = append(all, dir)
-			continue
+		for i, name := range inner {
+			inner[i] = filepath.Join(dir, filepath.Dir(name))
 		}
-		for _, name := range inner {
-			all = append(all, filepath.Join(dir, filepath.Dir(name)))
+		switch _, err := os.Stat(filepath.Join(dir, manifestFile)); {
+		case len(inner) == 0:
+			all = append(all, dir)
+		case err == nil:
+			all = append(all, dir)
+			warnings = append(warnings, fmt.Sprintf("%s is a match itself, so those inside it, such as %s, are left out: "+
+				"name them to add them up", dir, inner[0]))
+		default:
+			all = append(all, inner...)
 		}
 	}
-	return all
+	return all, warnings
 }
 
 // spans lists the numbers from 1 to n that are wanted, as in "3, 7-9".

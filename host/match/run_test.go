@@ -114,6 +114,17 @@ func TestAMatchThatCannotStartLeavesNoFolder(t *testing.T) {
 	}
 }
 
+func TestShardsInsideAnotherMatchAreNotPassedOverInSilence(t *testing.T) {
+	dir, s := t.TempDir(), small(resigns.player(), resigns.player(), 1)
+	play(t, dir, s)
+	s.Shard = Shard{1, 2}
+	play(t, filepath.Join(dir, "1"), s)
+	got, err := Report(dir)
+	require.NoError(t, err)
+	require.Len(t, got.Warnings, 1)
+	assert.Contains(t, got.Warnings[0], filepath.Join(dir, "1")+", are left out")
+}
+
 func TestAnEngineRebuiltDuringTheMatchStopsIt(t *testing.T) {
 	builds, s := t.TempDir(), quick(4)
 	s.A.File, s.A.Limits.Nodes = write(t, builds, "a.so", "old"), 1
