@@ -129,6 +129,9 @@ func TestShardsUnderGNUParallelEqualOneRun(t *testing.T) {
 
 func TestAFullDiskLosesNoFinishedGame(t *testing.T) {
 	t.Parallel()
+	if exec.Command("unshare", "--map-root-user", "--mount", "true").Run() != nil && os.Getenv("CI") == "" {
+		t.Skip("this test needs user namespaces, which containers often forbid; in CI it fails without them")
+	}
 	calm, disk, moved := t.TempDir(), t.TempDir(), t.TempDir()
 	// The tiny disk is in a namespace of this test's own, and goes with it.
 	const onTinyDisk = `disk=$1 moved=$2; shift 2; mount -t tmpfs -o size=64k none "$disk" || exit 9
