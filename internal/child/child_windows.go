@@ -52,13 +52,18 @@ func Stdio() (in, out *os.File, err error) {
 		windows.SetStdHandle(windows.STD_OUTPUT_HANDLE, windows.Stderr))
 }
 
-// private returns a copy of a handle, and lets no child inherit either.
+// private returns a copy of a handle, and lets no child inherit either. It also
+// keeps the original open: each C runtime thinks that it owns that handle, and
+// a second close would hit whatever had got its number in the meantime.
 func private(handle windows.Handle, name string) (*os.File, error) {
 	var duplicate windows.Handle
 	self := windows.CurrentProcess()
 	if err := windows.DuplicateHandle(self, handle, self, &duplicate, 0, false, windows.DUPLICATE_SAME_ACCESS); err != nil {
 		return nil, err
 	}
-	_ = windows.SetHandleInformation(handle, windows.HANDLE_FLAG_INHERIT, 0)
+	const protectFromClose = 2
+	if err := windows.SetHandleInformation(handle, windows.HANDLE_FLAG_INHERIT|protectFromClose, protectFromClose); err != nil {
+		return nil, err
+	}
 	return os.NewFile(uintptr(duplicate), name), nil
 }
