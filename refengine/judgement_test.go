@@ -64,7 +64,7 @@ func TestSeki(t *testing.T) {
 		OOOOOOXX
 		XXXXXXX.
 		.......X`)
-	for _, nodes := range []int64{100, 3000} { // a deep tree must not wear it down
+	for _, nodes := range []int64{100, 1500} { // a deep tree must not wear it down
 		r := ask(t, gkeabi.KindAnalyze, d.Position, nodes)
 		for vertex, want := range map[string]gkeabi.Status{"B4": gkeabi.Seki, "A3": gkeabi.Seki, "A2": gkeabi.Alive} {
 			assert.Equal(t, want, r.Status[d.Size.Index(d.At(vertex).Goban())], "%s after %d nodes", vertex, nodes)

@@ -104,12 +104,12 @@ func (g *game) lost(best search.Line) bool {
 
 // preferUseful brings a move that gets on with the game to the front, in place
 // of a pass or a play in safe territory that does no better. The search cannot
-// tell them apart when all win.
+// tell them apart when all win. A move with few playouts may just be lucky.
 func preferUseful(lines []search.Line, verdict *judge.Verdict) {
 	const slackRate, slackPoints = 0.02, 1.5
 	best := lines[0]
 	i := slices.IndexFunc(lines, func(l search.Line) bool {
-		return l.Move.Kind == goban.Play && !verdict.Pointless(l.Move.Point) &&
+		return l.Move.Kind == goban.Play && !verdict.Pointless(l.Move.Point) && l.Visits*8 >= best.Visits &&
 			best.WinRate-l.WinRate < slackRate && (best.Score-l.Score)*l.Move.Color.Sign() < slackPoints
 	})
 	if i > 0 {
