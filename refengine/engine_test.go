@@ -2,6 +2,7 @@ package refengine_test
 
 import (
 	"context"
+	"math/rand/v2"
 	"sync"
 	"testing"
 	"time"
@@ -62,7 +63,9 @@ func TestConforms(t *testing.T) { verifytest.Run(t, refengine.Descriptor()) }
 func TestGamesAreLegalAndEnd(t *testing.T) {
 	for i, size := range []goban.Size{{Width: 2, Height: 2}, {Width: 3, Height: 2}, {Width: 2, Height: 25}, {Width: 7, Height: 5}} {
 		p := goban.Position{Size: size, Rules: goban.Chinese, Komi: 0.5}
-		p.Rules.Scoring = goban.Scoring(i/3 ^ 1)
+		if i == 3 {
+			p.Rules = goban.Japanese
+		}
 		b, err := goban.NewBoard(p)
 		require.NoError(t, err)
 		e := newEngine(t)
@@ -73,6 +76,27 @@ func TestGamesAreLegalAndEnd(t *testing.T) {
 			require.Less(t, len(p.Moves), 50+4*size.Area(), "\n%v", b)
 		}
 		require.True(t, think(t, e, newJob(gkeabi.KindAnalyze, p, 60)).Finished())
+	}
+}
+
+// Setup stones can make what play cannot: full boards, chains with no liberty.
+func TestAnswersLegallyOnAnyBoard(t *testing.T) {
+	e, random := newEngine(t), rand.New(rand.NewPCG(1, 2))
+	for range 150 {
+		p := goban.Position{
+			Size:   goban.Size{Width: 2 + random.IntN(7), Height: 2 + random.IntN(7)},
+			Rules:  goban.Rules{Scoring: goban.Scoring(random.IntN(2)), Ko: goban.KoRule(random.IntN(3))},
+			ToMove: goban.Color(1 + random.IntN(2)),
+		}
+		filled := 1.2 * random.Float64()
+		for q := range p.Size.Points() {
+			if random.Float64() < filled {
+				p.Moves = append(p.Moves, goban.Color(1+random.IntN(2)).Setup(q))
+			}
+		}
+		b, err := goban.NewBoard(p)
+		require.NoError(t, err)
+		require.True(t, b.Legal(think(t, e, newJob(gkeabi.KindMove, p, 12)).Move), "\n%v", b)
 	}
 }
 

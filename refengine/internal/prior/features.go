@@ -102,6 +102,8 @@ func (d *Describer) fate(p board.Point) reading.Fate {
 	return reading.Escapes
 }
 
+// kind sorts a stone by the liberties of its chain, up to five. Chains with one
+// or two come in two kinds: those that a ladder catches, and the rest.
 func (d *Describer) kind(p board.Point, fate reading.Fate) int {
 	liberties := d.b.Liberties(p)
 	switch {
@@ -225,7 +227,8 @@ func (d *Describer) appendTactics(f []Feature, p board.Point) []Feature {
 	}
 	trapped := liberties < 2
 	// A lone stone that touches no enemy is not worth reading.
-	if risky := liberties == 2 && (joined > 1 || b.Shape(p).Where(board.Other(c))&board.SideMask != 0); (risky || len(targets) > 0) && d.reader.Try(p, c) {
+	risky := liberties == 2 && (joined > 1 || b.Shape(p).Where(board.Other(c))&board.SideMask != 0)
+	if (risky || len(targets) > 0) && d.reader.Try(p, c) {
 		caught := 0
 		for _, head := range targets {
 			if d.reader.Flee(head) == reading.Caught {

@@ -72,9 +72,9 @@ func (n *node) choose() *edge {
 	for i := range n.width() {
 		e := &n.edges[i]
 		tried := float32(e.own.count) + float32(e.pending)
-		// RAVE's share, as a number of playouts that it stands in for.
 		seen := float32(e.rave.count) + assumed
 		rave := (float32(float32(e.rave.count)*e.rave.value) + expected) / seen
+		// RAVE stands in for so many playouts of the move's own.
 		share := seen / (1 + seen/raveTrust)
 		value := (float32(float32(e.own.count)*e.own.value) + float32(share*rave)) / (tried + share)
 		if urgency := value + float32(explore*e.prior)/(1+tried); urgency > highest {

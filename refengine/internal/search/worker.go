@@ -125,7 +125,10 @@ func (w *worker) backUp(path []step, record []board.Point, score float32) {
 	forBlack := reward(score-float32(t.Ambition), t.start.Size)
 	clear(w.first[:(t.start.Size.Height+1)*board.Stride])
 	for i, p := range slices.Backward(record) {
-		c := t.ToMove ^ goban.Color(i&1*3)
+		c := t.ToMove
+		if i%2 == 1 {
+			c = board.Other(c)
+		}
 		w.first[p.Index()] = c
 		if i >= len(path) {
 			continue
@@ -152,8 +155,8 @@ func (w *worker) backUp(path []step, record []board.Point, score float32) {
 
 // reward turns Black's lead into Black's result.
 func reward(lead float32, size goban.Size) float32 {
-	// Half a point is a doubtful win, as only an estimated count gives one
-	// less than that.
+	// A lead of less than half a point is only partly a win: a draw, or the
+	// doubt in a count by territory.
 	win := min(max(lead, -0.5), 0.5)
 	return 0.5 + float32((1-marginShare)*win) + bonus(lead, size)
 }
