@@ -1,8 +1,7 @@
 GKE := dist/linux-amd64/gke
 VERSION ?= $(shell git describe --tags --always --dirty)
-LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: all setup setup-test build test lint bench soak release clean
+.PHONY: all setup setup-test build test linter lint bench soak release clean
 .NOTPARALLEL:
 
 all: build
@@ -22,8 +21,11 @@ build: setup
 test: setup-test build
 	GKE_RUNNERS="$(CURDIR)/dist/linux-amd64/runners" go test -race -count=1 -timeout 15m ./...
 
-lint: setup
-	@sh .ci/lint $(LINTER)
+linter:
+	CGO_ENABLED=0 GOBIN="$(CURDIR)/dist/tools" go install -trimpath github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+lint: setup linter
+	@sh .ci/lint
 
 bench: setup-test build
 	go run ./tests/bench/poll
