@@ -66,7 +66,7 @@ func (c *Client) receive() {
 		var r reply
 		if decoder.Decode(&r) != nil {
 			c.process.Close(time.Second)
-			c.Abandon(fmt.Errorf("%w (%s)", ErrCrashed, c.process.Exit()))
+			_ = c.Abandon(fmt.Errorf("%w (%s)", ErrCrashed, c.process.Exit()))
 			return
 		}
 		switch r.Op {
