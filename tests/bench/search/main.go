@@ -1,6 +1,6 @@
 // Command search measures what the kit costs the reference engine's search:
 // the delay of a stop, a second thread, and a library in place of memory. Each
-// figure stands beside its baseline, from runs that alternate. Run make first.
+// figure stands beside its baseline, from runs that alternate. Run make build first.
 package main
 
 import (
