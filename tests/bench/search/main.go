@@ -9,7 +9,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,21 +28,27 @@ var (
 	length = flag.Duration("time", 500*time.Millisecond, "length of one search")
 	stops  = flag.Int("stops", 300, "stops to time")
 	side   = flag.Int("size", 19, "size of the board")
+	stopIn = flag.String("stop-in", "", "only time stops of this library, in this process")
 )
 
 func main() {
 	flag.Parse()
 	log.SetFlags(0)
+	if *stopIn != "" {
+		fmt.Println(" ", stopToEnd(*stopIn))
+		return
+	}
 	memory := ready(host.New(refengine.Descriptor()))
 	defer memory.Close()
-	fmt.Printf("%dx%[1]d; in memory, %s\n", *side, stopDelay(memory))
+	fmt.Printf("%dx%[1]d; in memory, %s\n", *side, stopToReport(memory))
 
 	for _, target := range toolchain.Targets() {
 		path := filepath.Join(*dist, target.String(), target.Library("refengine"))
 		first, second := ready(host.Spawn(path)), ready(host.Spawn(path))
 		file, err := os.Stat(path)
 		check(err)
-		fmt.Printf("%s, %.2f MB\n  %s\n", path, float64(file.Size())/1e6, stopDelay(first))
+		fmt.Printf("%s, %.2f MB\n  %s\n", path, float64(file.Size())/1e6, stopToReport(first))
+		stopToEndOn(target, path)
 		compare("one thread in the library / in memory",
 			func() float64 { return rate(first, 1) },
 			func() float64 { return rate(memory, 1) })
@@ -75,9 +80,13 @@ func ready(engine *host.Engine, err error) *host.Engine {
 	return engine
 }
 
-func search(ctx context.Context, engine *host.Engine, threads int, limits gkeabi.Limits) host.Result {
+func analysis(threads int, limits gkeabi.Limits) gkeabi.Request {
 	position := goban.Position{Size: goban.Square(*side), Rules: goban.Chinese, Komi: 7.5}
-	result, err := engine.Run(ctx, gkeabi.Request{Kind: gkeabi.KindAnalyze, Position: position, Threads: threads, Limits: limits}, nil)
+	return gkeabi.Request{Kind: gkeabi.KindAnalyze, Position: position, Threads: threads, Limits: limits}
+}
+
+func search(ctx context.Context, engine *host.Engine, threads int, limits gkeabi.Limits) host.Result {
+	result, err := engine.Run(ctx, analysis(threads, limits), nil)
 	check(err)
 	return result
 }
@@ -95,23 +104,6 @@ func compare(what string, measure, baseline func() float64) {
 		ratios = append(ratios, ours[round]/theirs[round])
 	}
 	fmt.Printf("  %s: %.2f (%.0f and %.0f playouts a second)\n", what, quantile(ratios, 0.5), quantile(ours, 0.5), quantile(theirs, 0.5))
-}
-
-// stopDelay times a stop while every core searches: from the host's decision
-// until it holds the whole last report.
-func stopDelay(engine *host.Engine) string {
-	var delays []float64
-	for range *stops {
-		ctx, stop := context.WithCancel(context.Background())
-		stopped := make(chan time.Time, 1)
-		time.AfterFunc(10*time.Millisecond+rand.N(20*time.Millisecond), func() {
-			stopped <- time.Now()
-			stop()
-		})
-		search(ctx, engine, 0, gkeabi.Limits{UntilStopped: true})
-		delays = append(delays, time.Since(<-stopped).Seconds()*1000)
-	}
-	return fmt.Sprintf("stop to the last report: median %.1f ms, p99 %.1f ms", quantile(delays, 0.5), quantile(delays, 0.99))
 }
 
 func quantile(values []float64, q float64) float64 {
