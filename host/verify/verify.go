@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/internal/checks"
 	"github.com/gkekit/gkekit/internal/checks/native"
+	"github.com/gkekit/gkekit/internal/child"
 	"github.com/gkekit/gkekit/toolchain"
 )
 
@@ -152,19 +152,11 @@ func (v *Verifier) run(ctx context.Context, engine string, run runFunc, each fun
 			verdict = v.compare(engine, verdict.Transcript)
 		}
 		each(Result{
-			Engine: engine, Check: c.Name, Outcome: Outcome(verdict.Outcome), Detail: strings.Map(printable, verdict.Detail),
+			Engine: engine, Check: c.Name, Outcome: Outcome(verdict.Outcome), Detail: strings.Map(child.Printable, verdict.Detail),
 			Advice: verdict.Advice, Seconds: float64(time.Since(start).Milliseconds()) / 1000,
 		})
 	}
 	return nil
-}
-
-// printable keeps an engine's words from steering the user's terminal.
-func printable(r rune) rune {
-	if unicode.IsControl(r) && r != '\n' && r != '\t' {
-		return '?'
-	}
-	return r
 }
 
 // compare holds seeded reports against those of the engine's first build.

@@ -101,12 +101,6 @@ func (p *Process) Read(data []byte) (int, error) {
 
 func (p *Process) Write(data []byte) (int, error) { return p.in.Write(data) }
 
-// PID returns the child's process id.
-func (p *Process) PID() int { return p.cmd.Process.Pid }
-
-// Exited is closed when the child has gone.
-func (p *Process) Exited() <-chan struct{} { return p.exited }
-
 // Close ends the child's input, gives it the time of patience to leave, and
 // then kills it. On return the child has gone. It may be called many times.
 func (p *Process) Close(patience time.Duration) {

@@ -44,15 +44,16 @@ func (t *tail) String() string {
 	}
 	lines = lines[first:min(first+tailLines, len(lines))]
 	for i, line := range lines {
-		runes := []rune(strings.Map(printable, line))
+		runes := []rune(strings.Map(Printable, line))
 		lines[i] = string(runes[max(len(runes)-lineRunes, 0):])
 	}
 	return strings.Join(lines, "\n")
 }
 
-// printable keeps an engine's output from steering the user's terminal.
-func printable(r rune) rune {
-	if unicode.IsControl(r) && r != '\t' {
+// Printable is a mapping for strings.Map that keeps an engine's words from
+// steering the user's terminal.
+func Printable(r rune) rune {
+	if unicode.IsControl(r) && r != '\n' && r != '\t' {
 		return '?'
 	}
 	return r
