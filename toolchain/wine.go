@@ -7,7 +7,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/internal/filelock"
@@ -63,10 +65,24 @@ func (t Target) wineLoader() string {
 	return "wine"
 }
 
+// fixedAddresses returns the words that run a program without address
+// randomization, or none where that is forbidden, as in many containers. A Wine
+// with no preloader, such as Debian's, cannot start when Linux happens to put its
+// heap on the page that Windows shares with every process.
+var fixedAddresses = sync.OnceValue(func() []string {
+	setarch, err := exec.LookPath("setarch")
+	if err != nil || exec.Command(setarch, "-R", "true").Run() != nil {
+		return nil
+	}
+	return []string{setarch, "-R"}
+})
+
 func wine(ctx context.Context, loader, prefix string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, loader, args...)
+	words := slices.Concat(fixedAddresses(), []string{loader}, args)
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Env = append(os.Environ(),
-		"WINEPREFIX="+prefix, "WINEARCH=win64", "WINEDEBUG=-all",
+		"WINEPREFIX="+prefix, "WINEARCH=win64",
+		"WINEDEBUG=-all,err+virtual", // so that it does not fail in silence for want of an address
 		// No installers, menu entries, debugger or windows on the user's desktop.
 		"WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d", "DISPLAY=", "WAYLAND_DISPLAY=",
 		"LC_ALL=C.UTF-8", // or Wine garbles file names that are not ASCII
