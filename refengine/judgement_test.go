@@ -73,6 +73,18 @@ func TestSeki(t *testing.T) {
 	}
 }
 
+func TestSekisThatEitherSideCouldSpoil(t *testing.T) {
+	for name, drawing := range map[string]string{
+		"by taking three stones": ".XXX.O.X.X. OOOOOO.XXXX XXXXXXXX.X.",
+		"by giving up stones":    ".X.OX.X XOOOXXX X.OXX.X OOOX.XX XXXXXX.",
+	} {
+		for _, mover := range []goban.Color{goban.Black, goban.White} {
+			d := diagram.New(t, mover, drawing)
+			assert.Empty(t, ask(t, gkeabi.KindScore, d.Position, 300).DeadStones(d.Size), "%s, %v to move", name, mover)
+		}
+	}
+}
+
 // readLabelled reads a finished board of online-go/score-estimator, and which
 // of its stones that project's people marked as dead.
 func readLabelled(t *testing.T, path string) (p goban.Position, dead []goban.Point) {

@@ -16,6 +16,14 @@ func (b *Board) Next(p Point) Point { return b.cell(p).next }
 // Stones returns the size of the chain at p.
 func (b *Board) Stones(p Point) int { return int(b.chain(p).stones) }
 
+// AppendStones appends the stones of the chain at p.
+func (b *Board) AppendStones(stones []Point, p Point) []Point {
+	for range b.Stones(p) {
+		stones, p = append(stones, p), b.Next(p)
+	}
+	return stones
+}
+
 // Liberties returns how many liberties the chain at p has.
 func (b *Board) Liberties(p Point) int { return int(b.chain(p).liberties) }
 

@@ -48,6 +48,11 @@ func TestSensible(t *testing.T) {
 		{"a fourth that would end a seki", ".XXX.OX OOOOOOX XXXXXXX .......", "A4", false},
 		{"outside liberties come first", ".XX.OX OOOOO. XXXXXX ......", "A4", false},
 		{"the enemy has another eye", ".XX.O.OX OOOOOOOX XXXXXXXX ........", "A4", false},
+		{"stones behind a false eye hold a seki", ".X.OX XOOOX X.OXX OOOX. XXXX.", "B3", false},
+		{"taking three stones would leave one eye", ".OOO.X.O XXXXXX.O OOOOOOOO ........", "E4", false},
+		{"with a second eye they can be taken", ".OOO.X.X XXXXXXXX OOOOOOOO ........", "E4", true},
+		{"and must be if they can grow and kill", "OO.X.O OOXX.O .XXOOO XXOO..", "C4", true},
+		{"four in a row leave two eyes", ".OOOO.X.O XXXXXXX.O OOOOOOOOO .........", "F4", true},
 	} {
 		d := diagram.New(t, goban.Black, c.drawing)
 		assert.Equal(t, c.want, Sensible(d.Fast, d.At(c.move)), "%s\n%v", c.name, d.Board)

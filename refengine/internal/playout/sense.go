@@ -11,8 +11,8 @@ import (
 const maxDeadShape = 6
 
 // Sensible reports whether a playout may play the empty point p: the move is
-// legal, fills no eye, and gives up several stones only to kill. That last
-// rule is what keeps a seki standing.
+// legal, fills no eye, gives up several stones only to kill, and attacks none
+// whose capture would be fatal. Those last rules keep a seki standing.
 func Sensible(b *board.Board, p board.Point) bool {
 	shape, c := b.Shape(p), b.ToMove
 	if free := shape.Where(goban.Empty) & board.SideMask; free&(free-1) != 0 {
@@ -25,7 +25,10 @@ func Sensible(b *board.Board, p board.Point) bool {
 	if !b.Legal(p) {
 		return false
 	}
-	return b.LibertiesAfter(p, c, 2) == 2 || b.Captures(p, c) > 0 || sacrifice(b, p)
+	if b.LibertiesAfter(p, c, 2) == 2 {
+		return !poisoned(b, p)
+	}
+	return b.Captures(p, c) > 0 || sacrifice(b, p)
 }
 
 // FillsEye reports whether p is a true eye of the player to move that no
@@ -41,6 +44,44 @@ func joinsAtari(b *board.Board, p board.Point) bool {
 		}
 	}
 	return false
+}
+
+// poisoned reports whether p puts stones in atari that lie in the only eye
+// space of the mover's chain. Taking them would leave one eye, while leaving
+// them is seki, since they cannot grow into a larger dead shape.
+func poisoned(b *board.Board, p board.Point) bool {
+	c, shape := b.ToMove, b.Shape(p)
+	enemies, friends := shape.Where(board.Other(c))&board.SideMask, shape.Where(c)&board.SideMask
+	if enemies == 0 || friends == 0 {
+		return false
+	}
+	bait := b.Head(p + board.Around[enemies.First()])
+	if b.Liberties(bait) != 2 || b.Stones(bait) < 3 || b.Stones(bait) > maxDeadShape {
+		return false
+	}
+	own := b.Head(p + board.Around[friends.First()])
+	x, y := b.TwoLiberties(bait)
+	var buffer [maxDeadShape + 2]board.Point
+	space := b.AppendStones(append(buffer[:0], x, y), bait)
+	for _, s := range space {
+		for _, d := range board.Sides {
+			if q := s + d; b.At(q) != board.Edge && b.Head(q) != own && !slices.Contains(space, q) {
+				return false
+			}
+		}
+	}
+	if _, dead := deadShape(space[2:]); !dead {
+		return false
+	}
+	for _, grown := range [...]board.Point{x, y} {
+		space[1] = grown
+		if _, dead := deadShape(space[1:]); dead {
+			return false
+		}
+	}
+	var liberties [8]board.Point
+	return b.Liberties(own) <= len(liberties) &&
+		!slices.ContainsFunc(b.ListLiberties(liberties[:], own), func(q board.Point) bool { return b.Shape(q).Enclosed(c) })
 }
 
 // sacrifice judges a self-atari at p. It may be a throw-in, or it may fill an
@@ -59,9 +100,7 @@ func sacrifice(b *board.Board, p board.Point) bool {
 		if len(stones)+b.Stones(head) > maxDeadShape {
 			return false
 		}
-		for s, n := head, b.Stones(head); n > 0; s, n = b.Next(s), n-1 {
-			stones = append(stones, s)
-		}
+		stones = b.AppendStones(stones, head)
 		if b.Liberties(head) == 2 {
 			x, y := b.TwoLiberties(head)
 			last = x + y - p
@@ -70,7 +109,7 @@ func sacrifice(b *board.Board, p board.Point) bool {
 	if free := b.Shape(p).Where(goban.Empty) & board.SideMask; free != 0 {
 		last = p + board.Around[free.First()]
 	}
-	if _, dead := deadShape(stones); !dead || b.Shape(last).IsEye(c) {
+	if _, dead := deadShape(stones); !dead || b.Shape(last).Enclosed(c) {
 		return false
 	}
 	return besieged(b, stones, last)

@@ -207,7 +207,8 @@ func (d *Describer) appendTactics(f []Feature, p board.Point) []Feature {
 	if stones := b.Captures(p, c); stones > 0 {
 		f = append(f, captures+bulk(stones))
 	}
-	if liberties < 2 && !playout.Sensible(b, p) {
+	// Playouts leave most false eyes open, but the search may well connect one.
+	if (liberties < 2 || !b.Shape(p).Enclosed(c)) && !playout.Sensible(b, p) {
 		f = append(f, senseless)
 	}
 

@@ -78,8 +78,8 @@ type Guesser struct {
 const (
 	// passChance is enough to have a pass tried where all plays are bad.
 	passChance = 0.003
-	// senselessCost puts a self-atari well behind a pass. The teacher's games
-	// have too few sekis for the network to learn that.
+	// senselessCost puts a move that spoils a seki well behind a pass. The
+	// teacher's games have too few sekis for the network to learn that.
 	senselessCost = 4 * Scale
 )
 
