@@ -23,10 +23,11 @@ type Evidence struct {
 
 // Levels of ownership, from the owner's side.
 const (
-	dying   = -0.3 // a chain below this is dead; at the end, any below 0 is
-	certain = 0.5  // a chain's fate is no longer in doubt
-	likely  = 0.3  // nor is that of a point within closed borders
-	safe    = 0.8  // a point needs no more stones
+	dying   = -0.3  // a chain below this is dead
+	failing = -0.15 // and at the end one below this, so a toss-up lives
+	certain = 0.5   // a chain's fate is no longer in doubt
+	likely  = 0.3   // nor is that of a point within closed borders
+	safe    = 0.8   // a point needs no more stones
 )
 
 type chain struct {
@@ -131,7 +132,7 @@ func (v *Verdict) hold(c chain, ownership []float64) float64 {
 
 func (v *Verdict) statusOf(c chain) gkeabi.Status {
 	// Whose turn it is should not decide, so both cases count alike.
-	if hold := (v.hold(c, v.Played) + v.hold(c, v.Passed)) / 2; hold < dying || v.Over && hold < 0 {
+	if hold := (v.hold(c, v.Played) + v.hold(c, v.Passed)) / 2; hold < dying || v.Over && hold < failing {
 		return gkeabi.Dead
 	}
 	if slices.ContainsFunc(c.liberties, func(p goban.Point) bool { return v.Shunned[v.size.Index(p)] }) {

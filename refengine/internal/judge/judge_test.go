@@ -36,6 +36,16 @@ func TestDoubtfulStonesInClosedBordersDieWhenTheGameEnds(t *testing.T) {
 	assert.Empty(t, judge.Judge(e).Dead)
 }
 
+func TestATossUpOnTheBorderLives(t *testing.T) {
+	d := diagram.New(t, goban.White, "..XO... ..X.X.. ..XO...")
+	stone := d.At("E2").Goban()
+	for hold, dead := range map[float64]bool{-0.05: false, -0.25: true} {
+		e := evidence(d, 3)
+		e.Over, e.Played[d.Size.Index(stone)] = true, hold
+		assert.Equal(t, dead, len(judge.Judge(e).Dead) == 1, hold)
+	}
+}
+
 func TestNeutralPointsMatterIfTheyForceADefense(t *testing.T) {
 	for drawing, settled := range map[string]bool{
 		"..XOO.. ..X.O.. ..XOO.. ..XOO..": true,
