@@ -76,6 +76,9 @@ type Guesser struct {
 }
 
 const (
+	// sharpness is the power to which the odds are raised. Playouts misjudge
+	// enough moves that the search does best to doubt the network reluctantly.
+	sharpness = 2
 	// passChance is enough to have a pass tried where all plays are bad.
 	passChance = 0.003
 	// senselessCost puts a move that spoils a seki well behind a pass. The
@@ -104,7 +107,7 @@ func (g *Guesser) Guess(b *board.Board, most int) []Guess {
 	guesses := g.guesses[:0]
 	var sum float32
 	for _, r := range rated[:min(len(rated), most)] {
-		odds := decay(float32((r-rated[0])/board.Span) / Scale)
+		odds := decay(sharpness * float32((r-rated[0])/board.Span) / Scale)
 		guesses = append(guesses, Guess{board.Point(r & (board.Span - 1)), odds})
 		sum += odds
 	}

@@ -10,14 +10,14 @@ import (
 // Tuning. Results run from 0, a loss for the player who makes the move, to 1.
 const (
 	// expandAfter is how many playouts a move gets before it has a node.
-	expandAfter = 1
+	expandAfter = 3
 	// raveTrust is about the number of a move's own playouts that count as
 	// much as any number in which it was merely played later.
-	raveTrust = 400
+	raveTrust = 600
 	// curiosity weighs the prior against the results.
-	curiosity = 1.1
-	// assumed is how many imaginary results an edge starts with.
-	assumed = 8
+	curiosity = 0.9
+	// assumed is how many imaginary RAVE results an edge starts with.
+	assumed = 100
 )
 
 // maxEdges is how many moves a node keeps: those with the highest priors.

@@ -65,7 +65,8 @@ func (w *worker) simulate() {
 	record = w.player.Finish(b, record)
 
 	score := float32(float64(tally.count(b)) - t.Komi)
-	w.backUp(path, record, score)
+	// The late moves of a playout say little about what to play now.
+	w.backUp(path, record[:min(len(record), len(path)+b.Size.Area()/3)], score)
 	if w.playouts%flushEvery == 0 {
 		w.flush()
 	}
