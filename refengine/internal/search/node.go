@@ -33,8 +33,12 @@ func (m *mean) add(x float32) {
 	if m.count < math.MaxInt32 {
 		m.count++
 	}
-	m.value += (x - m.value) / float32(m.count)
+	m.value += (x - m.value) / m.inertia()
 }
+
+// inertia is the count, up to a limit. Past it the mean forgets old results:
+// its steps would otherwise get so short that rounding made it drift.
+func (m *mean) inertia() float32 { return float32(min(m.count, 1<<16)) }
 
 // An edge is a move from a node. The node's lock guards it.
 type edge struct {

@@ -76,3 +76,12 @@ func TestPlayoutsAllocateNothing(t *testing.T) {
 		}
 	}))
 }
+
+// An hour of analysis gives a move tens of millions of results.
+func TestAMeanStaysTrueOverALongSearch(t *testing.T) {
+	m := mean{count: 10_000_000, value: 0.8}
+	for i := range 3_000_000 {
+		m.add(float32(min(i%5, 1)))
+	}
+	assert.InDelta(t, 0.8, m.value, 0.002)
+}

@@ -144,7 +144,7 @@ func (w *worker) backUp(path []step, record []board.Point, score float32) {
 		n.result.add(result)
 		played.pending--
 		played.own.add(result)
-		played.score += (score - played.score) / float32(played.own.count)
+		played.score += (score - played.score) / played.own.inertia()
 		for j := range n.width() {
 			if e := &n.edges[j]; w.first[e.point.Index()] == c || e == played {
 				e.rave.add(result)
