@@ -8,5 +8,5 @@ import "embed"
 // published, so gke carries this copy for new projects and to build runners.
 //
 //go:embed go.mod go.sum LICENSE source.go
-//go:embed cmd/gkerun gkeabi goban host include internal toolchain gnulink/gtpengine
+//go:embed cmd/gkerun engine gkeabi goban host include internal toolchain gnulink/gtpengine
 var Source embed.FS

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"math/bits"
 
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 	"github.com/gkekit/gkekit/refengine/internal/search"
 )
 

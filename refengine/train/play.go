@@ -10,8 +10,8 @@ import (
 	"os"
 	"os/exec"
 
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 	"github.com/gkekit/gkekit/refengine/internal/playout"
 )
 

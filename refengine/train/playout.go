@@ -3,8 +3,8 @@ package main
 import (
 	"math"
 
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 	"github.com/gkekit/gkekit/refengine/internal/playout"
 )
 

@@ -8,8 +8,8 @@ import (
 	"math/rand/v2"
 	"os"
 
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 )
 
 // A position is a turn of a game: something to learn from.

@@ -26,15 +26,16 @@ var mayImport = map[string][]string{
 	"goban":       {},
 	"gkeabi":      {"goban"},
 	"gkeabi/shim": {"gkeabi", "include", "internal/instance", "internal/wire"},
-	"refengine":   {"gkeabi", "goban"},
+	"engine":      {"gkeabi", "goban"},
+	"refengine":   {"engine", "gkeabi", "goban"},
 	"gnulink":     {"gkeabi", "goban"},
-	"examples":    {"gkeabi", "goban", "host"},
+	"examples":    {"engine", "gkeabi", "goban", "host"},
 	"toolchain":   {".", "internal/atomicfile", "internal/filelock"},
 	"internal":    {"gkeabi", "goban", "host", "toolchain"},
 	"host":        {"gkeabi", "goban", "internal", "toolchain"},
 	"build":       {"internal", "toolchain"},
 	"cmd":         {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "toolchain"},
-	"tests":       {"gkeabi", "gnulink", "goban", "host", "include", "internal", "refengine", "toolchain"},
+	"tests":       {"engine", "gkeabi", "gnulink", "goban", "host", "include", "internal", "refengine", "toolchain"},
 }
 
 // list returns a line for each package outside the standard library, with the
@@ -82,7 +83,7 @@ func TestImportLines(t *testing.T) {
 func TestAnAuthorsEngineNeedsOnlyTheStandardLibrary(t *testing.T) {
 	for _, system := range []string{"linux", "windows"} {
 		for _, line := range list(t, system, "{{.ImportPath}}", "-deps",
-			"./gkeabi/...", "./goban/revert", "./goban/gtp", "./host/verify/verifytest", "./refengine/dll") {
+			"./engine/...", "./gkeabi/...", "./goban/revert", "./goban/gtp", "./host/verify/verifytest", "./refengine/dll") {
 			_, ours := folder(line[0])
 			assert.True(t, ours, line[0])
 		}

@@ -1,8 +1,8 @@
 package explain
 
 import (
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 	"github.com/gkekit/gkekit/refengine/internal/reading"
 )
 

@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 	"github.com/gkekit/gkekit/refengine/internal/explain"
 	"github.com/gkekit/gkekit/refengine/internal/playout"
 )

@@ -5,8 +5,8 @@
 package playout
 
 import (
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 )
 
 // A pair holds a weight for Black in its low half and one for White in its

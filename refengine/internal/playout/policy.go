@@ -4,8 +4,8 @@ import (
 	_ "embed" // for the weights
 	"sync"
 
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 )
 
 // weights has a byte for each class of Classes, the logarithm of its weight in

@@ -3,8 +3,8 @@ package playout
 import (
 	"slices"
 
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 )
 
 // maxDeadShape is the size of the largest space that is only one eye.

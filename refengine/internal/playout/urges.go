@@ -1,8 +1,8 @@
 package playout
 
 import (
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 )
 
 // A motive is a tactical reason to play a point. Each has variants, by the size

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gkekit/gkekit/refengine/internal/board"
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/refengine/internal/playout"
 )
 

@@ -5,9 +5,9 @@ package reading
 import (
 	"slices"
 
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/revert"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 )
 
 // A Reader holds a position. It belongs to one thread.

@@ -1,8 +1,8 @@
 package reading
 
 import (
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 )
 
 // A Fate is the outcome of a chase in which every attacking move is an atari.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/gkekit/gkekit/refengine/internal/board"
+	"github.com/gkekit/gkekit/engine/board"
 )
 
 // Tuning. Results run from 0, a loss for the player who makes the move, to 1.

@@ -3,8 +3,8 @@ package search
 import (
 	"math"
 
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/board"
 )
 
 // Tallies keeps two kinds of playout apart.
