@@ -1,7 +1,7 @@
 GKE := dist/linux-amd64/gke
 VERSION ?= $(shell git describe --tags --always --dirty)
 
-.PHONY: all setup setup-test build test linter lint bench soak release clean
+.PHONY: all setup setup-test build test test-peers linter lint bench soak release clean
 .NOTPARALLEL:
 
 all: build
@@ -20,6 +20,10 @@ build: setup
 # The tests build and run real libraries, which go test's cache cannot see.
 test: setup-test build
 	GKE_RUNNERS="$(CURDIR)/dist/linux-amd64/runners" go test -race -count=1 -timeout 15m ./...
+
+# Against other people's programs, which micromamba gets from conda-forge.
+test-peers: setup-test build
+	GKE_RUNNERS="$(CURDIR)/dist/linux-amd64/runners" go test -race -count=1 -timeout 15m -tags peers ./tests/peers/...
 
 linter:
 	CGO_ENABLED=0 GOBIN="$(CURDIR)/dist/tools" go install -trimpath github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"runtime"
@@ -17,7 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gkekit/gkekit/internal/engines"
-	"github.com/gkekit/gkekit/internal/project"
+	"github.com/gkekit/gkekit/internal/version"
 	"github.com/gkekit/gkekit/toolchain"
 )
 
@@ -37,7 +38,7 @@ func run(ctx context.Context, dist, release string) error {
 	if _, err := os.Stat("include/gke.h"); err != nil {
 		return fmt.Errorf("run this from the root of gkekit: %w", err)
 	}
-	if err := project.CheckVersion(release); err != nil {
+	if err := version.Check(release); err != nil {
 		return err
 	}
 	if err := eachTarget(ctx, dist, buildPrograms); err != nil {
@@ -80,20 +81,21 @@ func buildPrograms(ctx context.Context, dist string, target toolchain.Target) er
 	return toolchain.Build{Target: target, Package: "./cmd/gkerun", Out: runnerPath(dist, target, target)}.Program(ctx)
 }
 
+// buildEngines builds ours as an author would, with the gke that was just made.
 func buildEngines(ctx context.Context, dist string, target toolchain.Target) error {
+	gke := filepath.Join(dist, toolchain.Native().String(), toolchain.Native().Program("gke"))
 	for _, name := range engines.Names() {
 		b, err := engines.Build(ctx, ".", target, name)
 		if err != nil {
 			return err
 		}
-		b.Out = filepath.Join(dist, target.String(), target.Library(name))
-		notes, err := project.Library(ctx, b, "")
+		args := []string{"build", filepath.Dir(b.Package), "--name", name, "--target", target.String(), "--out", dist, "--"}
+		cmd := exec.CommandContext(ctx, gke, append(args, b.Flags...)...)
+		cmd.Env = append(cmd.Environ(), b.Env...)
+		output, err := cmd.CombinedOutput() // whole, since the targets are built side by side
+		log.Print(string(output))
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
-		}
-		log.Print(b.Out)
-		for _, note := range notes {
-			log.Printf("%s %s", b.Out, note)
 		}
 	}
 	return nil

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gkekit/gkekit/cmd/gke/internal/analysis"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban/sgf"
-	"github.com/gkekit/gkekit/internal/analysis"
 	"github.com/gkekit/gkekit/internal/atomicfile"
 )
 

@@ -12,7 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gkekit/gkekit/internal/project"
+	"github.com/gkekit/gkekit/cmd/gke/internal/project"
+	"github.com/gkekit/gkekit/internal/version"
 	"github.com/gkekit/gkekit/toolchain"
 )
 
@@ -40,7 +41,7 @@ holds an engine and needs nothing that users lack.`,
 	names := flags.StringSlice("target", all, "what to build for; may be repeated")
 	out := flags.String("out", "", "folder to write <target>/ into (default DIR/dist)")
 	name := flags.String("name", "", "file name of the libraries, less its ending (default: the name of DIR)")
-	version := flags.String("version", "", "version that the engine and the DLL's properties show (default: the descriptor's)")
+	release := flags.String("version", "", "version that the engine and the DLL's properties show (default: the descriptor's)")
 	completeWords(cmd, "target", all...)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -51,7 +52,7 @@ holds an engine and needs nothing that users lack.`,
 		if len(args) > 1 {
 			return usageErrorf("want one folder at most, not %d; flags for go build go after --", len(args))
 		}
-		if err := project.CheckVersion(*version); err != nil {
+		if err := version.Check(*release); err != nil {
 			return usageError{err}
 		}
 		dir := "."
@@ -84,7 +85,7 @@ holds an engine and needs nothing that users lack.`,
 		if err != nil {
 			return err
 		}
-		return buildAll(cmd, builds, pkg, *version)
+		return buildAll(cmd, builds, pkg, *release)
 	}
 	return cmd
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gkekit/gkekit/internal/project"
+	"github.com/gkekit/gkekit/cmd/gke/internal/project"
 )
 
 func init() { register(newNewCommand) }

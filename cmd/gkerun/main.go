@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/gkekit/gkekit/host/verify/verifyrun"
 	"github.com/gkekit/gkekit/internal/child"
 	"github.com/gkekit/gkekit/internal/runner"
 )
@@ -18,6 +19,7 @@ var modes = map[string]func(args []string, in io.Reader, out io.Writer) error{
 		runner.Serve(args[0], in, out)
 		return nil
 	},
+	"verify": func(args []string, in io.Reader, out io.Writer) error { return verifyrun.Serve(args[0], in, out) },
 }
 
 func main() {

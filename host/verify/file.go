@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gkekit/gkekit/internal/checks"
+	"github.com/gkekit/gkekit/host/verify/internal/checks"
 	"github.com/gkekit/gkekit/internal/wire"
 	"github.com/gkekit/gkekit/toolchain"
 )

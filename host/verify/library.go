@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gkekit/gkekit/internal/checks"
-	"github.com/gkekit/gkekit/internal/checks/native"
+	"github.com/gkekit/gkekit/host/verify/internal/checks"
+	"github.com/gkekit/gkekit/host/verify/internal/checks/native"
 	"github.com/gkekit/gkekit/internal/child"
 	"github.com/gkekit/gkekit/internal/loader"
 	"github.com/gkekit/gkekit/toolchain"

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
-	"github.com/gkekit/gkekit/internal/checks"
-	"github.com/gkekit/gkekit/internal/checks/native"
+	"github.com/gkekit/gkekit/host/verify/internal/checks"
+	"github.com/gkekit/gkekit/host/verify/internal/checks/native"
 	"github.com/gkekit/gkekit/internal/child"
 	"github.com/gkekit/gkekit/toolchain"
 )

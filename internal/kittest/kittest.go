@@ -133,12 +133,21 @@ func GNUGo(t testing.TB) string {
 }
 
 // Shared returns a path in the folder of outside test data, which lies beside
-// the checkout and is not ours to ship. The test is skipped without it.
+// the checkout and is not ours to ship. Without it the test is skipped, or fails in CI.
 func Shared(t testing.TB, name string) string {
 	t.Helper()
 	dir := filepath.Join(Root(), "..", "shared", "data")
 	if _, err := os.Stat(dir); err != nil {
-		t.Skipf("this test reads outside data from %s, which is absent", dir)
+		SkipOutsideCI(t, "this test reads outside data from %s, which is absent", dir)
 	}
 	return filepath.Join(dir, name)
+}
+
+// SkipOutsideCI ends a test that lacks what a user need not have. CI must have it.
+func SkipOutsideCI(t testing.TB, format string, args ...any) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf(format, args...)
+	}
+	t.Skipf(format, args...)
 }

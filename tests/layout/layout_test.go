@@ -31,7 +31,7 @@ var mayImport = map[string][]string{
 	"gnulink":     {"gkeabi", "goban"},
 	"examples":    {"engine", "gkeabi", "goban", "host"},
 	"toolchain":   {".", "internal/atomicfile", "internal/filelock"},
-	"internal":    {"gkeabi", "goban", "host", "toolchain"},
+	"internal":    {"gkeabi", "goban", "toolchain"},
 	"host":        {"gkeabi", "goban", "internal", "toolchain"},
 	"build":       {"internal", "toolchain"},
 	"cmd":         {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "toolchain"},

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/gkekit/gkekit/gkeabi"
-	"github.com/gkekit/gkekit/internal/checks"
+	"github.com/gkekit/gkekit/host/verify/internal/checks"
 )
 
 // Run makes a subtest of each check, under the name that gke verify gives it.

@@ -21,26 +21,12 @@ import (
 
 const module = "github.com/gkekit/gkekit"
 
-var (
-	plainVersion = regexp.MustCompile(`^[0-9A-Za-z.+_-]{0,63}$`)
-	mingwRuntime = regexp.MustCompile(`(?i)^lib(gcc_s|stdc\+\+|winpthread|gomp|ssp|atomic|quadmath|gfortran)`)
-)
-
-// CheckVersion says why a text cannot be given to Library as a version.
-func CheckVersion(version string) error {
-	if !plainVersion.MatchString(version) {
-		return fmt.Errorf("version %q is not up to 63 letters, digits and . + _ -", version)
-	}
-	return nil
-}
+var mingwRuntime = regexp.MustCompile(`(?i)^lib(gcc_s|stdc\+\+|winpthread|gomp|ssp|atomic|quadmath|gfortran)`)
 
 // Library builds a library fit to ship, and writes b.Out only if it is. A
-// version that is not empty replaces the engine's own. The notes tell of what
-// is worth knowing, but is no fault.
+// version that is not empty replaces the engine's own, and must have passed
+// version.Check. The notes tell of what is worth knowing, but is no fault.
 func Library(ctx context.Context, b toolchain.Build, version string) (notes []string, err error) {
-	if err := CheckVersion(version); err != nil {
-		return nil, err
-	}
 	scratch, err := os.MkdirTemp("", "gke-build")
 	if err != nil {
 		return nil, err

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/gkekit/gkekit/internal/checks"
+	"github.com/gkekit/gkekit/host/verify/internal/checks"
 	"github.com/gkekit/gkekit/internal/wire"
 )
 

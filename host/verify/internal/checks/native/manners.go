@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/gkekit/gkekit/internal/checks"
+	"github.com/gkekit/gkekit/host/verify/internal/checks"
 	"github.com/gkekit/gkekit/internal/loader"
 )
 

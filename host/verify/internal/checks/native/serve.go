@@ -11,7 +11,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/gkekit/gkekit/internal/checks"
+	"github.com/gkekit/gkekit/host/verify/internal/checks"
 	"github.com/gkekit/gkekit/internal/loader"
 )
 
