@@ -16,9 +16,10 @@ import (
 // An Engine is one instance of a gke engine. Its methods may be called from any
 // goroutine, also during Run; jobs take turns.
 type Engine struct {
-	backend backend
-	grace   time.Duration
-	running chan struct{} // full during a job
+	backend  backend
+	grace    time.Duration
+	unpinned bool
+	running  chan struct{} // full during a job
 
 	mu      sync.Mutex
 	info    Info

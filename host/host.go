@@ -43,8 +43,11 @@ type Option func(*Engine)
 // WithGrace sets how long a job may go on after it was stopped, or after its
 // time or clock ran out, before the engine counts as hung. The default is ten
 // seconds if the engine promises to stop promptly and has done a job, and
-// otherwise two minutes.
+// otherwise two minutes. Time for which this process is suspended does not count.
 func WithGrace(grace time.Duration) Option { return func(e *Engine) { e.grace = grace } }
+
+// WithoutPinning lets the system place the lent threads.
+func WithoutPinning() Option { return func(e *Engine) { e.unpinned = true } }
 
 // Spawn loads the library at path in a child process: a native one, a 32-bit
 // one or one under Wine, as the file needs. A crash or hang of the engine is
@@ -78,7 +81,7 @@ func Open(path string, options ...Option) (*Engine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", path, err)
 	}
-	return newEngine(local{d, func() {}}, options)
+	return newEngine(local{d, library.Wait}, options)
 }
 
 // New opens an engine that is linked into this program, through the same code
@@ -111,7 +114,7 @@ func (l local) Close() error {
 	}()
 	select {
 	case <-done:
-	case <-time.After(2 * time.Second):
+	case <-time.After(driver.CloseTime):
 	}
 	return err
 }

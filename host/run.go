@@ -11,6 +11,7 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/cpus"
 	"github.com/gkekit/gkekit/internal/driver"
+	"github.com/gkekit/gkekit/internal/suspend"
 	"github.com/gkekit/gkekit/internal/wire"
 )
 
@@ -27,7 +28,8 @@ type Result struct {
 
 // Run does a job. It lends the engine the threads that it wants, at most
 // request.Threads or, if that is 0, one for each CPU. Each is pinned to a CPU of
-// its own, as long as there is one that no other job on this machine has.
+// its own, as long as there is one that no other job on this machine has, unless
+// the engine was opened WithoutPinning.
 //
 // When ctx ends, the job is stopped, and Run returns its best answer so far with
 // no error. If progress is not nil, it is called on Run's goroutine with newer
@@ -48,7 +50,7 @@ func (e *Engine) Run(ctx context.Context, request gkeabi.Request, progress func(
 	request.Threads = cmp.Or(request.Threads, runtime.NumCPU())
 	job := driver.Job{Progress: progress != nil}
 	job.Request, job.Items = wire.EncodeRequest(request)
-	if request.Kind != gkeabi.KindPrepare {
+	if request.Kind != gkeabi.KindPrepare && !e.unpinned {
 		var release func()
 		job.CPUs, release = cpus.Claim(min(max(request.Threads, 1), info.MaxThreads))
 		defer release()
@@ -125,9 +127,11 @@ func (e *Engine) watch(ctx context.Context, job driver.Job, allowed, grace time.
 		})
 	}()
 
-	var overdue, unstoppable <-chan time.Time
+	var overdue, unstoppable <-chan struct{}
 	if allowed != 0 {
-		overdue = time.After(max(allowed, 0) + grace)
+		timer := suspend.NewTimer(max(allowed, 0) + grace)
+		defer timer.Stop()
+		overdue = timer.C
 	}
 	for stop := ctx.Done(); ; {
 		var after string
@@ -138,7 +142,9 @@ func (e *Engine) watch(ctx context.Context, job driver.Job, allowed, grace time.
 			progress(r)
 			continue
 		case <-stop:
-			stop, unstoppable = nil, time.After(grace)
+			timer := suspend.NewTimer(grace)
+			defer timer.Stop()
+			stop, unstoppable = nil, timer.C
 			continue
 		case <-overdue:
 			after = "its time was up"

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/internal/suspend"
 )
 
 const (
@@ -168,7 +169,7 @@ func (s *session) serve(ctx context.Context, t table) error {
 // was suspended, by Ctrl-Z or a scheduler, while the clock ran.
 func (s *session) play(ctx context.Context, t table, number int) (*game, error) {
 	woken := make(chan os.Signal, 1)
-	notifyWoken(woken)
+	suspend.Notify(woken)
 	defer signal.Stop(woken)
 	for {
 		g, err := newGame(&s.settings, t, number)

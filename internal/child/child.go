@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gkekit/gkekit/internal/suspend"
 	"github.com/gkekit/gkekit/toolchain"
 )
 
@@ -105,9 +106,11 @@ func (p *Process) Write(data []byte) (int, error) { return p.in.Write(data) }
 // then kills it. On return the child has gone. It may be called many times.
 func (p *Process) Close(patience time.Duration) {
 	closeAll(p.in)
+	timer := suspend.NewTimer(patience)
+	defer timer.Stop()
 	select {
 	case <-p.exited:
-	case <-time.After(patience):
+	case <-timer.C:
 		_ = p.cmd.Process.Kill()
 		<-p.exited
 	}

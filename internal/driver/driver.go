@@ -19,6 +19,10 @@ import (
 // pollInterval is how often a job is asked for progress.
 const pollInterval = 20 * time.Millisecond
 
+// CloseTime is how long a host waits for an engine to be released, which may
+// have files to write.
+const CloseTime = 5 * time.Second
+
 // A Driver holds one open handle.
 type Driver struct {
 	abi    wire.ABI

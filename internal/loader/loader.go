@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/gkekit/gkekit/internal/wire"
 	"github.com/gkekit/gkekit/toolchain"
@@ -99,4 +100,15 @@ func Load(path string) (*Library, error) {
 	}
 	l.Error(0, nil, 0) // returns once the library has started up
 	return l, nil
+}
+
+// Wait returns when the engines of all closed handles have been released. The
+// ABI does not say when that is, so only a library of this kit can tell, and any
+// other gets a moment.
+func (l *Library) Wait() {
+	if wait := l.Symbol("gkekit_wait"); wait != 0 {
+		invoke(wait, nil)
+	} else {
+		time.Sleep(100 * time.Millisecond)
+	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gkekit/gkekit/internal/child"
 	"github.com/gkekit/gkekit/internal/driver"
+	"github.com/gkekit/gkekit/internal/suspend"
 	"github.com/gkekit/gkekit/internal/wire"
 	"github.com/gkekit/gkekit/toolchain"
 )
@@ -105,7 +106,7 @@ func (c *Client) Abandon(cause error) error {
 
 // Close ends the runner, by force if need be.
 func (c *Client) Close() error {
-	c.process.Close(2 * time.Second)
+	c.process.Close(driver.CloseTime + time.Second)
 	return nil
 }
 
@@ -119,7 +120,7 @@ func (c *Client) send(r request) {
 func (c *Client) call(r request) (reply, error) {
 	c.calling.Lock()
 	defer c.calling.Unlock()
-	watchdog := time.AfterFunc(c.patience, func() {
+	watchdog := suspend.AfterFunc(c.patience, func() {
 		_ = c.Abandon(fmt.Errorf("%w: a call that should return at once took over %v", ErrHung, c.patience))
 	})
 	defer watchdog.Stop()

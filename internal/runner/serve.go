@@ -19,10 +19,10 @@ func Serve(path string, in io.Reader, out io.Writer) {
 	// The engine is called on another goroutine, so that the host's end is
 	// noticed even if a call never returns.
 	requests := make(chan request, 16)
-	closed := make(chan struct{})
+	idle, closed := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(closed)
-		s.serve(path, requests)
+		s.serve(path, requests, idle)
 	}()
 	for decoder := gob.NewDecoder(in); ; {
 		var r request
@@ -34,18 +34,24 @@ func Serve(path string, in io.Reader, out io.Writer) {
 	close(requests)
 	select {
 	case <-closed:
-	case <-time.After(time.Second):
+	case <-time.After(time.Second): // for a call or a job to end
+	case <-idle:
+		select {
+		case <-closed:
+		case <-time.After(driver.CloseTime):
+		}
 	}
 }
 
 type server struct {
 	driver  *driver.Driver
 	stop    context.CancelFunc // of the latest job
+	jobs    sync.WaitGroup
 	sending sync.Mutex
 	encoder *gob.Encoder
 }
 
-func (s *server) serve(path string, requests <-chan request) {
+func (s *server) serve(path string, requests <-chan request, idle chan<- struct{}) {
 	library, err := loader.Load(path)
 	if err == nil {
 		s.driver, err = driver.Open(library)
@@ -58,8 +64,9 @@ func (s *server) serve(path string, requests <-chan request) {
 		s.answer(r)
 	}
 	_ = s.driver.Close() // nobody is left to tell
-	// The ABI does not say when an engine has been released. Most need a moment.
-	time.Sleep(10 * time.Millisecond)
+	s.jobs.Wait()
+	close(idle)
+	library.Wait()
 }
 
 func (s *server) answer(r request) {
@@ -77,13 +84,13 @@ func (s *server) answer(r request) {
 	case opRun:
 		ctx, stop := context.WithCancel(context.Background())
 		s.stop = stop
-		go func() {
+		s.jobs.Go(func() {
 			defer stop()
 			report, err := s.driver.Run(ctx, *r.Job, func(report *wire.Report) {
 				s.send(reply{Op: opProgress, Report: report}, nil)
 			})
 			s.send(reply{Op: opRun, Report: report}, err)
-		}()
+		})
 	}
 }
 

@@ -1,6 +1,10 @@
 package search
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/gkekit/gkekit/gkeabi"
+)
 
 // nodeBytes is the size of a node on 64-bit targets. The others count with it
 // too, so that all run out of memory at the same playout.
@@ -27,17 +31,33 @@ func (p *pool) get() *node {
 		n.result, n.count = mean{}, 0
 		return n
 	}
-	if len(p.fresh) == 0 {
-		slab := min(max(p.made, 4), 256, p.limit-p.made)
-		if slab <= 0 {
-			return nil
-		}
-		p.fresh = make([]node, slab)
-		p.made += slab
+	if len(p.fresh) == 0 && !p.grow() {
+		return nil
 	}
 	n := &p.fresh[0]
 	p.fresh = p.fresh[1:]
 	return n
+}
+
+// grow adds a slab. If the library's memory budget is spent, it lowers the limit
+// instead.
+func (p *pool) grow() bool {
+	const (
+		essential = 32      // nodes that even the smallest search needs
+		spare     = 8 << 20 // bytes that are left for other instances to start with
+	)
+	switch slab := min(max(p.made, 4), 256, p.limit-p.made); {
+	case slab <= 0:
+	case p.made < essential:
+		p.fresh = make([]node, slab)
+	case gkeabi.MemoryLeft() > spare:
+		p.fresh, _ = gkeabi.Allocate[node](slab) // none on failure
+	}
+	p.made += len(p.fresh)
+	if len(p.fresh) == 0 {
+		p.limit = p.made
+	}
+	return len(p.fresh) > 0
 }
 
 // put takes back a whole subtree in constant time: get frees the children of

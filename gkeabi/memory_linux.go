@@ -1,0 +1,32 @@
+package gkeabi
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+func systemSupply() supply {
+	s := supply{unlimited, unlimited, unlimited}
+	if available, ok := procBytes("/proc/meminfo", "MemAvailable:"); ok {
+		s.memory = available
+	}
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_AS, &limit) == nil && limit.Cur < unlimited {
+		const arena = 64 * mib // Go's heap grows by so much at a time
+		mapped, _ := procBytes("/proc/self/status", "VmSize:")
+		s.addresses = max(int64(limit.Cur)-mapped-arena, 0)
+		s.block = s.addresses
+	}
+	return s
+}
+
+// procBytes reads a line such as "VmSize: 1024 kB".
+func procBytes(path, key string) (int64, bool) {
+	text, _ := os.ReadFile(path) // without /proc, nothing is known
+	_, rest, _ := strings.Cut(string(text), key)
+	number, _, _ := strings.Cut(rest, "kB")
+	kib, err := strconv.ParseInt(strings.TrimSpace(number), 10, 64)
+	return kib << 10, err == nil
+}

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package match
-
-import "os"
-
-func notifyWoken(chan<- os.Signal) {}
