@@ -14,12 +14,14 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gkekit/gkekit/internal/engines"
 	"github.com/gkekit/gkekit/internal/version"
 	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/toolchain/gnugo"
 )
 
 func main() {
@@ -51,7 +53,15 @@ func run(ctx context.Context, dist, release string) error {
 	if err := os.Setenv("GKE_RUNNERS", filepath.Join(dist, toolchain.LinuxAMD64.String(), "runners")); err != nil {
 		return err
 	}
-	if err := eachTarget(ctx, dist, buildEngines); err != nil || release == "" {
+	names := engines.Names()
+	if _, err := gnugo.Archive(ctx); err != nil && release == "" && ctx.Err() == nil {
+		defer log.Printf("gnulink was NOT built, but all else was: %v", err)
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "gnulink" })
+	}
+	err := eachTarget(ctx, dist, func(ctx context.Context, dist string, target toolchain.Target) error {
+		return buildEngines(ctx, dist, target, names)
+	})
+	if err != nil || release == "" {
 		return err
 	}
 	return writeRelease(ctx, dist, release)
@@ -82,9 +92,9 @@ func buildPrograms(ctx context.Context, dist string, target toolchain.Target) er
 }
 
 // buildEngines builds ours as an author would, with the gke that was just made.
-func buildEngines(ctx context.Context, dist string, target toolchain.Target) error {
+func buildEngines(ctx context.Context, dist string, target toolchain.Target, names []string) error {
 	gke := filepath.Join(dist, toolchain.Native().String(), toolchain.Native().Program("gke"))
-	for _, name := range engines.Names() {
+	for _, name := range names {
 		b, err := engines.Build(ctx, ".", target, name)
 		if err != nil {
 			return err

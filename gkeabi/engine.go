@@ -18,8 +18,8 @@ type Engine interface {
 	// Think does one job. When ctx ends, because the host said stop or the
 	// time is up, it should return its best answer so far; if it returns the
 	// context's error instead, the last published report stands. Any other
-	// error, or a panic, fails the job and leaves the host unharmed. After a
-	// panic the engine is closed, and the next job gets a new one.
+	// error, a panic or runtime.Goexit fails the job and spares the host. After
+	// those two the engine is closed, and the next job gets a new one.
 	Think(ctx context.Context, job *Job) (Report, error)
 }
 

@@ -85,7 +85,10 @@ func (l *ledger) take(bytes int64) error {
 	return nil
 }
 
-func (l *ledger) fits(bytes int64) bool { return bytes <= min(l.left, l.block) }
+// fits lets a request for nothing, which asks whether a job can run, use some slack.
+func (l *ledger) fits(bytes int64) bool {
+	return bytes <= min(l.left, l.block) || bytes == 0 && l.left > -slack/2
+}
 
 func (l *ledger) refresh(bytes int64) {
 	if bytes > l.credit || time.Since(l.measured) > time.Second {

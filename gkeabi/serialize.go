@@ -1,51 +1,133 @@
 package gkeabi
 
-import "context"
+import (
+	"context"
+	"io"
+	"maps"
+	"slices"
+	"sync/atomic"
+)
 
 // Serialize puts an engine that is not reentrant, such as C code with globals,
-// behind one lock. New runs until it has succeeded once, and all instances
-// share that engine, which is never closed. Jobs take turns in order of
+// behind one lock. All instances share one engine, and closing them leaves it
+// open. It is closed and made anew only after it has panicked, and for a job
+// that has another value of an option WithRestart. Jobs take turns in order of
 // arrival; one that is queued shows as waiting, and can be stopped.
 //
 // Since jobs of different games follow one another, Think must take the
 // options, the log and the position from each job.
 func Serialize(d Descriptor) Descriptor {
-	turn := make(chan struct{}, 1)
-	d.Admit = func(ctx context.Context) (func(), error) {
-		release := func() { <-turn }
-		select {
-		case turn <- struct{}{}: // a free engine answers even if time is up
-			return release, nil
-		default:
-		}
-		select {
-		case turn <- struct{}{}:
-			return release, nil
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-
-	var shared Engine // New runs within a job, so the turn guards these
-	var learned *Descriptor
-	newEngine := d.New
-	if newEngine == nil {
-		return d
-	}
-	d.New = func(env Env) (Engine, error) {
-		if shared == nil {
-			first := env
-			first.Describe = func(d Descriptor) { learned = &d }
-			engine, err := newEngine(first)
-			if err != nil {
+	s := &shared{turn: make(chan struct{}, 1), newEngine: d.New, declared: slices.Clone(d.Options)}
+	d.Admit = s.admit
+	if d.New != nil {
+		d.New = func(env Env) (Engine, error) {
+			if err := s.prepare(env); err != nil {
 				return nil, err
 			}
-			shared = engine
+			return sharer{s, env}, nil
 		}
-		if learned != nil {
-			env.Describe(*learned)
-		}
-		return struct{ Engine }{shared}, nil // hides Close
 	}
 	return d
 }
+
+// shared is the one engine. Only jobs touch it, so the turn guards it.
+type shared struct {
+	turn      chan struct{}
+	newEngine func(Env) (Engine, error)
+	declared  []Option
+
+	engine   Engine
+	madeWith Options
+	learned  *Descriptor
+	panicked atomic.Bool
+}
+
+func (s *shared) admit(ctx context.Context) (func(), error) {
+	select {
+	case s.turn <- struct{}{}: // a free engine answers even if time is up
+		return s.release, nil
+	default:
+	}
+	select {
+	case s.turn <- struct{}{}:
+		return s.release, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (s *shared) release() {
+	defer func() { <-s.turn }()
+	if s.panicked.Swap(false) {
+		s.retire()
+	}
+}
+
+func (s *shared) retire() {
+	closer, ok := s.engine.(io.Closer)
+	if s.engine, s.learned = nil, nil; ok {
+		_ = closer.Close() // it is given up either way
+	}
+}
+
+// prepare sees to an engine that was made with env's options.
+func (s *shared) prepare(env Env) error {
+	if slices.ContainsFunc(s.declared, func(o Option) bool { return o.Restart && env.Options[o.Name] != s.madeWith[o.Name] }) {
+		s.retire()
+	}
+	if s.engine == nil {
+		first, options := env, maps.Clone(env.Options)
+		first.Describe = func(d Descriptor) { s.learned = &d }
+		engine, err := s.newEngine(first)
+		if err != nil {
+			return err
+		}
+		s.engine, s.madeWith = engine, options
+	}
+	if s.learned != nil {
+		env.Describe(*s.learned)
+	}
+	return nil
+}
+
+// watch notes if fn does not return.
+func (s *shared) watch(fn func()) {
+	returned := false
+	defer func() {
+		if !returned {
+			s.panicked.Store(true)
+		}
+	}()
+	fn()
+	returned = true
+}
+
+// A sharer is the engine of one instance.
+type sharer struct {
+	*shared
+	env Env
+}
+
+func (s sharer) Think(ctx context.Context, job *Job) (report Report, err error) {
+	env, watched := s.env, *job
+	env.Options = maps.Clone(job.Options)
+	if err := s.prepare(env); err != nil { // another instance may have had it replaced
+		return report, err
+	}
+	if job.Crew != nil {
+		watched.Crew = watchedCrew{job.Crew, s.shared}
+	}
+	s.watch(func() { report, err = s.engine.Think(ctx, &watched) })
+	return report, err
+}
+
+type watchedCrew struct {
+	Crew
+	shared *shared
+}
+
+func (c watchedCrew) Parallel(fn func(int)) {
+	c.Crew.Parallel(func(worker int) { c.shared.watch(func() { fn(worker) }) })
+}
+
+func (c watchedCrew) Go(fn func()) { c.Crew.Go(func() { c.shared.watch(fn) }) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -17,7 +18,7 @@ import (
 	"github.com/gkekit/gkekit/host"
 )
 
-// lonely is an engine that must never be closed.
+// lonely is an engine that notes being closed.
 type lonely struct {
 	think  func(*gkeabi.Job) gkeabi.Report
 	closed atomic.Bool
@@ -130,6 +131,54 @@ func TestSerializeOutlivesFailures(t *testing.T) {
 	require.ErrorContains(t, err, "first thought")
 	_, err = analyzeEmpty(second, 0)
 	require.NoError(t, err, "the lock is free again")
-	assert.Equal(t, 2, attempts)
+	assert.Equal(t, 3, attempts, "one that failed, one that panicked, and one more")
 	assert.Equal(t, "Learned", second.Info().Name)
+}
+
+func TestSerializeRestartsForAnOption(t *testing.T) {
+	var made []*lonely
+	d := gkeabi.Serialize(gkeabi.Descriptor{
+		Name: "Lonely", Options: []gkeabi.Option{gkeabi.TextOption("weights", "", "").WithRestart()},
+		New: func(env gkeabi.Env) (gkeabi.Engine, error) {
+			made = append(made, &lonely{think: func(*gkeabi.Job) gkeabi.Report { return gkeabi.Report{Explanation: env.Options.Text("weights")} }})
+			return made[len(made)-1], nil
+		},
+	})
+	engines := []*host.Engine{openInstance(t, d), openInstance(t, d)}
+	for _, step := range []struct {
+		engine  int
+		weights string
+		made    int
+	}{{0, "a", 1}, {1, "a", 1}, {1, "b", 2}, {0, "a", 3}, {0, "a", 3}} {
+		require.NoError(t, engines[step.engine].SetOption("weights", step.weights))
+		result, err := analyzeEmpty(engines[step.engine], 0)
+		require.NoError(t, err)
+		assert.Equal(t, step.weights, strings.TrimSpace(result.Explanation))
+		require.Len(t, made, step.made)
+	}
+	assert.Equal(t, []bool{true, true, false}, []bool{made[0].closed.Load(), made[1].closed.Load(), made[2].closed.Load()})
+}
+
+func TestSerializeReplacesAnEngineThatPanicked(t *testing.T) {
+	for name, fault := range map[string]func(*gkeabi.Job){
+		"Think":    func(*gkeabi.Job) { panic("broken") },
+		"Parallel": func(job *gkeabi.Job) { job.Parallel(func(int) { panic("broken") }) },
+		"Go":       func(job *gkeabi.Job) { job.Go(func() { panic("broken") }) },
+		"Goexit":   func(*gkeabi.Job) { runtime.Goexit() },
+	} {
+		broken := &lonely{think: func(job *gkeabi.Job) gkeabi.Report { fault(job); return gkeabi.Report{} }}
+		next := []*lonely{broken, {think: func(*gkeabi.Job) gkeabi.Report { return gkeabi.Report{} }}}
+		d := serialized(func(gkeabi.Env) (engine gkeabi.Engine, err error) {
+			engine, next = next[0], next[1:]
+			return engine, nil
+		})
+		first, second := openInstance(t, d), openInstance(t, d)
+		_, err := second.Run(t.Context(), gkeabi.Request{Kind: gkeabi.KindPrepare}, nil)
+		require.NoError(t, err)
+		_, err = analyzeEmpty(first, 0)
+		require.ErrorIs(t, err, host.ErrFailed, name)
+		assert.True(t, broken.closed.Load(), name)
+		_, err = analyzeEmpty(second, 0)
+		assert.NoError(t, err, name)
+	}
 }

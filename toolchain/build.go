@@ -38,7 +38,10 @@ func (b Build) Library(ctx context.Context) error {
 
 // Program builds an executable, without cgo.
 func (b Build) Program(ctx context.Context) error {
-	return b.run(ctx, "-s -w", nil, "CGO_ENABLED=0")
+	if err := b.run(ctx, "-s -w", nil, "CGO_ENABLED=0"); err != nil || b.Target != Windows386 {
+		return err
+	}
+	return allowLargeAddresses(b.Out)
 }
 
 func (b Build) run(ctx context.Context, link string, mode []string, env ...string) error {

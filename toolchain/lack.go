@@ -13,7 +13,7 @@ import (
 // A Lack is the error for a tool that is missing or unfit.
 type Lack struct {
 	Problem string
-	Remedy  string // a command for Debian or Ubuntu, where there is one
+	Remedy  string // a command for this system, where there is one
 }
 
 func (l *Lack) Error() string { return l.Problem + "\nTo mend it: " + l.Remedy }
@@ -27,7 +27,25 @@ func asRoot(commands ...string) string {
 	return sudo + strings.Join(commands, " && "+sudo)
 }
 
-func aptInstall(packages string) string { return "apt-get install --no-install-recommends " + packages }
+// packages names what to install on each family of systems.
+type packages struct{ debian, fedora, arch string }
+
+func (p packages) install() string {
+	has := func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	}
+	apt := "apt-get install --no-install-recommends " + p.debian
+	switch {
+	case !has("apt-get") && has("dnf"):
+		return asRoot("dnf install " + p.fedora)
+	case !has("apt-get") && has("pacman"):
+		return asRoot("pacman -S --needed " + p.arch)
+	case strings.Contains(p.debian, ":i386"):
+		return asRoot("dpkg --add-architecture i386", "apt-get update", apt)
+	}
+	return asRoot(apt)
+}
 
 // CheckGo returns the version of the go command, or a *Lack.
 func CheckGo(ctx context.Context) (string, error) {
@@ -52,11 +70,11 @@ func (t Target) CheckCC() (string, error) {
 	if err == nil {
 		return path, nil
 	}
-	remedy := asRoot(aptInstall(map[Target]string{
-		Windows386:   "gcc-mingw-w64-i686-win32",
-		WindowsAMD64: "gcc-mingw-w64-x86-64-win32",
-		LinuxAMD64:   "gcc libc6-dev",
-	}[t]))
+	remedy := map[Target]packages{
+		Windows386:   {"gcc-mingw-w64-i686-win32", "mingw32-gcc", "mingw-w64-gcc"},
+		WindowsAMD64: {"gcc-mingw-w64-x86-64-win32", "mingw64-gcc", "mingw-w64-gcc"},
+		LinuxAMD64:   {"gcc libc6-dev", "gcc", "gcc"},
+	}[t].install()
 	if runtime.GOOS == "windows" {
 		remedy = "build on Linux, or put mingw-w64 on PATH"
 	}
@@ -67,8 +85,8 @@ func wineLack(t Target) *Lack {
 	if t == Windows386 {
 		return &Lack{
 			"32-bit Wine, which runs windows-386 code here, is not installed",
-			asRoot("dpkg --add-architecture i386", "apt-get update", aptInstall("wine wine64 wine32:i386")),
+			packages{"wine wine64 wine32:i386", "wine", "wine"}.install(),
 		}
 	}
-	return &Lack{"Wine, which runs Windows code here, is not installed", asRoot(aptInstall("wine wine64"))}
+	return &Lack{"Wine, which runs Windows code here, is not installed", packages{"wine wine64", "wine", "wine"}.install()}
 }

@@ -23,7 +23,7 @@ const (
 func CompilePascal(ctx context.Context, source, out string, flags ...string) error {
 	home, err := Cached(ctx, "fpc-"+pascalVersion+"-win32", func(home string) error {
 		if !exists(pascalRTL) {
-			return &Lack{"Free Pascal's source is not installed", asRoot(aptInstall("fpc-source-" + pascalVersion))}
+			return &Lack{"Free Pascal's source is not installed", asRoot("apt-get install --no-install-recommends fpc-source-" + pascalVersion)}
 		}
 		if err := unpackPascal(ctx, home); err != nil {
 			return err

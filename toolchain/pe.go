@@ -7,6 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+
+	"github.com/gkekit/gkekit/internal/atomicfile"
 )
 
 // exportDirectory is IMAGE_EXPORT_DIRECTORY, which debug/pe does not read.
@@ -109,4 +112,20 @@ func (m *peImage) imports(address uint32) (names []string) {
 		names = append(names, m.name(entry.Name))
 	}
 	return names
+}
+
+// allowLargeAddresses gives a 32-bit program 4 GiB instead of 2, which Go's linker
+// does not. Its runtime sets aside a third of the 2, which a library then lacks.
+func allowLargeAddresses(path string) error {
+	const headerAt, characteristicsAt = 0x3c, 22
+	image, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	flags := &image[binary.LittleEndian.Uint32(image[headerAt:])+characteristicsAt]
+	if *flags&pe.IMAGE_FILE_LARGE_ADDRESS_AWARE != 0 {
+		return nil
+	}
+	*flags |= pe.IMAGE_FILE_LARGE_ADDRESS_AWARE
+	return atomicfile.Write(path, image)
 }

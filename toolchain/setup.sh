@@ -1,29 +1,59 @@
 #!/bin/sh
-# Installs the Debian packages that gkekit needs and this machine lacks.
-# With the argument "test", also those that only the tests need.
+# Installs the Debian packages that gkekit needs and this machine lacks, and never
+# removes one. On Fedora and Arch it prints their command instead.
+# With the argument "test", it adds what only the tests need.
 set -eu
-
-packages="gcc libc6-dev gcc-mingw-w64-i686-win32 gcc-mingw-w64-x86-64-win32
-wine wine64 wine32:i386 patch ca-certificates"
-if [ "${1:-}" = test ]; then
-	packages="$packages gnugo fpc-source-3.2.2 osslsigncode openssl parallel"
-	command -v node >/dev/null || packages="$packages nodejs"
-	command -v npm >/dev/null || packages="$packages npm"
-fi
 
 if ! command -v go >/dev/null; then
 	echo "Go is missing: install Go 1.26 or later from https://go.dev/dl" >&2
 	exit 1
 fi
-if ! command -v apt-get >/dev/null; then
-	echo "This is not Debian or Ubuntu. Install your system's counterparts of:" $packages
+
+has() { command -v "$1" >/dev/null; }
+
+if ! has apt-get; then
+	missing=
+	# need COMMAND FEDORA ARCH
+	need() {
+		if has "$1"; then return; elif has dnf; then shift; elif has pacman; then shift 2; fi
+		case "$missing " in *" $1 "*) ;; *) missing="$missing $1" ;; esac
+	}
+	need gcc gcc gcc
+	need i686-w64-mingw32-gcc mingw32-gcc mingw-w64-gcc
+	need x86_64-w64-mingw32-gcc mingw64-gcc mingw-w64-gcc
+	need wine wine wine
+	need patch patch patch
+	if [ -z "$missing" ]; then
+		:
+	elif has dnf; then
+		echo "Some tools are missing. To install them: sudo dnf install$missing"
+	elif has pacman; then
+		echo "Some tools are missing. To install them: sudo pacman -S --needed$missing"
+	else
+		echo "Install these programs with your system's package manager:$missing"
+	fi
+	[ "${1:-}" != test ] || echo "The tests also use Debian's packages, so some will fail here."
 	exit 0
+fi
+
+installed() { dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed; }
+
+packages="gcc libc6-dev patch ca-certificates"
+has i686-w64-mingw32-gcc || packages="$packages gcc-mingw-w64-i686-win32"
+has x86_64-w64-mingw32-gcc || packages="$packages gcc-mingw-w64-x86-64-win32"
+# Any other Wine, such as WineHQ's, is used as it is: Debian's would replace it.
+if installed wine || ! has wine; then
+	packages="$packages wine wine64 wine32:i386"
+fi
+if [ "${1:-}" = test ]; then
+	packages="$packages gnugo fpc-source-3.2.2 osslsigncode openssl parallel"
+	has node || packages="$packages nodejs"
+	has npm || packages="$packages npm"
 fi
 
 missing=
 for package in $packages; do
-	dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
-		missing="$missing $package"
+	installed "$package" || missing="$missing $package"
 done
 [ -n "$missing" ] || exit 0
 
@@ -31,12 +61,15 @@ echo "These packages are missing, and will be installed:$missing"
 sudo=
 if [ "$(id -u)" != 0 ]; then
 	sudo=sudo
-	if ! command -v sudo >/dev/null; then
+	if ! has sudo; then
 		echo "There is no sudo. Run this as root, then try again: sh $0 $*" >&2
 		exit 1
 	fi
 fi
-$sudo dpkg --add-architecture i386
+case "$missing" in *:i386*) $sudo dpkg --add-architecture i386 ;; esac
 # One source that cannot be reached need not matter; the next step tells.
 $sudo apt-get -q update || true
-$sudo env DEBIAN_FRONTEND=noninteractive apt-get -qy install --no-install-recommends $missing
+if ! $sudo env DEBIAN_FRONTEND=noninteractive apt-get -qy install --no-remove --no-install-recommends $missing; then
+	echo "Nothing was removed. If apt would have to remove packages, the choice is yours: apt-get install$missing" >&2
+	exit 1
+fi

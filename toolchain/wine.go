@@ -128,7 +128,7 @@ func (t Target) systemDir(prefix string) string {
 }
 
 func (t Target) readyFile(prefix string) string {
-	return filepath.Join(t.systemDir(prefix), "gkekit-ready")
+	return filepath.Join(t.systemDir(prefix), "gkekit-ready-10")
 }
 
 // fillPrefix makes or updates the prefix, and marks each target that it serves.
@@ -139,14 +139,17 @@ func fillPrefix(ctx context.Context, prefix string) error {
 		return err
 	}
 	defer log.Close()
-	boot := wine(ctx, "wine", prefix, "wineboot", "--update")
-	boot.Stdout, boot.Stderr = log, log
-	if err := boot.Run(); ctx.Err() != nil {
-		return ctx.Err()
-	} else if err != nil {
-		return &Lack{
-			fmt.Sprintf("Wine could not set up its prefix (%v); see %s", err, log.Name()),
-			fmt.Sprintf("rm -r %q && %s", prefix, asRoot(aptInstall("wine wine64"))),
+	// Wine 8.0 would pose as Windows 7, where engines do not load.
+	for _, step := range [][]string{{"wineboot", "--update"}, {"winecfg", "-v", "win10"}} {
+		cmd := wine(ctx, "wine", prefix, step...)
+		cmd.Stdout, cmd.Stderr = log, log
+		if err := cmd.Run(); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			return &Lack{
+				fmt.Sprintf("Wine could not set up its prefix (%v); see %s", err, log.Name()),
+				fmt.Sprintf("rm -r %q && gke doctor", prefix),
+			}
 		}
 	}
 	for _, t := range []Target{Windows386, WindowsAMD64} {

@@ -14,7 +14,8 @@
 #include <windows.h>
 typedef HANDLE Thread;
 #define THREAD_RESULT DWORD WINAPI
-#define load(path) LoadLibraryA(path)
+/* With a full path, this flag finds the DLLs that lie beside the engine. */
+#define load(path) LoadLibraryExA(_fullpath(NULL, path, 0), NULL, LOAD_WITH_ALTERED_SEARCH_PATH)
 #define symbol(library, name) (void (*)(void)) GetProcAddress(library, name)
 #define start_thread(thread, fn) ((*(thread) = CreateThread(NULL, 0, fn, NULL, 0, NULL)) != NULL)
 #define join_thread(thread) (WaitForSingleObject(thread, INFINITE), CloseHandle(thread))

@@ -53,3 +53,19 @@ func TestGuard(t *testing.T) {
 		assert.ErrorIs(t, err, host.ErrCrashed, "outside a call, exit is exit")
 	})
 }
+
+func TestAFaultIsACrashAtOnce(t *testing.T) {
+	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
+		for _, what := range []string{"null", "overflow"} {
+			engine, err := host.Spawn(kittest.Library(t, target, "./gkeabi/guard/testdata/probe"), host.WithGrace(20*time.Second))
+			require.NoError(t, err)
+			defer engine.Close()
+			require.NoError(t, engine.SetOption("do", what))
+			_, err = engine.Run(t.Context(), gkeabi.Request{
+				Kind: gkeabi.KindAnalyze, Position: goban.Position{Size: goban.Square(9)}, Limits: gkeabi.Limits{Time: time.Second},
+			}, nil)
+			assert.ErrorIs(t, err, host.ErrCrashed, what)
+			assert.Regexp(t, "SIGSEGV|access violation|stack overflow", err.Error())
+		}
+	})
+}

@@ -6,6 +6,7 @@ import "C"
 import (
 	"runtime"
 
+	"github.com/gkekit/gkekit/internal/instance"
 	"github.com/gkekit/gkekit/internal/wire"
 )
 
@@ -26,7 +27,7 @@ func gkekitEnter(call *C.ShimCall) (code C.int32_t) {
 	return C.int32_t(dispatch(library.Load(), call))
 }
 
-func dispatch(l wire.ABI, c *C.ShimCall) wire.Code {
+func dispatch(l *instance.Library, c *C.ShimCall) wire.Code {
 	h, job, serial := wire.Handle(c.handle), wire.Job(c.id), uint32(c.id)
 	index, count := int32(c.index), int32(c.count)
 	switch c.function {
@@ -47,7 +48,9 @@ func dispatch(l wire.ABI, c *C.ShimCall) wire.Code {
 	case C.SHIM_START:
 		return l.Start(h, (*wire.Request)(c.in), (*wire.Move)(c.array), count, (*wire.Job)(c.out))
 	case C.SHIM_WORK:
-		return l.Work(h, job)
+		code := wire.OK
+		outliveGoexit(func() { code = l.Work(h, job) })
+		return code
 	case C.SHIM_STOP:
 		return l.Stop(h, job)
 	case C.SHIM_RESULT:
@@ -62,6 +65,9 @@ func dispatch(l wire.ABI, c *C.ShimCall) wire.Code {
 		return l.ResultText(h, serial, (*byte)(c.array), count)
 	case C.SHIM_ERROR:
 		return l.Error(h, (*byte)(c.array), count)
+	case C.SHIM_WAIT:
+		l.Wait()
+		return wire.OK
 	}
 	return wire.EInternal
 }

@@ -17,17 +17,43 @@
 #define DIRECTIVE(name)
 #endif
 
+#include <string.h>
+
 #include "_cgo_export.h"
+
+/* For the kit's own hosts, and no part of the ABI: returns when the engines of
+ * all closed handles have been released. */
+int32_t GKE_CALL gkekit_wait(void);
 
 #define EXPORT(name) DIRECTIVE(name) __typeof__(name) export_##name __asm__(SYMBOL(name));
 GKE_FUNCTIONS(EXPORT)
+EXPORT(gkekit_wait)
+
+const char *shim_unusable;
+
+/* As the library loads, Go starts on a new thread, and ends the process if it
+ * lacks anything. The linker sends the making of that thread here. */
+void __real_x_cgo_sys_thread_create(void *function, void *argument);
+
+SHIM_PRIVATE void __wrap_x_cgo_sys_thread_create(void *function, void *argument)
+{
+    shim_unusable = shim_obstacle();
+    if (!shim_unusable)
+        __real_x_cgo_sys_thread_create(function, argument);
+}
+
+static int32_t refusal(void)
+{
+    return shim_exiting() ? GKE_E_SHUTDOWN : shim_unusable ? GKE_E_INTERNAL : GKE_OK;
+}
 
 static int32_t enter(ShimCall call)
 {
-    if (shim_exiting())
-        return GKE_E_SHUTDOWN;
+    int32_t code = refusal();
+    if (code < 0)
+        return code;
     ShimFloatMode hosts = shim_mask_float_traps();
-    int32_t code = gkekitEnter(&call);
+    code = gkekitEnter(&call);
     shim_set_float_mode(hosts);
     return code;
 }
@@ -76,6 +102,8 @@ int32_t GKE_CALL export_gke_get_option(GkeHandle h, const char *name, char *buff
 
 int32_t GKE_CALL export_gke_start(GkeHandle h, const GkeRequest *request, const GkeMove *items, int32_t count, GkeJob *job)
 {
+    if (!shim_unusable)
+        shim_relay_signals(); /* those that the host has set up since */
     return ENTER(START, .handle = h, .in = request, .array = items, .count = count, .out = job);
 }
 
@@ -91,7 +119,8 @@ int32_t GKE_CALL export_gke_stop(GkeHandle h, GkeJob job)
 
 int32_t GKE_CALL export_gke_poll(GkeHandle h, GkeJob job, GkeStatus *status)
 {
-    return shim_exiting() ? GKE_E_SHUTDOWN : shim_load_status(h, job, status);
+    int32_t code = refusal();
+    return code < 0 ? code : shim_load_status(h, job, status);
 }
 
 int32_t GKE_CALL export_gke_result(GkeHandle h, GkeJob job, GkeResult *result)
@@ -121,5 +150,19 @@ int32_t GKE_CALL export_gke_result_text(GkeHandle h, uint32_t serial, char *buff
 
 int32_t GKE_CALL export_gke_error(GkeHandle h, char *buffer, int32_t capacity)
 {
-    return ENTER(ERROR, .handle = h, .array = buffer, .count = capacity);
+    if (!shim_unusable || h != 0)
+        return ENTER(ERROR, .handle = h, .array = buffer, .count = capacity);
+    if (capacity < 0 || (capacity > 0 && !buffer))
+        return GKE_E_ARGUMENT;
+    int32_t length = strlen(shim_unusable), fits = length < capacity ? length : capacity - 1;
+    if (capacity > 0) {
+        memcpy(buffer, shim_unusable, fits);
+        buffer[fits] = 0;
+    }
+    return length;
+}
+
+int32_t GKE_CALL export_gkekit_wait(void)
+{
+    return ENTER(WAIT);
 }

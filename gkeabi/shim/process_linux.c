@@ -4,21 +4,35 @@
  * constructor, which runs between the two below. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include "shim.h"
 
 static ShimFloatMode hosts_float_mode;
-static struct sigaction hosts_sigurg, gos_sigurg;
+static const int go_signals[] = {SIGURG, SIGSEGV, SIGBUS, SIGFPE, SIGPIPE};
+static struct sigaction hosts_actions[NSIG], gos_sigurg;
 static struct rlimit hosts_file_limit;
 static char *path;
+
+#define EACH_GO_SIGNAL(number) for (const int *number = go_signals; number < (&go_signals)[1]; number++)
+
+static void after_fork(void)
+{
+    shim_unusable = "this process was forked from the one that loaded the engine, whose threads did not come along: "
+                    "load it after the fork, or start a new process";
+}
 
 __attribute__((constructor(101))) static void before_go(void)
 {
     hosts_float_mode = shim_mask_float_traps(); /* Go's threads inherit the mode */
-    sigaction(SIGURG, NULL, &hosts_sigurg);
+    shim_relay_signals();
+    EACH_GO_SIGNAL(number)
+        sigaction(*number, NULL, &hosts_actions[*number]);
+    pthread_atfork(NULL, NULL, after_fork);
     getrlimit(RLIMIT_NOFILE, &hosts_file_limit);
 
     Dl_info self;
@@ -26,23 +40,39 @@ __attribute__((constructor(101))) static void before_go(void)
         path = realpath(self.dli_fname, NULL); /* now, before the host changes folder */
 }
 
+/* Go reserves over a gigabyte of addresses as it starts, which ulimit -v may forbid. */
+const char *shim_obstacle(void)
+{
+    const size_t needed = (size_t)1600 << 20;
+    void *trial = mmap(NULL, needed, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (trial == MAP_FAILED)
+        return "out of memory: the engine needs 1600 MiB of address space to start";
+    munmap(trial, needed);
+    return NULL;
+}
+
 /* Go preempts goroutines with SIGURG and passes it on to nobody, so a Go host,
  * or a second engine, would lose its own preemption. */
 static void share_sigurg(int number, siginfo_t *info, void *context)
 {
     gos_sigurg.sa_sigaction(number, info, context);
-    if (hosts_sigurg.sa_flags & SA_SIGINFO)
-        hosts_sigurg.sa_sigaction(number, info, context);
+    if (hosts_actions[SIGURG].sa_flags & SA_SIGINFO)
+        hosts_actions[SIGURG].sa_sigaction(number, info, context);
     else
-        hosts_sigurg.sa_handler(number);
+        hosts_actions[SIGURG].sa_handler(number);
 }
 
 __attribute__((constructor)) static void after_go(void)
 {
     shim_set_float_mode(hosts_float_mode);
+    if (shim_unusable) {
+        EACH_GO_SIGNAL(number)
+            sigaction(*number, &hosts_actions[*number], NULL);
+        return;
+    }
 
     sigaction(SIGURG, NULL, &gos_sigurg);
-    void (*hosts)(int) = hosts_sigurg.sa_handler;
+    void (*hosts)(int) = hosts_actions[SIGURG].sa_handler;
     if (hosts != SIG_DFL && hosts != SIG_IGN && hosts != gos_sigurg.sa_handler) {
         struct sigaction both = gos_sigurg;
         both.sa_sigaction = share_sigurg;

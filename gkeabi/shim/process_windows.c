@@ -8,20 +8,76 @@
 
 static HMODULE self;
 static BOOLEAN(WINAPI *shutdown_in_progress)(void);
+static volatile int starting; /* Go is, in a library */
 
 static void *system_function(const WCHAR *library, const char *name)
 {
     return (void *)GetProcAddress(GetModuleHandleW(library), name);
 }
 
-/* Go cannot be unloaded: its threads and exception handlers would stay behind. */
-__attribute__((constructor)) static void pin(void)
+/* GetVersionEx would tell the version that the host was made for. */
+static int windows_is_too_old(void)
 {
+    void(WINAPI * version)(DWORD *, DWORD *, DWORD *) = system_function(L"ntdll.dll", "RtlGetNtVersionNumbers");
+    DWORD major = 0, minor, build;
+    if (version)
+        version(&major, &minor, &build);
+    return major < 10;
+}
+
+/* The linker sends the C runtime's call of DllMain here, so that an engine can
+ * still have its own. */
+BOOL WINAPI __real_DllMain(HINSTANCE module, DWORD reason, void *reserved);
+
+BOOL WINAPI __wrap_DllMain(HINSTANCE module, DWORD reason, void *reserved)
+{
+    if (reason == DLL_PROCESS_ATTACH && windows_is_too_old())
+        return FALSE;
+    return __real_DllMain(module, reason, reserved);
+}
+
+static int system_has(const WCHAR *file)
+{
+    WCHAR path[2 * MAX_PATH] = L"";
+    GetSystemDirectoryW(path, MAX_PATH);
+    return GetFileAttributesW(lstrcatW(path, file)) != INVALID_FILE_ATTRIBUTES;
+}
+
+/* Tries for what Go's first threads and heap will take. */
+static int has_room(void)
+{
+    enum { BLOCKS = 6, BLOCK = 8 << 20 };
+    void *blocks[BLOCKS];
+    int got = 0;
+    while (got < BLOCKS && (blocks[got] = VirtualAlloc(NULL, BLOCK, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE)))
+        got++;
+    for (int i = 0; i < got; i++)
+        VirtualFree(blocks[i], 0, MEM_RELEASE);
+    return got == BLOCKS;
+}
+
+const char *shim_obstacle(void)
+{
+    if (windows_is_too_old())
+        return "the engine needs Windows 10 or later";
+    if (!system_has(L"\\bcryptprimitives.dll"))
+        return "the engine needs bcryptprimitives.dll, which this Wine lacks";
+    if (!has_room())
+        return "out of memory: the engine needs 48 MiB to start";
+
+    /* Go cannot be unloaded: its threads and exception handlers would stay behind. */
     GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, (LPCWSTR)&self, &self);
     shutdown_in_progress = system_function(L"ntdll.dll", "RtlDllShutdownInProgress");
+    starting = 1;
+    return NULL;
 }
 
 void shim_started(void)
+{
+    starting = 0;
+}
+
+void shim_relay_signals(void)
 {
 }
 
@@ -45,8 +101,8 @@ int shim_exiting(void)
 /*
  * As it starts, on a thread of its own, Go changes settings that belong to the
  * whole process. The linker prefers these definitions to kernel32's, under both
- * names by which code can import a function. They pass the call on only in a
- * program, where the process is Go's own.
+ * names by which code can import a function. In a program, where the process is
+ * Go's own, they pass the call on.
  */
 #ifdef _WIN64
 #define IMPORT_NAME(name, bytes) #name
@@ -54,18 +110,27 @@ int shim_exiting(void)
 #define IMPORT_NAME(name, bytes) "_" #name "@" #bytes
 #endif
 
-#define ONLY_IN_A_PROGRAM(name, bytes, otherwise, parameters, arguments) \
+#define INTERCEPT(name, bytes, refused, answer, parameters, arguments) \
     UINT_PTR WINAPI shim_##name parameters __asm__(IMPORT_NAME(name, bytes)); \
     UINT_PTR WINAPI shim_##name parameters \
     { \
-        if (self && self != GetModuleHandleW(NULL)) \
-            return otherwise; \
-        __typeof__(&shim_##name) real = system_function(L"kernel32.dll", #name); \
+        if (refused) \
+            return answer; \
+        static __typeof__(&shim_##name) real; \
+        if (!real) \
+            real = system_function(L"kernel32.dll", #name); \
         return real arguments; \
     } \
     void *shim_import_##name __asm__("__imp_" IMPORT_NAME(name, bytes)) = shim_##name
 
-ONLY_IN_A_PROGRAM(SetUnhandledExceptionFilter, 4, 0, (void *filter), (filter));
-ONLY_IN_A_PROGRAM(SetErrorMode, 4, GetErrorMode(), (UINT mode), (mode));
-ONLY_IN_A_PROGRAM(WerSetFlags, 4, S_OK, (DWORD flags), (flags));
-ONLY_IN_A_PROGRAM(SetProcessPriorityBoost, 8, TRUE, (HANDLE process, BOOL disable), (process, disable));
+INTERCEPT(SetUnhandledExceptionFilter, 4, self, 0, (void *filter), (filter));
+INTERCEPT(SetErrorMode, 4, self, GetErrorMode(), (UINT mode), (mode));
+INTERCEPT(WerSetFlags, 4, self, S_OK, (DWORD flags), (flags));
+INTERCEPT(SetProcessPriorityBoost, 8, self, TRUE, (HANDLE process, BOOL disable), (process, disable));
+
+/* 32-bit Go would also set aside up to 650 MiB of the host's 2 GiB. When that is
+ * refused, it takes addresses as it needs them. */
+#ifndef _WIN64
+INTERCEPT(VirtualAlloc, 16, starting && type == MEM_RESERVE && size >= 64 << 20, 0,
+          (void *address, SIZE_T size, DWORD type, DWORD protection), (address, size, type, protection));
+#endif

@@ -2,7 +2,10 @@ package shim
 
 /*
 #cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
+#cgo LDFLAGS: -Wl,--wrap=x_cgo_sys_thread_create
 #cgo linux LDFLAGS: -ldl
+#cgo windows,386 LDFLAGS: -Wl,--wrap=DllMain@12
+#cgo windows,amd64 LDFLAGS: -Wl,--wrap=DllMain
 #include "shim.h"
 */
 import "C"
@@ -10,9 +13,7 @@ import "C"
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -40,7 +41,7 @@ func Register(d gkeabi.Descriptor) {
 		d.Version = version
 	}
 	l := instance.New(d, filepath.Dir(C.GoString(C.shim_path())))
-	l.Hooks = instance.Hooks{Status: storeStatus, Threads: countThreads, Log: logCrashes}
+	l.Hooks = instance.Hooks{Status: storeStatus, Threads: countThreads, Log: logCrashes, Released: releaseMemory}
 	if !library.CompareAndSwap(unregistered, l) {
 		library.Store(instance.Broken("shim.Register was called twice: a library holds one engine"))
 	}
@@ -48,23 +49,6 @@ func Register(d gkeabi.Descriptor) {
 
 func storeStatus(slot int, h wire.Handle, job wire.Job, status wire.Status) {
 	C.shim_store_status(C.int(slot), C.GkeHandle(h), C.GkeJob(job), (*C.GkeStatus)(unsafe.Pointer(&status)))
-}
-
-var lent struct {
-	sync.Mutex
-	threads int
-}
-
-// countThreads keeps Go's limit on running threads above the lent ones. With
-// none to spare, gke_stop and deadlines would wait some 10 ms for a time slice.
-func countThreads(change int) {
-	const spare = 2
-	lent.Lock()
-	defer lent.Unlock()
-	lent.threads += change
-	if want := max(lent.threads, runtime.NumCPU()) + spare; want > runtime.GOMAXPROCS(0) {
-		runtime.GOMAXPROCS(want)
-	}
 }
 
 // logCrashes is for what nothing can catch, such as a panic in a goroutine of

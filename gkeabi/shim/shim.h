@@ -13,7 +13,7 @@
 enum {
     SHIM_DESCRIBE, SHIM_SUPPORTS, SHIM_OPTION, SHIM_OPEN, SHIM_CLOSE, SHIM_SET_OPTION,
     SHIM_GET_OPTION, SHIM_START, SHIM_WORK, SHIM_STOP, SHIM_RESULT, SHIM_RESULT_MOVE,
-    SHIM_RESULT_MAP, SHIM_RESULT_LABEL, SHIM_RESULT_TEXT, SHIM_ERROR
+    SHIM_RESULT_MAP, SHIM_RESULT_LABEL, SHIM_RESULT_TEXT, SHIM_ERROR, SHIM_WAIT
 };
 
 /* The arguments of any call, on their way into Go. */
@@ -31,7 +31,12 @@ typedef struct ShimCall {
 SHIM_PRIVATE void shim_store_status(int slot, GkeHandle handle, GkeJob job, const GkeStatus *status);
 SHIM_PRIVATE int32_t shim_load_status(GkeHandle handle, GkeJob job, GkeStatus *status);
 
-/* Each system has its own of these three. */
+/* Why Go cannot be entered in this process, or null. */
+SHIM_PRIVATE extern const char *shim_unusable;
+
+/* Each system has its own of these. */
+SHIM_PRIVATE const char *shim_obstacle(void); /* to starting Go, or null */
+SHIM_PRIVATE void shim_relay_signals(void);   /* makes the host's handlers safe beside Go */
 SHIM_PRIVATE const char *shim_path(void); /* of this library */
 SHIM_PRIVATE void shim_started(void);     /* the Go runtime is up */
 SHIM_PRIVATE int shim_exiting(void);      /* Go's threads are gone */

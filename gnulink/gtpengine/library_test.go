@@ -115,3 +115,19 @@ func TestLibraryEndsItsChild(t *testing.T) {
 		})
 	}
 }
+
+func TestLibraryRunsABatchFileWithSpaces(t *testing.T) {
+	target, dir := toolchain.WindowsAMD64, filepath.Join(t.TempDir(), "my engines")
+	require.NoError(t, os.Mkdir(dir, 0o777))
+	batch, transcript := filepath.Join(dir, "run it.bat"), filepath.Join(dir, "what was said")
+	script := `@"` + target.Path(kittest.Program(t, target, puppetPackage)) + `" %1` + "\r\n"
+	require.NoError(t, os.WriteFile(batch, []byte(script), 0o666))
+
+	engine, err := host.Spawn(kittest.Engine(t, target, "gtplink"))
+	require.NoError(t, err)
+	defer engine.Close()
+	require.NoError(t, engine.SetOption("command", `"`+target.Path(batch)+`" "`+target.Path(transcript)+`"`))
+	_, err = engine.Run(t.Context(), gkeabi.Request{Kind: gkeabi.KindPrepare}, nil)
+	require.NoError(t, err)
+	assert.FileExists(t, transcript)
+}

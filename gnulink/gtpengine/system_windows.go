@@ -29,6 +29,17 @@ func decodeLegacy(data []byte) string {
 // startFamily starts a child that has no console window and dies with this
 // process. The function that it returns kills the child and its descendants.
 func startFamily(cmd *exec.Cmd) (kill func(), err error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{HideWindow: true, CreationFlags: windows.CREATE_NO_WINDOW}
+	if isBatchFile(cmd.Path) {
+		if cmd.SysProcAttr.CmdLine, err = batchLine(cmd.Args); err != nil {
+			return nil, err
+		}
+		system, err := windows.GetSystemDirectory()
+		if err != nil {
+			return nil, err
+		}
+		cmd.Path = system + `\cmd.exe`
+	}
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, fmt.Errorf("CreateJobObject: %w", err)
@@ -38,7 +49,6 @@ func startFamily(cmd *exec.Cmd) (kill func(), err error) {
 	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(limits)), uint32(unsafe.Sizeof(*limits)))
 	if err == nil {
-		cmd.SysProcAttr = &syscall.SysProcAttr{HideWindow: true, CreationFlags: windows.CREATE_NO_WINDOW}
 		err = cmd.Start()
 	}
 	if err != nil {

@@ -49,5 +49,5 @@ func replace(path string, data []byte, old fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(temporary, path)
+	return Rename(temporary, path)
 }

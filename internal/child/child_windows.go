@@ -31,7 +31,7 @@ func Stdio() (in, out *os.File, err error) {
 	}
 	in, err1 := private(windows.Stdin, "from the host")
 	out, err2 := private(windows.Stdout, "to the host")
-	if err := errors.Join(err1, err2); err != nil {
+	if err := errors.Join(err1, err2, reportCrashes()); err != nil {
 		return nil, nil, err
 	}
 	// A C runtime that is loaded already has taken note of the old handles.

@@ -6,7 +6,7 @@ import "runtime"
 // namespace begins the machine-wide name of each claim.
 var namespace = "gkekit-cpu"
 
-// Claim takes up to n of the CPUs that this process may use, and that no other
+// Claim takes the best n of the CPUs that this process may use, and that no other
 // job of any gkekit host on this machine has taken. Without that, two hosts
 // would both pin a thread to the first CPU and leave the others idle.
 func Claim(n int) (claimed []int, release func()) {

@@ -2,6 +2,8 @@ package cpus
 
 import (
 	"fmt"
+	"os"
+	"sync"
 
 	"golang.org/x/sys/unix"
 )
@@ -14,14 +16,16 @@ func threadSet() (set unix.CPUSet) {
 	return set
 }
 
-func allowed() (cpus []int) {
-	for cpu := 0; len(cpus) < processSet.Count(); cpu++ {
+// allowed returns the CPUs that this process may use, the best first.
+var allowed = sync.OnceValue(func() []int {
+	var all []processor
+	for cpu := 0; len(all) < processSet.Count(); cpu++ {
 		if processSet.IsSet(cpu) {
-			cpus = append(cpus, cpu)
+			all = append(all, linuxProcessor(os.DirFS("/sys/devices"), cpu))
 		}
 	}
-	return cpus
-}
+	return bestFirst(all)
+})
 
 // claim holds a name in the abstract socket namespace, which needs no file and
 // ends with the process. Nothing listens on it.

@@ -198,7 +198,11 @@ func (d *Driver) start(job Job) (id wire.Job, threads int, err error) {
 // lend starts the threads. Each sends what gke_work returned.
 func (d *Driver) lend(id wire.Job, threads int, pinned []int) <-chan wire.Code {
 	returned := make(chan wire.Code, threads)
-	work := func() { returned <- d.abi.Work(d.handle, id) }
+	work := func() {
+		code := wire.OK
+		defer func() { returned <- code }() // an engine in memory may leave by runtime.Goexit
+		code = d.abi.Work(d.handle, id)
+	}
 	for i := range threads {
 		if i < len(pinned) {
 			go cpus.RunOn(pinned[i], work)

@@ -19,6 +19,7 @@ type round struct {
 
 // help serves the rounds of a job on a lent thread, until the job ends.
 func (j *job) help(worker int) {
+	defer j.await() // after a Goexit too
 	j.in.mu.Lock()
 	defer j.in.mu.Unlock()
 	var served *round
@@ -28,13 +29,20 @@ func (j *job) help(worker int) {
 			continue
 		}
 		served = j.round
-		served.running++
-		j.in.mu.Unlock()
-		j.protect(func() error { served.fn(worker); return nil })
-		j.in.mu.Lock()
-		served.running--
-		j.changed.Broadcast()
+		j.serve(served, worker)
 	}
+}
+
+// serve joins a round, and lets go of the lock meanwhile.
+func (j *job) serve(r *round, worker int) {
+	r.running++
+	j.in.mu.Unlock()
+	defer func() {
+		j.in.mu.Lock()
+		r.running--
+		j.changed.Broadcast()
+	}()
+	j.protect(func() error { r.fn(worker); return nil })
 }
 
 // Parallel implements gkeabi.Crew. While a round is open, another call gets
@@ -100,9 +108,17 @@ func (j *job) Publish(report gkeabi.Report) {
 	})
 }
 
-// protect runs engine code, and turns its error or panic into the job's failure.
+// protect runs engine code, and turns its error, panic or runtime.Goexit into the
+// job's failure. Nothing stops a Goexit, so after one only deferred calls run.
 func (j *job) protect(fn func() error) {
-	if err := catch(fn); err != nil {
+	returned := false
+	defer func() {
+		if !returned {
+			j.fail(&panicError{"the engine called runtime.Goexit" + panicSite(), string(debug.Stack())})
+		}
+	}()
+	err := catch(fn)
+	if returned = true; err != nil {
 		j.fail(err)
 	}
 }

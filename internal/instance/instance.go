@@ -51,6 +51,9 @@ func (in *instance) close() wire.Code {
 	if last := in.job; last != nil {
 		last.stop()
 		in.library.closing.Go(func() { // Close is engine code, which may not run in this call
+			if hook := in.library.Hooks.Released; hook != nil {
+				defer hook()
+			}
 			last.await()
 			in.keeper.close()
 		})

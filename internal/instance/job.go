@@ -36,6 +36,7 @@ type job struct {
 	round    *round
 	stopped  bool
 	gaveUp   bool // the context ended before Think had a report to return
+	late     bool // the time was up when Think returned
 	failure  error
 	panicked bool
 }
@@ -52,9 +53,6 @@ func newJob(in *instance, request gkeabi.Request, board *goban.Board, now time.T
 		j.ctx, j.cancel = context.WithDeadline(context.Background(), now.Add(limit))
 	} else {
 		j.ctx, j.cancel = context.WithCancel(context.Background())
-	}
-	if hook := in.library.Hooks.Threads; hook != nil {
-		hook(request.Threads)
 	}
 	return j
 }
@@ -80,11 +78,16 @@ func (l *Library) Work(h wire.Handle, id wire.Job) wire.Code {
 		}
 		return wire.OK
 	})
-	switch {
-	case joined == nil:
-	case worker == 0:
+	if joined == nil {
+		return code
+	}
+	if hook := l.Hooks.Threads; hook != nil {
+		hook(1)
+		defer hook(-1)
+	}
+	if worker == 0 {
 		joined.lead()
-	default:
+	} else {
 		joined.help(worker)
 	}
 	return code
@@ -129,13 +132,10 @@ func (j *job) end() {
 	case j.failure != nil:
 		j.state = wire.StateFailed
 		j.store(&wire.Report{Text: wire.CleanText(j.failure.Error())})
-	case j.stopped || j.gaveUp && !j.answered():
+	case j.stopped || j.gaveUp && !j.answered() || j.late && !j.complete():
 		j.state = wire.StateStopped
 	default:
 		j.state = wire.StateDone
-	}
-	if hook := j.in.library.Hooks.Threads; hook != nil {
-		hook(-j.request.Threads)
 	}
 	j.in.announce()
 	j.changed.Broadcast()
@@ -157,9 +157,13 @@ func (j *job) await() {
 	})
 }
 
-// lead sees the job through, from admission to its end.
+// lead sees the job through, from admission to its end. The last steps are
+// deferred, as engine code may leave by runtime.Goexit.
 func (j *job) lead() {
 	release := func() {}
+	defer j.locked(j.end)
+	defer j.protect(func() error { release(); return nil })
+	defer j.tidy()
 	j.protect(func() error {
 		if admit := j.in.library.descriptor.Admit; admit != nil {
 			leave, err := admit(j.ctx)
@@ -174,18 +178,21 @@ func (j *job) lead() {
 		})
 		return j.think()
 	})
-	j.cancel()
+}
 
+func (j *job) tidy() {
+	j.cancel()
 	j.drain()
 	var failure error
 	var panicked bool
 	j.locked(func() { failure, panicked = j.failure, j.panicked })
 	j.in.keeper.after(failure, panicked)
-	j.protect(func() error { release(); return nil })
-	j.locked(j.end)
 }
 
 func (j *job) think() error {
+	if _, err := gkeabi.Allocate[byte](0); err != nil { // no room even for what is not asked for
+		return err
+	}
 	engine, err := j.in.keeper.engineFor(j)
 	if err != nil || j.request.Kind == gkeabi.KindPrepare {
 		return err
@@ -200,6 +207,7 @@ func (j *job) think() error {
 	}
 
 	report, err := engine.Think(ctx, &gkeabi.Job{Request: j.request, Options: j.options, Log: j.in.keeper.log.logger, Crew: j})
+	j.locked(func() { j.late = errors.Is(ctx.Err(), context.DeadlineExceeded) })
 	if err != nil {
 		return j.cutShort(ctx, err)
 	}
@@ -227,4 +235,23 @@ func (j *job) cutShort(ctx context.Context, err error) error {
 // answered reports whether the stored report is of any use to the host.
 func (j *job) answered() bool {
 	return j.report.Move != wire.Move{} || j.request.Kind != gkeabi.KindMove && j.report.Has != 0
+}
+
+// complete reports whether the stored report has the parts that the engine's
+// features promise of a job that is done.
+func (j *job) complete() bool {
+	for feature, part := range promises[j.request.Kind] {
+		if j.report.Has&part == 0 && slices.Contains(j.in.descriptor.Features, feature) {
+			return false
+		}
+	}
+	return true
+}
+
+var promises = map[gkeabi.Kind]map[gkeabi.Feature]uint32{
+	gkeabi.KindScore: {gkeabi.FeatureScore: wire.HasScore, gkeabi.FeatureDeadStones: wire.HasStatus},
+	gkeabi.KindAnalyze: {
+		gkeabi.FeatureBestMoves: wire.HasBestMoves, gkeabi.FeatureScore: wire.HasScore, gkeabi.FeatureRange: wire.HasRange,
+		gkeabi.FeatureWinRate: wire.HasWinRate, gkeabi.FeatureOwnership: wire.HasOwnership,
+	},
 }

@@ -57,13 +57,13 @@ func (k *keeper) after(failure error, panicked bool) {
 }
 
 func (k *keeper) retire() {
-	if closer, ok := k.engine.(io.Closer); ok {
+	closer, ok := k.engine.(io.Closer)
+	if k.engine = nil; ok {
 		k.log.failure("Close failed", catch(closer.Close))
 	}
-	k.engine = nil
 }
 
 func (k *keeper) close() {
+	defer k.log.close()
 	k.retire()
-	k.log.close()
 }

@@ -38,10 +38,12 @@ type Hooks struct {
 	// Status hears each change of what gke_poll would say, in order for each
 	// slot. The job is 0 before the first one, and both ids after a close.
 	Status func(slot int, h wire.Handle, job wire.Job, status wire.Status)
-	// Threads hears when lent threads are asked for or, if negative, given back.
+	// Threads hears when a lent thread joins a job or, if negative, leaves it.
 	Threads func(change int)
 	// Log hears of each log file that is opened.
 	Log func(file *os.File)
+	// Released hears when the engine of a closed handle has become garbage.
+	Released func()
 }
 
 // New returns the library of an engine whose files are in dir. With a faulty

@@ -14,6 +14,7 @@ import (
 )
 
 func load(path string, file *toolchain.Binary) (uintptr, error) {
+	letLibrariesResume()
 	// No dialog can come up: a Go program runs with SEM_FAILCRITICALERRORS.
 	const search = windows.LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | windows.LOAD_LIBRARY_SEARCH_DEFAULT_DIRS
 	module, err := windows.LoadLibraryEx(path, 0, search)
@@ -29,6 +30,8 @@ func load(path string, file *toolchain.Binary) (uintptr, error) {
 			return 0, fmt.Errorf("%w: %s needs %s, and one of them, or a DLL that it needs, cannot be found", ErrDependency, path, some(file.Imports, 10))
 		}
 		return 0, fmt.Errorf("%w: %s needs %s, which is not beside it", ErrDependency, path, some(missing, 10))
+	case errors.Is(err, windows.ERROR_DLL_INIT_FAILED):
+		return 0, fmt.Errorf("cannot load %s: it refused to start, as an engine of this kit does before Windows 10", path)
 	case errors.Is(err, windows.ERROR_PROC_NOT_FOUND), errors.Is(err, windows.ERROR_BAD_EXE_FORMAT):
 		return 0, fmt.Errorf("%w: %s needs %s, and one of them is of another version or architecture", ErrDependency, path, some(file.Imports, 10))
 	}

@@ -40,7 +40,7 @@ func TestSoundEnginePasses(t *testing.T) {
 // expect runs the row's check on the engine at path, with the row's defect on.
 func (r row) expect(t *testing.T, path string) {
 	v := &verify.Verifier{Run: regexp.MustCompile("^" + r.check + "$")}
-	if strings.HasSuffix(r.detail, hung) || r.check == "feature/progress" {
+	if strings.HasSuffix(r.detail, hung) || r.check == "feature/progress" || r.check == "manners/fork" {
 		v.Timeout = 3 * time.Second // these wait for it
 	}
 	if strings.HasPrefix(r.check, "builds/") {

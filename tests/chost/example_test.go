@@ -1,12 +1,15 @@
 package chost
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/tests/cengine"
 	"github.com/gkekit/gkekit/tests/internal/ours"
 	"github.com/gkekit/gkekit/toolchain"
 )
@@ -24,4 +27,21 @@ func TestExampleHost(t *testing.T) {
 		assert.Error(t, err)
 		assert.Regexp(t, `^no_such_option: .*no_such_option`, output)
 	})
+}
+
+func TestExampleHostFindsADLLBesideTheEngine(t *testing.T) {
+	target := toolchain.Windows386
+	source := filepath.Join(t.TempDir(), "helper.c")
+	require.NoError(t, os.WriteFile(source, []byte("int help(void) { return 1; }"), 0o666))
+	helper := kittest.CompileC(t, target, "helper.dll", "-shared", source)
+	engine := filepath.Join(filepath.Dir(helper), "engine.dll")
+	require.NoError(t, os.Rename(kittest.CompileC(t, target, "engine.dll",
+		append(cengine.Sources(t), "-shared", "-static-libgcc", "-Wl,--kill-at,-u,_help", helper)...), engine))
+	file, err := toolchain.Inspect(engine)
+	require.NoError(t, err)
+	require.Contains(t, file.Imports, "helper.dll")
+
+	output, err := kittest.Run(t, target, kittest.CompileC(t, target, "host.exe", "../../examples/chost/host.c"), target.Path(engine))
+	require.NoError(t, err, output)
+	assert.Contains(t, output, "Best move: ")
 }

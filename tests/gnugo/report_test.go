@@ -208,3 +208,11 @@ func TestLongGameIsDebians(t *testing.T) {
 		assert.Positive(t, result.Nodes)
 	}
 }
+
+func TestAShortAnalysisIsDoneOnlyWithItsScore(t *testing.T) {
+	engine := gnulink(t, toolchain.LinuxAMD64, 10)
+	for _, p := range replay(t, "GnuGo-Go4")[4:12] {
+		result := run(t, engine, gkeabi.Request{Kind: gkeabi.KindAnalyze, Position: p, Limits: gkeabi.Limits{Time: 5 * time.Millisecond}})
+		assert.True(t, result.Stopped || result.Score != nil && result.BestMoves != nil)
+	}
+}

@@ -93,3 +93,12 @@ func codeBlock(t *testing.T, name, text string) string {
 	require.Failf(t, "no such block", "%s has no shell block with %q", name, text)
 	return ""
 }
+
+func TestTheKitBuildsWithoutGNUGo(t *testing.T) {
+	u := newUser(t, "")
+	u.withoutRunners()
+	u.env = append(u.env, "KIT="+kittest.Root(), "GKE_GNUGO_SOURCE="+filepath.Join(u.dir, "absent.tar.gz"))
+	assert.Contains(t, u.run(`out=$PWD; cd "$KIT"; go run -trimpath ./build -out "$out"`), "gnulink was NOT built")
+	assert.FileExists(t, filepath.Join(u.dir, "windows-386", "refengine.dll"))
+	assert.NoFileExists(t, filepath.Join(u.dir, "windows-386", "gnulink.dll"))
+}

@@ -27,8 +27,10 @@ static DWORD WINAPI linger(void *forever)
 }
 static void leak_thread(void) { CloseHandle(CreateThread(NULL, 0, linger, &mutex, 0, NULL)); }
 static void leak_handle(void) { CreateEventA(NULL, 0, 0, NULL); }
+static void disturb_process(void) {}
 #else
 #include <pthread.h>
+#include <signal.h>
 #include <time.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -59,6 +61,16 @@ static void *linger(void *forever)
 }
 static void leak_thread(void) { pthread_create(&(pthread_t){0}, NULL, linger, &mutex); }
 static void leak_handle(void) { open("/dev/null", O_RDONLY); }
+
+static void disturb_process(void)
+{
+    struct sigaction action;
+    if (defect("hangs-after-fork")) pthread_atfork(NULL, NULL, lock);
+    if (defect("moves-handlers") && sigaction(SIGRTMIN, NULL, &action) == 0) {
+        action.sa_flags |= SA_ONSTACK;
+        sigaction(SIGRTMIN, &action, NULL);
+    }
+}
 #endif
 
 static char chosen_defect[64];
@@ -68,6 +80,7 @@ __attribute__((constructor)) static void choose_defect(void)
     const char *name = getenv("CENGINE_DEFECT");
     if (name) strncpy(chosen_defect, name, sizeof chosen_defect - 1);
     if (defect("exits-at-load")) exit(3);
+    disturb_process();
 }
 
 bool defect(const char *name) { return chosen_defect[0] && strcmp(chosen_defect, name) == 0; }
@@ -106,6 +119,7 @@ void misbehave(void)
     if (defect("leaves-traps-on")) quotient = quotient / zero;
     if (defect("deep-stack")) use_much_stack();
     if (defect("leaks-thread")) leak_thread();
+    for (int i = 0; i < 16 && defect("keeps-threads"); i++) leak_thread();
     if (defect("leaks-handles")) leak_handle();
     if (defect("leaks-memory") && (leaked = malloc(4 << 20))) memset(leaked, 1, 4 << 20);
     if (defect("prints")) puts("thinking...");

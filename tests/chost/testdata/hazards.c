@@ -165,6 +165,31 @@ static void small_stack(void)
     join_thread(start_thread(work_in_64k, library.plain_do ? "deep" : "fault"));
 }
 
+static void exit_goroutine(void)
+{
+    GkeStatus status = {.size = sizeof status};
+    Job job = start_job(&library, "goexit", 2);
+    Thread helper = start_thread(lend, &job);
+    lend(&job);
+    join_thread(helper);
+    if (!library.plain_do)
+        expect(library.gke_poll(job.handle, job.id, &status) == GKE_OK && status.state == GKE_STATE_FAILED, "the job did not fail");
+    work(&library, "fault");
+}
+
+void while_in_go(const char *verb, void (*call)(Thread))
+{
+    volatile int32_t flags[2] = {0, 0};
+    Job job = start_job(&library, chore_at(verb, (uintptr_t)flags), 1);
+    Thread thread = start_thread(lend, &job);
+    while (!flags[0])
+        sleep_ms(1);
+    call(thread);
+    flags[1] = 1;
+    join_thread(thread);
+    end_job(&job);
+}
+
 static Library copy;
 static void enter_copy(void) { work(&copy, "collect"); }
 
@@ -185,6 +210,7 @@ static const Hazard hazards[] = {
     {"poll", NULL, poll_without_go},
     {"busy", NULL, call_with_every_cpu_lent},
     {"stack", NULL, small_stack},
+    {"goexit", NULL, exit_goroutine},
     {"two-runtimes", NULL, nest},
     {0},
 };

@@ -19,6 +19,9 @@ extern Library library;
  * any other engine thinks of a move. */
 void work(const Library *in, const char *chore);
 
+/* Makes a call while the thread that it is given does a chore that waits for it. */
+void while_in_go(const char *verb, void (*call)(Thread));
+
 /* Calls into a copy of the library from within the library. */
 void nest(void);
 

@@ -2,7 +2,9 @@
 
 #include <setjmp.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 
 char *stack_end(void)
 {
@@ -93,6 +95,95 @@ static void raise_urgent(void)
     expect(urgent, "the library swallowed SIGURG");
 }
 
+/* Like .NET, the host has an alternate stack that suits only its SIGSEGV handler. */
+static volatile int signals_taken, inner_signals;
+
+static void use_small_alternate_stack(void)
+{
+    char *guarded = mmap(NULL, 1 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    stack_t small = {.ss_sp = guarded + (63 << 14), .ss_size = 1 << 14};
+    mprotect(small.ss_sp, small.ss_size, PROT_READ | PROT_WRITE);
+    sigaltstack(&small, NULL);
+}
+
+static void on_inner_signal(int number)
+{
+    volatile char frame[4000];
+    memset((char *)frame, number, sizeof frame);
+    inner_signals++;
+}
+
+static void on_signal_with_large_frame(int number, siginfo_t *info, void *context)
+{
+    volatile char frame[100 << 10];
+    greg_t interrupted = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+    for (int i = sizeof frame; i--;)
+        frame[i] = (char)number;
+    raise(SIGUSR2);
+    expect(info->si_signo == number && ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] == interrupted, "a second signal overwrote the first");
+    signals_taken++;
+}
+
+static void take_signals(void)
+{
+    use_small_alternate_stack();
+    signal(SIGUSR2, on_inner_signal);
+    sigaction(SIGRTMIN, &(struct sigaction){.sa_sigaction = on_signal_with_large_frame, .sa_flags = SA_SIGINFO}, NULL);
+}
+
+static void signal_thread(Thread thread)
+{
+    for (int i = 0; i < 300; i++) {
+        int before = signals_taken;
+        pthread_kill(thread, SIGRTMIN);
+        while (signals_taken == before)
+            usleep(50);
+    }
+    expect(inner_signals == signals_taken, "a signal was lost");
+}
+
+static void signal_self(void) { signal_thread(pthread_self()); }
+
+static void signal_goroutines(void)
+{
+    while_in_go("freeze", signal_thread);
+    while_in_go("spin", signal_thread);
+    work(&library, "collect");
+}
+
+static void take_signals_late(void)
+{
+    take_signals();
+    signal_goroutines();
+}
+
+/* The relay of one library must spare the goroutines of another. */
+static void signal_second_library(void)
+{
+    library = load_library(getenv("COPY"));
+    signal_goroutines();
+}
+
+static void call_after_fork(void)
+{
+    int status;
+    announce();
+    pid_t child = fork();
+    if (child == 0) {
+        GkeHandle handle;
+        char reason[256] = "";
+        alarm(20);
+        if (library.plain_do)
+            library.plain_do("collect");
+        expect(library.gke_open(&handle) == GKE_E_INTERNAL && library.gke_poll(1, 1, NULL) == GKE_E_INTERNAL, "a call worked");
+        library.gke_error(0, reason, sizeof reason);
+        expect(strstr(reason, "forked"), "the reason is: %s", reason);
+        leave(0);
+    }
+    expect(waitpid(child, &status, 0) == child && status == 0, "the child ended with status %#x", status);
+    work(&library, "");
+}
+
 /* select breaks on a descriptor above 1023, so a host may rely on this limit. */
 static void limit_files(void)
 {
@@ -125,6 +216,11 @@ const Hazard system_hazards[] = {
     {"sigsegv-after", NULL, take_faults_late},
     {"sigsegv-chained", NULL, chain_faults_late},
     {"sigurg", take_urgent, raise_urgent},
+    {"signal-stack", take_signals, signal_self},
+    {"signal-in-go", take_signals, signal_goroutines},
+    {"signal-late", NULL, take_signals_late},
+    {"signal-two-runtimes", take_signals, signal_second_library},
+    {"fork", NULL, call_after_fork},
     {"file-limit", limit_files, check_file_limit},
     {"pinned", NULL, lend_pinned_thread},
     {0},

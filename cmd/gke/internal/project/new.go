@@ -118,7 +118,7 @@ func addKit(ctx context.Context, m *goModule) (done []string, err error) {
 	if err := errors.Join(os.RemoveAll(partial), toolchain.WriteKit(partial)); err != nil {
 		return nil, err
 	}
-	if err := os.Rename(partial, kit); err != nil {
+	if err := atomicfile.Rename(partial, kit); err != nil {
 		return nil, err
 	}
 	done = []string{fmt.Sprintf("copied kit %s to %s", toolchain.KitID(), kit)}

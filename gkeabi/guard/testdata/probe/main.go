@@ -19,6 +19,8 @@ static int descend(int depth) {
 
 void misbehave(char *what) {
 	if (!strcmp(what, "abort")) abort();
+	if (!strcmp(what, "null")) *(volatile int *)8 = 1;
+	if (!strcmp(what, "overflow")) descend(1 << 20);
 	if (!strcmp(what, "exit")) exit(7);
 	if (!strcmp(what, "_exit")) _exit(8);
 	if (!strcmp(what, "_Exit")) _Exit(9);

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/internal/suspend"
 )
 
 // A Check tests one rule of gke.h.
@@ -73,6 +74,9 @@ func (t *Transcript) Difference(expected *Transcript) (text string, differ bool)
 	return fmt.Sprintf("expected %d lines, got %d", len(expected.Lines), len(t.Lines)), len(t.Lines) != len(expected.Lines)
 }
 
+// StartCheck names the first check that runs the engine's own code.
+const StartCheck = "library/starts"
+
 // DefaultLimit is how long one step of a check, a call or a short job, may take.
 const DefaultLimit = 30 * time.Second
 
@@ -117,21 +121,28 @@ func (w *Watcher) Watch(ctx context.Context, c Check, attempt Attempt) Verdict {
 		ended <- ending{v, err}
 	}()
 
-	step, timer := "starting", time.NewTimer(limit)
-	defer timer.Stop()
+	crashed := func(format string, args ...any) Verdict {
+		if w.hopeless = c.Name == StartCheck; w.hopeless {
+			c.Advice = "Find the fault in the engine's start-up: New, or a prepare job. Its last output, or the option log_file, shows where."
+		}
+		return Verdict{Outcome: Crash, Detail: fmt.Sprintf(format, args...), Advice: c.Advice}
+	}
+	step, timer := "starting", suspend.NewTimer(limit)
+	defer func() { timer.Stop() }()
 	for {
 		select {
 		case step = <-steps:
-			timer.Reset(limit)
+			timer.Stop()
+			timer = suspend.NewTimer(limit)
 		case e := <-ended:
 			if e.err != nil {
-				return Verdict{Outcome: Crash, Detail: fmt.Sprintf("%s: %v", step, e.err), Advice: c.Advice}
+				return crashed("%s: %v", step, e.err)
 			}
 			w.hopeless = e.verdict.Hopeless
 			return e.verdict
 		case <-timer.C:
 			w.hangs++
-			return Verdict{Outcome: Crash, Detail: fmt.Sprintf("%s: hung, with no answer in %v", step, limit), Advice: c.Advice}
+			return crashed("%s: hung, with no answer in %v", step, limit)
 		case <-ctx.Done():
 			return Verdict{Outcome: Skip, Detail: "interrupted"}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/wire"
 )
 
 // Tour calls every function and runs every kind of job, for checks that watch
@@ -50,4 +51,22 @@ func (t *T) Churn() int {
 	}
 	t.Tidy()
 	return answered
+}
+
+// WideRequest returns a short job on the empty board that offers many threads.
+func (t *T) WideRequest() wire.Request {
+	request := t.short().Request
+	request.Threads = 64
+	return request
+}
+
+// Throng starts a job that offers many threads on each of many instances, and
+// lends them none.
+func (t *T) Throng() {
+	wide := t.short()
+	wide.Threads = 64
+	for range leastHandles {
+		t.open().start(wide)
+	}
+	t.Tidy()
 }

@@ -54,7 +54,7 @@ var libraryChecks = []Check{{
 		}
 	},
 }, {
-	Name:        "library/starts",
+	Name:        StartCheck,
 	Description: "an instance takes the given options, and its engine starts",
 	Advice:      "Let gke_open, a prepare job and gke_close work on their own.",
 	Run:         func(t *T) { t.engine() },

@@ -40,6 +40,11 @@ func Do(text string) {
 		fault()
 	case "panic":
 		panic("as asked")
+	case "goexit":
+		runtime.LockOSThread()
+		runtime.Goexit()
+	case "spin":
+		spin((*[2]int32)(unsafe.Pointer(C.words(C.uintptr_t(address)))))
 	case "collect":
 		runtime.GC()
 	case "deep":
@@ -92,6 +97,14 @@ func fault() {
 		}
 	}()
 	*nowhere = 1
+}
+
+// spin is like freeze, but goes through small stacks and the scheduler.
+func spin(flags *[2]int32) {
+	atomic.AddInt32(&flags[0], 1)
+	for atomic.LoadInt32(&flags[1]) == 0 {
+		onOwnThread(func() {})
+	}
 }
 
 // freeze counts itself in flags[0], and keeps its P until flags[1] is set: the

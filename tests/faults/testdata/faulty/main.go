@@ -5,12 +5,34 @@ package main
 #include <stdlib.h>
 
 static void segfault(void) { *(volatile int *)8 = 1; }
+
+static int take(int mib) {
+	static void *volatile block;
+	while (mib > 0 && (block = malloc(20 << 20))) mib -= 20;
+	return mib <= 0;
+}
+
+#ifdef _WIN32
+#include <windows.h>
+
+static LONG WINAPI go_on(EXCEPTION_POINTERS *e) {
+	return e->ExceptionRecord->ExceptionCode == 0xe0000001 ? EXCEPTION_CONTINUE_EXECUTION : EXCEPTION_CONTINUE_SEARCH;
+}
+
+static void resume(void) {
+	AddVectoredExceptionHandler(0, go_on);
+	RaiseException(0xe0000001, 0, 0, NULL);
+}
+#else
+static void resume(void) {}
+#endif
 */
 import "C"
 
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -23,10 +45,10 @@ import (
 
 var pass = gkeabi.Report{Move: goban.Move{Kind: goban.Pass}}
 
-type engine struct{ fault string }
+type engine struct{ fault, thinking string }
 
 func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
-	e.fault = job.Options.Text("fault")
+	e.fault, e.thinking = job.Options.Text("fault"), job.Options.Text("thinking")
 	if child := job.Options.Text("child"); child != "" {
 		if err := exec.Command(child, "600").Start(); err != nil {
 			return pass, err
@@ -46,6 +68,15 @@ func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, err
 		hang()
 	case "segfault":
 		C.segfault()
+	case "resume":
+		C.resume()
+	case "take 1800 MiB":
+		if C.take(1800) == 0 {
+			return pass, errors.New("malloc failed")
+		}
+	case "slow stop":
+		<-ctx.Done()
+		time.Sleep(100 * time.Millisecond)
 	case "abort":
 		C.abort()
 	case "exit 0":
@@ -72,8 +103,12 @@ func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, err
 }
 
 func (e *engine) Close() error {
-	if e.fault == "hang on close" {
+	switch e.fault {
+	case "hang on close":
 		hang()
+	case "slow close":
+		time.Sleep(1500 * time.Millisecond)
+		return os.WriteFile(e.thinking+".closed", nil, 0o600)
 	}
 	return nil
 }
@@ -101,7 +136,12 @@ func init() {
 			gkeabi.PathOption("thinking", "", "A file to create once a job has begun."),
 			gkeabi.PathOption("child", "", "A copy of sleep to start and forget."),
 		},
-		New: func(gkeabi.Env) (gkeabi.Engine, error) { return &engine{}, nil },
+		New: func(gkeabi.Env) (gkeabi.Engine, error) {
+			if os.Getenv("FAULTY_AT_START") != "" {
+				C.segfault()
+			}
+			return &engine{}, nil
+		},
 	})
 }
 

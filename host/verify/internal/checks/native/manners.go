@@ -3,6 +3,7 @@ package native
 import (
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -72,11 +73,37 @@ func (p *process) mannersChecks() []checks.Check {
 		Advice:      "Close every file, pipe, event and thread handle of a job or an instance.",
 		Run:         func(t *checks.T) { levelsOff(t, "handles", 2, func(int) int { return 100 }, handlesInUse) },
 	}, {
+		Name:        "manners/threads",
+		Description: "threads that were only offered leave none of the library's own behind",
+		Advice:      "Size thread pools and GOMAXPROCS by the threads that come and the CPUs. With gkekit, move to the current kit.",
+		Run:         threadsLeft,
+	}, {
+		Name:        "manners/signals",
+		Description: "on Linux, the host's signal handlers stay on the stack that they had",
+		Advice:      "Leave the host's handlers as they are: with SA_ONSTACK added, .NET dies. With gkekit, move to the current kit.",
+		Run:         p.signalStack,
+	}, {
+		Name:        "manners/fork",
+		Description: "on Linux, calls in the child of a fork work or return an error",
+		Advice:      "Note the fork with pthread_atfork, and return GKE_E_INTERNAL in the child. With gkekit, move to the current kit.",
+		Run:         p.fork,
+	}, {
 		Name:        "manners/reload",
 		Description: "the host lives on after unloading the library, and can load it again",
 		Advice:      "End all threads and remove all handlers before the last gke_close returns, or pin the library in memory.",
 		Run:         p.reload,
 	}}
+}
+
+// threadsLeft only warns, like the checks of signals and fork: libraries were
+// released before these rules, and they harm few hosts.
+func threadsLeft(t *checks.T) {
+	before := threadCount()
+	t.Throng()
+	t.Churn() // Go makes its threads as it collects garbage
+	if left, most := threadCount()-before, 24+2*runtime.NumCPU(); left > most {
+		t.Warnf("expected at most %d more threads, got %d", most, left)
+	}
 }
 
 // levelsOff works the engine until a resource has set no new record, beyond

@@ -49,7 +49,10 @@ func (p *process) checks() []checks.Check {
 		Advice:      "Ship every library that it needs beside it, and leave heavy or risky work to the first job.",
 		Run:         func(*checks.T) {}, // Serve has loaded it, or said why not
 	}
-	return slices.Concat([]checks.Check{loads}, p.stackChecks(), checks.All(), p.mannersChecks())
+	all := slices.Concat([]checks.Check{loads}, checks.All(), p.mannersChecks())
+	// A crash at the engine's start must not be blamed on the stack.
+	started := 1 + slices.IndexFunc(all, func(c checks.Check) bool { return c.Name == checks.StartCheck })
+	return slices.Insert(all, started, p.stackChecks()...)
 }
 
 // Serve carries out orders on the library at path until its input ends.
@@ -61,6 +64,7 @@ func Serve(path string, in io.Reader, out io.Writer) error {
 	p, encoder := &process{path: path, stdout: stdout}, gob.NewEncoder(out)
 	send := func(news News) { _ = encoder.Encode(news) } // if the parent has gone, the input ends too
 	send(News{})
+	handleSignal()
 
 	subject := new(checks.Subject)
 	for order := range orders(in) {

@@ -34,3 +34,8 @@ func handlesInUse() (int, error) {
 	files, err := os.ReadDir("/proc/self/fd")
 	return len(files), err
 }
+
+func threadCount() int {
+	threads, _ := os.ReadDir("/proc/self/task")
+	return len(threads)
+}

@@ -77,3 +77,18 @@ func handlesInUse() (count int, err error) {
 	}
 	return count, nil
 }
+
+func threadCount() (count int) {
+	snapshot, err := windows.CreateToolhelp32Snapshot(windows.TH32CS_SNAPTHREAD, 0)
+	if err != nil {
+		return 0
+	}
+	defer func() { _ = windows.CloseHandle(snapshot) }()
+	entry := windows.ThreadEntry32{Size: uint32(unsafe.Sizeof(windows.ThreadEntry32{}))}
+	for err := windows.Thread32First(snapshot, &entry); err == nil; err = windows.Thread32Next(snapshot, &entry) {
+		if entry.OwnerProcessID == windows.GetCurrentProcessId() {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,88 @@
+package faults
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/host/verify"
+	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+func TestSpawnWaitsForASlowClose(t *testing.T) {
+	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
+		s := newScene(t, target)
+		engine := s.spawn("slow close")
+		_, err := engine.Run(t.Context(), move, nil)
+		require.NoError(t, err)
+		require.NoError(t, engine.Close())
+		assert.FileExists(t, s.thinking()+".closed")
+	})
+}
+
+func TestAnEngineMayHandleAnExceptionAndResume(t *testing.T) {
+	for _, target := range []toolchain.Target{toolchain.Windows386, toolchain.WindowsAMD64} {
+		_, err := newScene(t, target).spawn("resume").Run(t.Context(), move, nil)
+		assert.NoError(t, err, target)
+	}
+}
+
+func TestTheRunnerHasAsManyAddressesAsAnyHost(t *testing.T) {
+	_, err := newScene(t, toolchain.Windows386).spawn("take 1800 MiB").Run(t.Context(), move, nil)
+	assert.NoError(t, err)
+}
+
+// The test runs itself as the host, and stops it and its runner for longer than
+// the job's limit and grace together.
+func TestASuspendedHostDoesNotBlameItsEngine(t *testing.T) {
+	if library := os.Getenv("SUSPENDED_HOST"); library != "" {
+		engine, err := host.Spawn(library, host.WithGrace(2*time.Second))
+		require.NoError(t, err)
+		defer engine.Close()
+		require.NoError(t, engine.SetOption("fault", "slow stop"))
+		require.NoError(t, engine.SetOption("thinking", os.Getenv("THINKING")))
+		request := move
+		request.Limits = gkeabi.Limits{Time: time.Second}
+		_, err = engine.Run(t.Context(), request, nil)
+		require.NoError(t, err)
+		return
+	}
+	s := newScene(t, toolchain.LinuxAMD64)
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+	cmd.Env, cmd.Stdout = append(os.Environ(), "SUSPENDED_HOST="+s.faulty(), "THINKING="+s.thinking()), os.Stderr
+	require.NoError(t, cmd.Start())
+	s.awaitThinking()
+	both := append(s.processes(), cmd.Process.Pid)
+	for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGCONT} {
+		for _, pid := range both {
+			_ = syscall.Kill(pid, signal) // on a busy machine the job may be over
+		}
+		if signal == syscall.SIGSTOP {
+			time.Sleep(3500 * time.Millisecond)
+		}
+	}
+	assert.NoError(t, cmd.Wait())
+}
+
+func TestVerifierStopsWhenTheStartCrashes(t *testing.T) {
+	t.Setenv("FAULTY_AT_START", "1")
+	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
+		var bad []verify.Result
+		require.NoError(t, new(verify.Verifier).Library(t.Context(), newScene(t, target).faulty(), func(r verify.Result) {
+			if r.Outcome.Bad() {
+				bad = append(bad, r)
+			}
+		}))
+		require.Len(t, bad, 1)
+		assert.Equal(t, "library/starts", bad[0].Check)
+		assert.Contains(t, bad[0].Advice, "start-up")
+	})
+}
