@@ -30,6 +30,7 @@ GKE_FUNCTIONS(EXPORT)
 EXPORT(gkekit_wait)
 
 const char *shim_unusable;
+_Alignas(8) uint64_t shim_stops[GKE_MAX_HANDLES];
 
 /* As the library loads, Go starts on a new thread, and ends the process if it
  * lacks anything. The linker sends the making of that thread here. */
@@ -114,6 +115,9 @@ int32_t GKE_CALL export_gke_work(GkeHandle h, GkeJob job)
 
 int32_t GKE_CALL export_gke_stop(GkeHandle h, GkeJob job)
 {
+    /* Entering Go takes system calls, which under Wine wait for a busy CPU. A
+     * search that asks its context sees this at once. */
+    __atomic_store_n(&shim_stops[h % GKE_MAX_HANDLES], (uint64_t)h << 32 | job, __ATOMIC_RELEASE);
     return ENTER(STOP, .handle = h, .id = job);
 }
 

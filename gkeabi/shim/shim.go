@@ -41,7 +41,7 @@ func Register(d gkeabi.Descriptor) {
 		d.Version = version
 	}
 	l := instance.New(d, filepath.Dir(C.GoString(C.shim_path())))
-	l.Hooks = instance.Hooks{Status: storeStatus, Threads: countThreads, Log: logCrashes, Released: releaseMemory}
+	l.Hooks = instance.Hooks{Status: storeStatus, Threads: countThreads, Log: logCrashes, Released: releaseMemory, Stopping: stopping}
 	if !library.CompareAndSwap(unregistered, l) {
 		library.Store(instance.Broken("shim.Register was called twice: a library holds one engine"))
 	}
@@ -49,6 +49,10 @@ func Register(d gkeabi.Descriptor) {
 
 func storeStatus(slot int, h wire.Handle, job wire.Job, status wire.Status) {
 	C.shim_store_status(C.int(slot), C.GkeHandle(h), C.GkeJob(job), (*C.GkeStatus)(unsafe.Pointer(&status)))
+}
+
+func stopping(slot int, h wire.Handle, job wire.Job) bool {
+	return atomic.LoadUint64((*uint64)(&C.shim_stops[slot])) == uint64(h)<<32|uint64(job)
 }
 
 // logCrashes is for what nothing can catch, such as a panic in a goroutine of

@@ -31,6 +31,9 @@ typedef struct ShimCall {
 SHIM_PRIVATE void shim_store_status(int slot, GkeHandle handle, GkeJob job, const GkeStatus *status);
 SHIM_PRIVATE int32_t shim_load_status(GkeHandle handle, GkeJob job, GkeStatus *status);
 
+/* The handle and job of each slot's last gke_stop, as handle << 32 | job. */
+SHIM_PRIVATE extern uint64_t shim_stops[GKE_MAX_HANDLES];
+
 /* Why Go cannot be entered in this process, or null. */
 SHIM_PRIVATE extern const char *shim_unusable;
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -27,7 +28,8 @@ const CloseTime = 5 * time.Second
 type Driver struct {
 	abi    wire.ABI
 	handle wire.Handle
-	serial sync.Mutex // over the calls that the ABI wants kept apart
+	latest atomic.Uint32 // the job
+	serial sync.Mutex    // over the calls that the ABI wants kept apart
 }
 
 // A Description is all that an instance says of itself.
@@ -151,6 +153,7 @@ func (d *Driver) Run(ctx context.Context, job Job, progress func(*wire.Report)) 
 	if err != nil {
 		return nil, err
 	}
+	d.latest.Store(uint32(id))
 	var ticks <-chan time.Time
 	if job.Progress {
 		ticks = time.Tick(pollInterval)
@@ -182,6 +185,10 @@ func (d *Driver) Run(ctx context.Context, job Job, progress func(*wire.Report)) 
 	}
 	return report, err
 }
+
+// Interrupt stops the latest job from the calling thread. Ending Run's context
+// does the same, but wakes another thread first.
+func (d *Driver) Interrupt() { d.abi.Stop(d.handle, wire.Job(d.latest.Load())) }
 
 func (d *Driver) start(job Job) (id wire.Job, threads int, err error) {
 	var first *wire.Move

@@ -44,6 +44,8 @@ type Hooks struct {
 	Log func(file *os.File)
 	// Released hears when the engine of a closed handle has become garbage.
 	Released func()
+	// Stopping reports whether a gke_stop of the job is on its way.
+	Stopping func(slot int, h wire.Handle, job wire.Job) bool
 }
 
 // New returns the library of an engine whose files are in dir. With a faulty

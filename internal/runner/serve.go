@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gkekit/gkekit/internal/driver"
@@ -29,6 +30,9 @@ func Serve(path string, in io.Reader, out io.Writer) {
 		if decoder.Decode(&r) != nil {
 			break
 		}
+		if d := s.opened.Load(); d != nil && r.Op == opStop {
+			d.Interrupt() // each thread that must be woken first waits for a busy CPU
+		}
 		requests <- r
 	}
 	close(requests)
@@ -45,7 +49,8 @@ func Serve(path string, in io.Reader, out io.Writer) {
 
 type server struct {
 	driver  *driver.Driver
-	stop    context.CancelFunc // of the latest job
+	opened  atomic.Pointer[driver.Driver] // the same, for Serve
+	stop    context.CancelFunc            // of the latest job
 	jobs    sync.WaitGroup
 	sending sync.Mutex
 	encoder *gob.Encoder
@@ -60,6 +65,7 @@ func (s *server) serve(path string, requests <-chan request, idle chan<- struct{
 	if err != nil {
 		return
 	}
+	s.opened.Store(s.driver)
 	for r := range requests {
 		s.answer(r)
 	}

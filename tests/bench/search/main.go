@@ -24,7 +24,7 @@ import (
 
 var (
 	dist   = flag.String("dist", "dist", "folder that go run ./build has filled")
-	rounds = flag.Int("rounds", 9, "rounds of each comparison; the median counts")
+	rounds = flag.Int("rounds", 9, "rounds of each comparison; the median counts (0 only times stops)")
 	length = flag.Duration("time", 500*time.Millisecond, "length of one search")
 	stops  = flag.Int("stops", 300, "stops to time")
 	side   = flag.Int("size", 19, "size of the board")
@@ -98,6 +98,9 @@ func rate(engine *host.Engine, threads int) float64 {
 }
 
 func compare(what string, measure, baseline func() float64) {
+	if *rounds == 0 {
+		return
+	}
 	var ours, theirs, ratios []float64
 	for round := range *rounds {
 		ours, theirs = append(ours, measure()), append(theirs, baseline())
