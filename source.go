@@ -9,4 +9,5 @@ import "embed"
 //
 //go:embed go.mod go.sum LICENSE source.go
 //go:embed cmd/gkerun engine gkeabi goban host include internal toolchain gnulink/gtpengine
+//go:embed refengine/*.go refengine/internal
 var Source embed.FS

@@ -19,7 +19,8 @@ type Engine interface {
 	// time is up, it should return its best answer so far; if it returns the
 	// context's error instead, the last published report stands. Any other
 	// error, a panic or runtime.Goexit fails the job and spares the host. After
-	// those two the engine is closed, and the next job gets a new one.
+	// those two the engine is closed, and the next job gets a new one. An error
+	// may wrap a Failure, to tell the host what kind it is.
 	Think(ctx context.Context, job *Job) (Report, error)
 }
 
@@ -75,6 +76,9 @@ const (
 	FeatureDeadStones  Feature = "dead_stones"
 	FeatureLabels      Feature = "labels"
 	FeatureExplanation Feature = "explanation"
+	FeaturePrior       Feature = "prior"
+	FeatureLCB         Feature = "lcb"
+	FeatureScoreStdev  Feature = "score_stdev"
 )
 
 // Ways in which an engine behaves.
@@ -95,6 +99,16 @@ const (
 	FeatureSuperko Feature = "superko"
 	// FeatureRectangular accepts boards whose sides differ.
 	FeatureRectangular Feature = "rectangular"
+	// FeatureHandicapBonus promises scores by Rules.HandicapBonus. Any other
+	// engine always sees goban.BonusN, and hosts put the difference in komi.
+	FeatureHandicapBonus Feature = "handicap_bonus"
+	// FeatureCaptureDead promises play and scores by Rules.CaptureDead.
+	FeatureCaptureDead Feature = "capture_dead"
+	// FeatureRestriction promises moves that obey Request.Restriction.
+	FeatureRestriction Feature = "restriction"
+	// FeatureFailureCode says that a failed job has a Failure. The kit claims
+	// it for every engine.
+	FeatureFailureCode Feature = "failure_code"
 )
 
 // Features returns every feature of this revision of gke.
@@ -102,7 +116,9 @@ func Features() []Feature {
 	return []Feature{
 		FeatureBestMoves, FeatureVariations, FeatureScore, FeatureRange, FeatureWinRate,
 		FeatureOwnership, FeatureDeadStones, FeatureLabels, FeatureExplanation,
+		FeaturePrior, FeatureLCB, FeatureScoreStdev,
 		FeatureStop, FeatureProgress, FeatureNodes, FeatureClock, FeatureSeed,
 		FeatureSuperko, FeatureRectangular,
+		FeatureHandicapBonus, FeatureCaptureDead, FeatureRestriction, FeatureFailureCode,
 	}
 }

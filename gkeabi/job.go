@@ -2,6 +2,8 @@ package gkeabi
 
 import (
 	"log/slog"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/gkekit/gkekit/goban"
@@ -32,6 +34,31 @@ type Request struct {
 	// Threads is how many threads the host offers. In a Job it is how many
 	// were agreed on, at least one.
 	Threads int
+	// Restriction is zero unless the engine has FeatureRestriction.
+	Restriction Restriction
+}
+
+// A Restriction keeps a search to some moves, as for a life-and-death problem.
+// The zero Restriction permits all.
+type Restriction struct {
+	// Allow holds the only plays and passes that a player may make, if any are
+	// of that player's color. Avoid holds those that it may not make. A player
+	// who is left with no legal move passes.
+	Allow, Avoid []goban.Move
+	// Depth is for how many moves from the position that holds; 0 counts as 1.
+	// An engine must obey at the first move, and should at the others.
+	Depth int
+}
+
+// IsZero reports whether r permits every move.
+func (r Restriction) IsZero() bool { return len(r.Allow)+len(r.Avoid) == 0 }
+
+// Permits reports whether a play or pass may be made within Depth.
+func (r Restriction) Permits(m goban.Move) bool {
+	if slices.Contains(r.Avoid, m) {
+		return false
+	}
+	return slices.Contains(r.Allow, m) || !slices.ContainsFunc(r.Allow, func(a goban.Move) bool { return a.Color == m.Color })
 }
 
 // Limits end a job, whichever is reached first. With the zero Limits an engine
@@ -71,14 +98,35 @@ func (c Clock) Budget(p goban.Position) time.Duration {
 	return max(budget-margin, time.Millisecond)
 }
 
-// A Job is a request in an engine's hands. In a test, a Job with only a
-// Request works too, on one thread.
+// A Job is a request in an engine's hands. In a test, make one with
+// Descriptor.NewJob.
 type Job struct {
 	Request
 	Options Options
 	Log     *slog.Logger
 	// Crew is set by the kit. Use the methods of Job instead.
 	Crew Crew
+}
+
+// NewJob returns a job for a test to pass to Think. It has the options'
+// defaults, and runs on as many threads as the request offers.
+func (d Descriptor) NewJob(request Request) *Job {
+	request.Threads = max(min(request.Threads, d.MaxThreads), 1)
+	options := Defaults(d.Options)
+	if _, declared := options[LogFile]; !declared {
+		options[LogFile] = ""
+	}
+	return &Job{Request: request, Options: options, Log: slog.New(slog.DiscardHandler)}
+}
+
+// Board plays the position out on a new board, which the caller may change.
+// The kit starts no job whose position is impossible; in a test, one panics.
+func (j *Job) Board() *goban.Board {
+	board, err := goban.NewBoard(j.Position)
+	if err != nil {
+		panic(err)
+	}
+	return board
 }
 
 // A Crew carries out the methods of a Job.
@@ -94,11 +142,16 @@ type Crew interface {
 // worker 0 has returned, so workers must share out work and not wait for one
 // another. A panic in fn ends the context and fails the job.
 func (j *Job) Parallel(fn func(worker int)) {
-	if j.Crew == nil {
-		fn(0)
+	if j.Crew != nil {
+		j.Crew.Parallel(fn)
 		return
 	}
-	j.Crew.Parallel(fn)
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	for worker := 1; worker < j.Threads; worker++ {
+		workers.Go(func() { fn(worker) })
+	}
+	fn(0)
 }
 
 // Go runs fn in a goroutine whose panic fails the job, not the host. Think's

@@ -1,7 +1,6 @@
 package gkeabi
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -13,7 +12,7 @@ import (
 )
 
 // ErrNoMemory is wrapped by the error of Allocate.
-var ErrNoMemory = errors.New("out of memory")
+var ErrNoMemory = error(FailureMemory)
 
 // Allocate is make([]T, n) within the memory budget, which all instances of a
 // library share. Where make would end the host's process, it returns an error.

@@ -2,6 +2,7 @@ package gkeabi
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,8 +134,9 @@ func formatNumber(x float64) string {
 	return strconv.FormatFloat(x, 'g', -1, 64)
 }
 
-// Options holds a checked value for each declared option. A name that was not
-// declared reads as the zero value.
+// Options holds a checked value for each declared option. To read a name that
+// was not declared is a mistake: it panics, which fails the job. Only Options
+// that a test has written by hand, without LogFile, read it as the zero value.
 type Options map[string]string
 
 // Defaults returns the values that a new instance has.
@@ -147,16 +149,22 @@ func Defaults(options []Option) Options {
 }
 
 // Bool returns the value of a switch.
-func (o Options) Bool(name string) bool { return o[name] == "true" }
+func (o Options) Bool(name string) bool { return o.Text(name) == "true" }
 
 // Int returns the value of a whole number.
 func (o Options) Int(name string) int { return int(o.Float(name)) }
 
 // Float returns the value of a number.
 func (o Options) Float(name string) float64 {
-	x, _ := strconv.ParseFloat(o[name], 64) // checked when it was set
+	x, _ := strconv.ParseFloat(o.Text(name), 64) // checked when it was set
 	return x
 }
 
 // Text returns the value of a choice, a text or a path.
-func (o Options) Text(name string) string { return o[name] }
+func (o Options) Text(name string) string {
+	value, declared := o[name]
+	if _, complete := o[LogFile]; complete && !declared {
+		panic(fmt.Sprintf("the option %q is not declared; the descriptor has %s", name, strings.Join(slices.Sorted(maps.Keys(o)), ", ")))
+	}
+	return value
+}

@@ -7,13 +7,15 @@ import "github.com/gkekit/gkekit/goban"
 // rate and ownership value is from Black's side. Maps have an entry for each
 // point, in the order of goban.Size.Index.
 type Report struct {
-	// Move is the move to play. Its color may be left out.
+	// Move is the move to play. Its color may be left out, but not be wrong.
 	Move goban.Move
 
 	Score   *float64 // the expected result by the position's rules, with komi
 	Range   *Range
 	WinRate *float64 // 0 to 1
 	Nodes   int64
+	// ScoreStdev is the standard deviation of the game's final score.
+	ScoreStdev *float64
 
 	// BestMoves runs from best to worst. Empty but not nil, it says that no
 	// move is worth playing.
@@ -38,6 +40,12 @@ type Candidate struct {
 	// Value is the engine's own measure of the move: more is better for the
 	// player who makes it.
 	Value *float64
+	// Prior is the move's probability before any search, from 0 to 1.
+	Prior *float64
+	// LCB is the win rate at the end of its confidence interval that is worse
+	// for the mover. Like WinRate it is Black's, so for White it lies above.
+	LCB        *float64
+	ScoreStdev *float64 // after the move
 	// Variation is the play expected to follow Move, without Move itself.
 	Variation []goban.Move
 }
@@ -92,4 +100,24 @@ func StatusMap(board *goban.Board, dead []goban.Point) []Status {
 		}
 	}
 	return status
+}
+
+// FinalReport returns the report of a game that is over: the count by the
+// board's rules, given the dead stones, with stones in seki marked.
+func FinalReport(board *goban.Board, dead []goban.Point) Report {
+	count, size := board.Count(dead), board.Size()
+	r := Report{
+		Move: goban.Empty.Pass(), BestMoves: []Candidate{}, Status: StatusMap(board, count.Dead),
+		Score: &count.Score, Range: &Range{count.Score, count.Score},
+	}
+	for _, p := range count.Seki {
+		r.Status[size.Index(p)] = Seki
+	}
+	for i, owner := range count.Territory {
+		if owner == goban.Empty && r.Status[i] != Dead {
+			owner = board.At(size.Point(i))
+		}
+		r.Ownership = append(r.Ownership, owner.Sign())
+	}
+	return r
 }

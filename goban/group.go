@@ -5,9 +5,11 @@ import "slices"
 // pointSet is small enough to live on the stack.
 type pointSet [MaxSize]uint32
 
+func (s *pointSet) has(p Point) bool { return s[p.Y]&(1<<p.X) != 0 }
+
 // add reports whether p is new to the set.
 func (s *pointSet) add(p Point) bool {
-	fresh := s[p.Y]&(1<<p.X) == 0
+	fresh := !s.has(p)
 	s[p.Y] |= 1 << p.X
 	return fresh
 }
@@ -20,6 +22,20 @@ func (b *Board) Group(p Point) (stones, liberties []Point) {
 	}
 	stones, border := b.region(p)
 	return stones, slices.DeleteFunc(border, func(q Point) bool { return b.At(q) != Empty })
+}
+
+// Breathless returns the stones that have no liberty, which only setup can leave.
+func (b *Board) Breathless() (points []Point) {
+	var seen pointSet
+	for p := range b.size.Points() {
+		if !seen.has(p) {
+			stones, liberties := b.Group(p)
+			if seen.addAll(stones); len(liberties) == 0 {
+				points = append(points, stones...)
+			}
+		}
+	}
+	return points
 }
 
 // IsEye reports whether p is an eye that c should not fill: all its neighbors
@@ -46,14 +62,20 @@ func (b *Board) IsEye(c Color, p Point) bool {
 
 // region returns the connected points of p's color, and those around them.
 func (b *Board) region(p Point) (inside, border []Point) {
+	return b.size.flood(p, func(q Point) bool { return b.At(q) == b.At(p) })
+}
+
+// flood returns the points that p reaches through those that are open, and the
+// points around them.
+func (s Size) flood(p Point, open func(Point) bool) (inside, border []Point) {
 	var seen pointSet
 	seen.add(p)
 	inside = []Point{p}
 	for i := 0; i < len(inside); i++ {
-		for q := range b.size.Neighbors(inside[i]) {
+		for q := range s.Neighbors(inside[i]) {
 			switch {
 			case !seen.add(q):
-			case b.At(q) == b.At(p):
+			case open(q):
 				inside = append(inside, q)
 			default:
 				border = append(border, q)

@@ -46,6 +46,9 @@ func (c Color) String() string {
 	return [...]string{"Empty", "Black", "White"}[c]
 }
 
+// Letter returns "B" or "W", as SGF and GTP name the players.
+func (c Color) Letter() string { return c.String()[:1] }
+
 // ParseColor reads "b", "black", "w" or "white", in any letter case.
 func ParseColor(text string) (Color, error) {
 	switch strings.ToLower(text) {

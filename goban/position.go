@@ -2,6 +2,9 @@ package goban
 
 import "slices"
 
+// MaxMoves is the most steps that a game may have, setup stones included.
+const MaxMoves = 65536
+
 // Prisoners counts the stones that each player has captured.
 type Prisoners struct{ ByBlack, ByWhite int }
 
@@ -53,6 +56,20 @@ func (p Position) Passes() int {
 	n := 0
 	for n < len(p.Moves) && p.Moves[len(p.Moves)-1-n].Kind == Pass {
 		n++
+	}
+	return n
+}
+
+// ImpliedHandicap returns the handicap of a game that states none: some servers
+// and records give it as Black's first plays in a row. It is 0 if they are
+// fewer than two.
+func (p Position) ImpliedHandicap() int {
+	n := 0
+	for n < len(p.Moves) && p.Moves[n].Kind == Play && p.Moves[n].Color == Black {
+		n++
+	}
+	if n < 2 {
+		return 0
 	}
 	return n
 }

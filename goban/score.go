@@ -2,6 +2,7 @@ package goban
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -10,6 +11,8 @@ import (
 // black and dead white stones border it, White's in the mirror case, and
 // otherwise nobody's. A dead stone's point is its captor's, and a living
 // stone's point is nobody's. Entries of dead that name no stone are ignored.
+//
+// This is GoKnot's rule, which knows no seki. Count has the points that score.
 func (b *Board) Territory(dead []Point) []Color {
 	owners := make([]Color, b.size.Area())
 	for _, p := range dead {
@@ -41,27 +44,57 @@ func (b *Board) Territory(dead []Point) []Color {
 	return owners
 }
 
-// Score counts the game by its rules, komi included, given the dead stones.
-// It is positive when Black leads.
-func (b *Board) Score(dead []Point) float64 {
+// A Count is a game as its rules count it.
+type Count struct {
+	// Score includes komi, and is positive when Black leads.
+	Score float64
+	// Dead holds the stones that are taken off, and Seki those that live
+	// without two eyes. Both are in map order.
+	Dead, Seki []Point
+	// Territory is a map of whose each point is, living stones aside.
+	Territory []Color
+}
+
+// Count counts the game by its rules, given the dead stones. It finds sekis by
+// itself, also while neutral points are still open. Under Rules.CaptureDead no
+// stone is dead.
+func (b *Board) Count(dead []Point) Count {
+	if b.rules.CaptureDead {
+		dead = nil
+	}
+	c := Count{Score: -b.komi - float64(b.rules.Bonus(b.handicap)), Territory: b.Territory(dead)}
+	inSeki := b.findSeki(c.Territory)
 	byArea := b.rules.Scoring == AreaScoring
-	score := -b.komi
-	for i, owner := range b.Territory(dead) {
-		score += owner.Sign()
-		switch stone := b.stones[i]; {
-		case byArea && owner == Empty:
-			score += stone.Sign()
-		case !byArea && stone != Empty:
-			score += owner.Sign() // a dead stone is a prisoner too
+	if !byArea {
+		c.Score += float64(b.prisoners.ByBlack - b.prisoners.ByWhite)
+	}
+	for i, owner := range slices.Clone(c.Territory) {
+		p, stone := b.size.Point(i), b.stones[i]
+		if !byArea && owner != Empty && inSeki[owner].has(p) {
+			// Its owner must capture stones here to have them as prisoners.
+			c.Territory[i] = Empty
+		}
+		c.Score += c.Territory[i].Sign()
+		switch {
+		case stone == Empty:
+		case owner != Empty:
+			if c.Dead = append(c.Dead, p); !byArea {
+				c.Score += c.Territory[i].Sign() // a dead stone is a prisoner too
+			}
+		default:
+			if inSeki[stone].has(p) {
+				c.Seki = append(c.Seki, p)
+			}
+			if byArea {
+				c.Score += stone.Sign()
+			}
 		}
 	}
-	if !byArea {
-		score += float64(b.prisoners.ByBlack - b.prisoners.ByWhite)
-	} else if b.handicap >= 2 {
-		score -= float64(b.handicap)
-	}
-	return score
+	return c
 }
+
+// Score returns the score of Count.
+func (b *Board) Score(dead []Point) float64 { return b.Count(dead).Score }
 
 // FormatScore writes a score from Black's side as "B+11.5", "W+3" or "0",
 // with at most two decimals.

@@ -1,5 +1,5 @@
 // Package goban holds the rules of Go: boards, moves, legality, territory and
-// scoring. It favours clarity over speed; a search wants a board of its own.
+// scoring. It favours clarity over speed; a search wants package engine/board.
 package goban
 
 import (
@@ -96,6 +96,15 @@ func (s Size) Vertex(p Point) string {
 		return fmt.Sprintf("%d,%d", p.X, p.Y)
 	}
 	return columns[p.X:p.X+1] + strconv.Itoa(s.Height-p.Y)
+}
+
+// Vertices names each of the points. The list is never nil.
+func (s Size) Vertices(points []Point) []string {
+	names := make([]string, len(points))
+	for i, p := range points {
+		names[i] = s.Vertex(p)
+	}
+	return names
 }
 
 // ParseVertex reads a name such as "D4", in either letter case.

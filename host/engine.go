@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/driver"
 	"github.com/gkekit/gkekit/internal/wire"
 )
@@ -49,6 +50,14 @@ type Info struct {
 
 // Supports reports whether the engine has a feature.
 func (i Info) Supports(feature gkeabi.Feature) bool { return slices.Contains(i.Features, feature) }
+
+// CheckSize says why the engine cannot play on a board.
+func (i Info) CheckSize(size goban.Size) error {
+	if err := size.Validate(); err != nil {
+		return err
+	}
+	return wire.CheckSize(i.Name, i.MinSize, i.MaxSize, i.Features, size)
+}
 
 func newEngine(b backend, options []Option) (*Engine, error) {
 	e := &Engine{backend: b, running: make(chan struct{}, 1)}
@@ -131,7 +140,7 @@ func (e *Engine) explain(err error) error {
 		return nil
 	case e.gone != nil:
 		return e.gone
-	case errors.Is(err, ErrCrashed) || errors.Is(err, ErrHung):
+	case Lost(err):
 		e.gone = err
 		return err
 	case errors.As(err, new(*wire.Refusal)):

@@ -1,10 +1,12 @@
 // Package host loads gke engines and runs their jobs. It needs no cgo.
 //
 // Spawn, Open and New all give an Engine. Prefer Spawn: it takes a library of
-// any target, and survives whatever the engine does.
+// any target, and survives whatever the engine does. A Player puts an Engine in
+// a game: it restarts it, judges its moves, charges its clock and counts.
 package host
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -28,7 +30,8 @@ var (
 )
 
 // Why a call fails. After ErrRefused and ErrFailed the engine is still usable;
-// after the others every call fails, and only Close is left to do.
+// after the others every call fails, and only Close is left to do. ErrFailed
+// comes with a gkeabi.Failure.
 var (
 	ErrRefused = errors.New("the engine refused")
 	ErrFailed  = errors.New("the job failed")
@@ -55,6 +58,12 @@ func WithoutPinning() Option { return func(e *Engine) { e.unpinned = true } }
 //
 // The child is the program that toolchain.Runner finds or builds.
 func Spawn(path string, options ...Option) (*Engine, error) {
+	return SpawnContext(context.Background(), path, options...)
+}
+
+// SpawnContext is Spawn that gives up when ctx ends. That matters where Wine or
+// a runner must first be set up. Once it has returned, ctx has no effect.
+func SpawnContext(ctx context.Context, path string, options ...Option) (*Engine, error) {
 	file, err := loader.Check(path)
 	if err != nil {
 		return nil, err
@@ -62,7 +71,7 @@ func Spawn(path string, options ...Option) (*Engine, error) {
 	if file.Target.OS != "windows" && file.Target != toolchain.Native() {
 		return nil, fmt.Errorf("%w: %s is built for %v, which cannot run here", ErrArchitecture, path, file.Target)
 	}
-	client, err := runner.Start(file.Target, path, time.Minute)
+	client, err := runner.Start(ctx, file.Target, path, time.Minute)
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", path, err)
 	}

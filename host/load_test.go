@@ -109,7 +109,7 @@ func TestALibraryPlaysWhereverItLies(t *testing.T) {
 		position.Size.Height = 13
 		_, err = engine.Run(t.Context(), gkeabi.Request{Kind: gkeabi.KindMove, Position: position}, nil)
 		assert.ErrorIs(t, err, host.ErrRefused)
-		assert.ErrorContains(t, err, "Minimal plays only on square boards, not 9x13")
+		assert.ErrorContains(t, err, "Minimal cannot play on 9x13: its boards are square")
 	}
 	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) { play(t, host.Spawn, target) })
 	t.Run("in this process", func(t *testing.T) { play(t, host.Open, toolchain.Native()) })

@@ -31,6 +31,10 @@ type Result struct {
 // its own, as long as there is one that no other job on this machine has, unless
 // the engine was opened WithoutPinning.
 //
+// If the engine lacks a feature that the request needs, Run does what it can: it
+// moves a handicap bonus into komi, counts the board itself, and filters the
+// best moves. Info.Caveats says what that leaves open.
+//
 // When ctx ends, the job is stopped, and Run returns its best answer so far with
 // no error. If progress is not nil, it is called on Run's goroutine with newer
 // reports as the job goes on; a slow one misses some.
@@ -49,7 +53,7 @@ func (e *Engine) Run(ctx context.Context, request gkeabi.Request, progress func(
 
 	request.Threads = cmp.Or(request.Threads, runtime.NumCPU())
 	job := driver.Job{Progress: progress != nil}
-	job.Request, job.Items = wire.EncodeRequest(request)
+	job.Request, job.Items = wire.EncodeRequest(info.simplify(request))
 	if request.Kind != gkeabi.KindPrepare && !e.unpinned {
 		var release func()
 		job.CPUs, release = cpus.Claim(min(max(request.Threads, 1), info.MaxThreads))
@@ -63,11 +67,11 @@ func (e *Engine) Run(ctx context.Context, request gkeabi.Request, progress func(
 	start := time.Now()
 	result := func(r *wire.Report) Result {
 		report, territory := r.Decode(request.Position.Size)
-		return Result{report, territory, r.State == wire.StateStopped, time.Since(start)}
+		return info.amend(Result{report, territory, r.State == wire.StateStopped, time.Since(start)}, request)
 	}
 	report, err := e.watch(ctx, job, timeAllowed(request.Limits), cmp.Or(e.grace, grace), func(r *wire.Report) { progress(result(r)) })
 	if err = e.explain(err); err == nil && report.State == wire.StateFailed {
-		err = fmt.Errorf("%w: %s", ErrFailed, report.Text)
+		err = jobError(report)
 	}
 	if err != nil || !settled && report.State != wire.StateDone {
 		e.mu.Lock()

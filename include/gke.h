@@ -79,7 +79,7 @@ extern "C" {
 #define GKE_API
 #endif
 
-#define GKE_VERSION 1
+#define GKE_VERSION 2
 
 /* Limits. */
 #define GKE_MIN_BOARD 2
@@ -123,6 +123,9 @@ extern "C" {
 #define GKE_FEATURE_DEAD_STONES "dead_stones" /* status and territory maps of a score job; an analyze job may have them */
 #define GKE_FEATURE_LABELS "labels"           /* when there is a move to explain */
 #define GKE_FEATURE_EXPLANATION "explanation"
+#define GKE_FEATURE_PRIOR "prior"             /* of the best move */
+#define GKE_FEATURE_LCB "lcb"                 /* of the best move, given time */
+#define GKE_FEATURE_SCORE_STDEV "score_stdev"
 /* These promise behaviour: */
 #define GKE_FEATURE_STOP "stop"               /* gke_stop and time_ms end a job promptly */
 #define GKE_FEATURE_PROGRESS "progress"       /* a long analyze job reports as it goes */
@@ -131,6 +134,12 @@ extern "C" {
 #define GKE_FEATURE_SEED "seed"               /* new instances give one report for one request, on one thread, with no limit but nodes */
 #define GKE_FEATURE_SUPERKO "superko"         /* obeys superko; others may know only simple ko */
 #define GKE_FEATURE_RECTANGULAR "rectangular" /* takes boards whose sides differ */
+/* An engine without one of the next three may refuse what needs it with
+ * GKE_E_UNSUPPORTED, and one of revision 1 cannot even see handicap_bonus. */
+#define GKE_FEATURE_HANDICAP_BONUS "handicap_bonus" /* takes GKE_BONUS_*; for others, put the difference in komi */
+#define GKE_FEATURE_CAPTURE_DEAD "capture_dead"     /* takes GKE_FLAG_CAPTURE_DEAD */
+#define GKE_FEATURE_RESTRICTION "restriction"       /* takes GKE_MOVE_ALLOW and GKE_MOVE_AVOID */
+#define GKE_FEATURE_FAILURE_CODE "failure_code"     /* a failed job's report has a GKE_FAILURE_* */
 
 /* An instance of the engine. Never 0, and not soon used again once closed. */
 typedef uint32_t GkeHandle;
@@ -148,6 +157,11 @@ typedef uint32_t GkeJob;
 #define GKE_MOVE_PASS 2   /* x and y are ignored in input, and 0 in output */
 #define GKE_MOVE_RESIGN 3 /* output only, as a report's move; x and y are 0 */
 #define GKE_MOVE_SETUP 4  /* input only: overwrites a point, with GKE_EMPTY too, and captures nothing */
+/* Input only, anywhere among the items, and no part of the position. A player
+ * who has any allowed moves may make only those, and never an avoided one. One
+ * who is left with no legal move passes. x and y of -1 stand for a pass. */
+#define GKE_MOVE_ALLOW 5
+#define GKE_MOVE_AVOID 6
 
 /* A move, or an item of a position. An array element: it will never grow. */
 typedef struct GkeMove {
@@ -194,8 +208,14 @@ typedef struct GkeOption {
 #define GKE_JOB_SCORE 4   /* take the game as over: dead stones and the score */
 
 /* GkeRequest.scoring */
-#define GKE_SCORING_TERRITORY 0 /* territory and prisoners, as in Japan */
-#define GKE_SCORING_AREA 1      /* territory and stones; White gets `handicap` points if that is 2 or more */
+#define GKE_SCORING_TERRITORY 0 /* territory and prisoners, as in Japan: a seki has no territory */
+#define GKE_SCORING_AREA 1      /* territory and stones; White gets the handicap bonus */
+
+/* GkeRequest.handicap_bonus: what White gets under area scoring for a handicap
+ * of N stones, if N is 2 or more. */
+#define GKE_BONUS_N 0           /* as in Chinese rules */
+#define GKE_BONUS_N_MINUS_ONE 1 /* as in AGA rules */
+#define GKE_BONUS_NONE 2
 
 /* GkeRequest.ko */
 #define GKE_KO_SIMPLE 0
@@ -206,6 +226,7 @@ typedef struct GkeOption {
 #define GKE_FLAG_SUICIDE 1       /* suicide of two or more stones is legal */
 #define GKE_FLAG_CLOCK 2         /* the clock_* fields count */
 #define GKE_FLAG_UNTIL_STOPPED 4 /* lifts the default limit; an engine with no more to do may still end */
+#define GKE_FLAG_CAPTURE_DEAD 8  /* the board counts as it stands, as in Tromp-Taylor: capture before passing, and a score job has no dead stones */
 
 /*
  * A job carries its whole position: there is no play or undo. The first limit
@@ -238,6 +259,11 @@ typedef struct GkeRequest {
     uint32_t clock_period_ms;
     int32_t clock_periods; /* 0 is no byo-yomi */
     int32_t clock_stones;
+    /* Since revision 2: */
+    int32_t handicap_bonus;
+    /* For how many moves from the position the allowed and avoided moves hold; 0
+     * counts as 1. An engine must obey at the first, and should at the others. */
+    int32_t restriction_depth;
 } GkeRequest;
 
 /* A job's state. It only moves forward, and ends in one of the last three. */
@@ -245,7 +271,16 @@ typedef struct GkeRequest {
 #define GKE_STATE_RUNNING 2
 #define GKE_STATE_DONE 3    /* by itself or by a limit; a move job has a move */
 #define GKE_STATE_STOPPED 4 /* by gke_stop, or out of time with no answer yet; the report may be empty */
-#define GKE_STATE_FAILED 5  /* the report has only a text, which says why; the instance stays usable */
+#define GKE_STATE_FAILED 5  /* the report has only a text and a failure, which say why; the instance stays usable */
+
+/* GkeResult.failure */
+#define GKE_FAILURE_OTHER 1
+#define GKE_FAILURE_START 2  /* the engine could not set itself up, as when its weights are missing */
+#define GKE_FAILURE_BUG 3    /* a panic, an exception or a broken assertion was caught */
+#define GKE_FAILURE_MOVE 4   /* it had no move, or one off the board or of the wrong colour */
+#define GKE_FAILURE_MEMORY 5 /* memory ran out */
+#define GKE_FAILURE_CRASH 6  /* a program that the engine runs has died */
+#define GKE_FAILURE_HANG 7   /* or did not answer */
 
 /* What a report knows. */
 #define GKE_HAS_SCORE 1
@@ -255,6 +290,9 @@ typedef struct GkeRequest {
 #define GKE_HAS_OWNERSHIP 16
 #define GKE_HAS_STATUS 32 /* the status map and the territory map */
 #define GKE_HAS_VALUE 64  /* GkeCandidate only */
+#define GKE_HAS_PRIOR 128 /* GkeCandidate only */
+#define GKE_HAS_LCB 256   /* GkeCandidate only */
+#define GKE_HAS_SCORE_STDEV 512
 
 typedef struct GkeStatus {
     uint32_t size;
@@ -285,17 +323,24 @@ typedef struct GkeResult {
     uint32_t nodes_hi;
     int32_t move_count; /* for gke_result_move */
     int32_t label_count; /* for gke_result_label */
+    /* Since revision 2: */
+    float score_stdev; /* the standard deviation of the game's final score */
+    int32_t failure;   /* 0 unless the job failed */
 } GkeResult;
 
 typedef struct GkeCandidate {
     uint32_t size;
-    uint32_t has; /* GKE_HAS_SCORE, GKE_HAS_WIN_RATE, GKE_HAS_VALUE */
+    uint32_t has; /* the GKE_HAS_* of the numbers below */
     GkeMove move; /* a legal play, or a pass */
     uint32_t visits_lo;
     uint32_t visits_hi;
     float win_rate; /* after the move */
     float score;    /* after the move */
     float value;    /* the engine's own measure: more is better for the mover */
+    /* Since revision 2: */
+    float prior; /* the move's probability before any search, 0 to 1 */
+    float lcb;   /* win_rate at the end of its confidence interval that is worse for the mover, 0 to 1 */
+    float score_stdev; /* after the move */
 } GkeCandidate;
 
 typedef struct GkeLabel {
@@ -312,7 +357,7 @@ typedef struct GkeLabel {
  * points is never split: it is Black's if only black stones that are not dead
  * and dead white stones border it, White's in the mirror case, and otherwise
  * GKE_EMPTY, as is an empty board. A dead stone's point is its captor's, and any
- * other stone's point is GKE_EMPTY. */
+ * other stone's point is GKE_EMPTY. This rule knows no seki, though the score does. */
 #define GKE_MAP_TERRITORY 3
 
 #define GKE_STONE_NONE 0 /* exactly the empty points */
@@ -374,13 +419,13 @@ GKE_API int32_t GKE_CALL gke_get_option(GkeHandle handle, const char *name, char
  * simple ko. Superko counts the boards just before and after each play or pass.
  *
  * GKE_E_BUSY         the last job has not ended
- * GKE_E_UNSUPPORTED  an unknown job kind (0 too), scoring, ko rule or flag; an
- *                    item that is not a play, pass or setup; a board that this
- *                    engine does not take
+ * GKE_E_UNSUPPORTED  an unknown job kind (0 too), scoring, ko rule, handicap
+ *                    bonus or flag; an item of a kind that is not for input; a
+ *                    board or a feature that this engine does not take
  * GKE_E_POSITION     a side outside GKE_MIN_BOARD to GKE_MAX_BOARD; an item off
  *                    the board or with no valid colour; a play on a stone
  * GKE_E_ARGUMENT     to_move, komi, handicap or prisoners out of range; negative
- *                    threads, clock_periods or clock_stones
+ *                    threads, clock_periods, clock_stones or restriction_depth
  * GKE_E_LIMIT        more than GKE_MAX_ITEMS items
  */
 GKE_API int32_t GKE_CALL gke_start(GkeHandle handle, const GkeRequest *request, const GkeMove *items, int32_t count, GkeJob *job);
@@ -490,8 +535,8 @@ static inline const char *gke_code_text(int32_t code)
 
 /* One layout serves every target: a compiler that disagrees stops here. */
 typedef char gke_layout_check[sizeof(GkeMove) == 16 && sizeof(GkeInfo) == 276 && sizeof(GkeOption) == 1928 &&
-    sizeof(GkeRequest) == 88 && sizeof(GkeStatus) == 44 && sizeof(GkeResult) == 64 &&
-    sizeof(GkeCandidate) == 44 && sizeof(GkeLabel) == 28 ? 1 : -1];
+    sizeof(GkeRequest) == 96 && sizeof(GkeStatus) == 44 && sizeof(GkeResult) == 72 &&
+    sizeof(GkeCandidate) == 56 && sizeof(GkeLabel) == 28 ? 1 : -1];
 
 #ifdef __cplusplus
 }

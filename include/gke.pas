@@ -13,7 +13,7 @@ unit gke;
 interface
 
 const
-  GKE_VERSION = 1;
+  GKE_VERSION = 2;
 
   { Limits }
   GKE_MIN_BOARD = 2;
@@ -53,6 +53,9 @@ const
   GKE_FEATURE_DEAD_STONES = 'dead_stones';
   GKE_FEATURE_LABELS = 'labels';
   GKE_FEATURE_EXPLANATION = 'explanation';
+  GKE_FEATURE_PRIOR = 'prior';
+  GKE_FEATURE_LCB = 'lcb';
+  GKE_FEATURE_SCORE_STDEV = 'score_stdev';
   GKE_FEATURE_STOP = 'stop';
   GKE_FEATURE_PROGRESS = 'progress';
   GKE_FEATURE_NODES = 'nodes';
@@ -60,6 +63,10 @@ const
   GKE_FEATURE_SEED = 'seed';
   GKE_FEATURE_SUPERKO = 'superko';
   GKE_FEATURE_RECTANGULAR = 'rectangular';
+  GKE_FEATURE_HANDICAP_BONUS = 'handicap_bonus';
+  GKE_FEATURE_CAPTURE_DEAD = 'capture_dead';
+  GKE_FEATURE_RESTRICTION = 'restriction';
+  GKE_FEATURE_FAILURE_CODE = 'failure_code';
 
   { Colours }
   GKE_EMPTY = 0;
@@ -72,6 +79,8 @@ const
   GKE_MOVE_PASS = 2;
   GKE_MOVE_RESIGN = 3;
   GKE_MOVE_SETUP = 4;
+  GKE_MOVE_ALLOW = 5;
+  GKE_MOVE_AVOID = 6;
 
   { TGkeOption.OptionType }
   GKE_OPTION_BOOL = 1;
@@ -91,6 +100,11 @@ const
   GKE_SCORING_TERRITORY = 0;
   GKE_SCORING_AREA = 1;
 
+  { TGkeRequest.HandicapBonus }
+  GKE_BONUS_N = 0;
+  GKE_BONUS_N_MINUS_ONE = 1;
+  GKE_BONUS_NONE = 2;
+
   { TGkeRequest.Ko }
   GKE_KO_SIMPLE = 0;
   GKE_KO_POSITIONAL = 1;
@@ -100,6 +114,7 @@ const
   GKE_FLAG_SUICIDE = 1;
   GKE_FLAG_CLOCK = 2;
   GKE_FLAG_UNTIL_STOPPED = 4;
+  GKE_FLAG_CAPTURE_DEAD = 8;
 
   { A job's state }
   GKE_STATE_WAITING = 1;
@@ -107,6 +122,15 @@ const
   GKE_STATE_DONE = 3;
   GKE_STATE_STOPPED = 4;
   GKE_STATE_FAILED = 5;
+
+  { TGkeResult.Failure }
+  GKE_FAILURE_OTHER = 1;
+  GKE_FAILURE_START = 2;
+  GKE_FAILURE_BUG = 3;
+  GKE_FAILURE_MOVE = 4;
+  GKE_FAILURE_MEMORY = 5;
+  GKE_FAILURE_CRASH = 6;
+  GKE_FAILURE_HANG = 7;
 
   { What a report knows }
   GKE_HAS_SCORE = 1;
@@ -116,6 +140,9 @@ const
   GKE_HAS_OWNERSHIP = 16;
   GKE_HAS_STATUS = 32;
   GKE_HAS_VALUE = 64;
+  GKE_HAS_PRIOR = 128;
+  GKE_HAS_LCB = 256;
+  GKE_HAS_SCORE_STDEV = 512;
 
   { Maps }
   GKE_MAP_OWNERSHIP = 1;
@@ -192,6 +219,8 @@ type
     ClockPeriodMs: Cardinal;
     ClockPeriods: Integer;
     ClockStones: Integer;
+    HandicapBonus: Integer;
+    RestrictionDepth: Integer;
   end;
 
   PGkeStatus = ^TGkeStatus;
@@ -221,6 +250,8 @@ type
     NodesHi: Cardinal;
     MoveCount: Integer;
     LabelCount: Integer;
+    ScoreStdev: Single;
+    Failure: Integer;
   end;
 
   PGkeCandidate = ^TGkeCandidate;
@@ -233,6 +264,9 @@ type
     WinRate: Single;
     Score: Single;
     Value: Single;
+    Prior: Single;
+    Lcb: Single;
+    ScoreStdev: Single;
   end;
 
   PGkeLabel = ^TGkeLabel;

@@ -25,6 +25,8 @@ type
   public
     { A GKE_E_* code, or 0 if the library did not load or a job failed. }
     Code: Integer;
+    { Why a job failed: a GKE_FAILURE_*, or 0 if the engine does not say. }
+    Failure: Integer;
   end;
 
   TGkeEngine = class
@@ -112,12 +114,13 @@ begin
   SetString(Result, Chars, StrLen(Chars));
 end;
 
-procedure RaiseError(Code: Integer; const Text: string);
+procedure RaiseError(Code: Integer; const Text: string; Failure: Integer = 0);
 var
   Error: EGkeError;
 begin
   Error := EGkeError.Create(Text);
   Error.Code := Code;
+  Error.Failure := Failure;
   raise Error;
 end;
 
@@ -287,6 +290,16 @@ begin
     Request := Game.Request;
     Items := Game.Moves;
   end;
+  if (Request.HandicapBonus <> GKE_BONUS_N) and not Supports(GKE_FEATURE_HANDICAP_BONUS) then
+  begin
+    { The engine gives White all N points, so komi makes up for that. }
+    if (Request.Scoring = GKE_SCORING_AREA) and (Request.Handicap >= 2) then
+      if Request.HandicapBonus = GKE_BONUS_NONE then
+        Request.Komi := Request.Komi - Request.Handicap
+      else
+        Request.Komi := Request.Komi - 1;
+    Request.HandicapBonus := GKE_BONUS_N;
+  end;
   Request.Kind := Kind;
   Request.Flags := Request.Flags or Flags;
   Request.Seed := FSeed;
@@ -421,7 +434,7 @@ begin
   Serial := Fresh.Head.Serial;
   Fresh.Text := ReadText(Serial);
   if Fresh.Head.State = GKE_STATE_FAILED then
-    RaiseError(0, Trim(string(UTF8Decode(Fresh.Text))));
+    RaiseError(0, Trim(string(UTF8Decode(Fresh.Text))), Fresh.Head.Failure);
   SetLength(Fresh.BestMoves, Fresh.Head.MoveCount);
   for I := 0 to High(Fresh.BestMoves) do
     Fresh.BestMoves[I] := ReadBestMove(Serial, I);

@@ -31,6 +31,10 @@ type
     procedure Setup(Color, X, Y: Integer);
     procedure Play(Color, X, Y: Integer);
     procedure Pass(Color: Integer);
+    { Keep an engine with GKE_FEATURE_RESTRICTION to some moves, or from them.
+      X and Y of -1 stand for a pass. Undo takes these back too. }
+    procedure Allow(Color, X, Y: Integer);
+    procedure Avoid(Color, X, Y: Integer);
     { Appends a play or pass that an engine chose. }
     procedure Add(const Move: TGkeMove);
     { Takes back the last item, if there is one. }
@@ -103,6 +107,16 @@ end;
 procedure TGkeGame.Pass(Color: Integer);
 begin
   Append(GKE_MOVE_PASS, Color, 0, 0);
+end;
+
+procedure TGkeGame.Allow(Color, X, Y: Integer);
+begin
+  Append(GKE_MOVE_ALLOW, Color, X, Y);
+end;
+
+procedure TGkeGame.Avoid(Color, X, Y: Integer);
+begin
+  Append(GKE_MOVE_AVOID, Color, X, Y);
 end;
 
 procedure TGkeGame.Add(const Move: TGkeMove);

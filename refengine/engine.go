@@ -21,6 +21,8 @@ func Descriptor() gkeabi.Descriptor {
 			gkeabi.FeatureLabels, gkeabi.FeatureExplanation,
 			gkeabi.FeatureStop, gkeabi.FeatureProgress, gkeabi.FeatureNodes, gkeabi.FeatureSeed,
 			gkeabi.FeatureSuperko, gkeabi.FeatureRectangular,
+			gkeabi.FeaturePrior, gkeabi.FeatureLCB, gkeabi.FeatureScoreStdev,
+			gkeabi.FeatureHandicapBonus, gkeabi.FeatureCaptureDead, gkeabi.FeatureRestriction,
 		},
 		Options: options,
 		New:     newEngine,
@@ -39,16 +41,12 @@ type engine struct {
 }
 
 func newEngine(gkeabi.Env) (gkeabi.Engine, error) {
-	search.Prepare()
-	return new(engine), nil
+	return new(engine), search.Prepare()
 }
 
 // Think searches until a limit is reached, and reports what it found.
 func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
-	game, err := newGame(job)
-	if err != nil {
-		return gkeabi.Report{}, err
-	}
+	game := newGame(job)
 	e.tree.Start(game.root(), e.pathTo(game), max(job.Threads, 1), game.memory())
 	e.last = job.Position.With()
 

@@ -7,6 +7,7 @@ import (
 	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/refengine/internal/prior"
 	"github.com/gkekit/gkekit/refengine/internal/search"
 )
 
@@ -19,14 +20,10 @@ type game struct {
 	mover   goban.Color
 }
 
-func newGame(job *gkeabi.Job) (*game, error) {
-	b, err := goban.NewBoard(job.Position)
-	if err != nil {
-		return nil, err
-	}
-	g := &game{job.Request, gkeabi.Defaults(options), b, b.Size(), job.Position.Next()}
+func newGame(job *gkeabi.Job) *game {
+	g := &game{job.Request, gkeabi.Defaults(options), job.Board(), job.Position.Size, job.Position.Next()}
 	maps.Copy(g.options, job.Options)
-	return g, nil
+	return g
 }
 
 // memory returns the bytes that the tree may take.
@@ -39,11 +36,26 @@ func (g *game) memory() int64 {
 }
 
 func (g *game) root() search.Root {
-	root := search.Root{Board: g.board, ToMove: g.mover, Komi: g.areaKomi(), Ambition: g.ambition(), Seed: g.Seed}
+	root := search.Root{Board: g.board, ToMove: g.mover, Komi: g.areaKomi(), DynamicKomi: g.dynamicKomi(), Seed: g.Seed}
 	moves := g.Position.Moves
 	for i := range min(len(moves), len(root.Recent)) {
 		if m := moves[len(moves)-1-i]; m.Kind == goban.Play {
 			root.Recent[i] = board.From(m.Point)
+		}
+	}
+	if breathless := g.board.Breathless(); breathless != nil {
+		root.Stones = g.board.Clone()
+		for _, p := range breathless {
+			_ = root.Stones.Apply(goban.Empty.Setup(p)) // it is on the board
+		}
+	}
+	if only := g.Restriction; !only.IsZero() {
+		root.Permitted, root.Depth = new([goban.White + 1]prior.Mask), max(only.Depth, 1)
+		for c := goban.Black; c <= goban.White; c++ {
+			root.Permitted[c][board.Pass] = only.Permits(c.Pass())
+			for p := range g.size.Points() {
+				root.Permitted[c][board.From(p)] = only.Permits(c.Play(p))
+			}
 		}
 	}
 	return root
@@ -54,10 +66,7 @@ func (g *game) root() search.Root {
 func (g *game) areaKomi() float64 {
 	p := g.Position
 	if p.Rules.Scoring == goban.AreaScoring {
-		if p.Handicap >= 2 {
-			return p.Komi + float64(p.Handicap)
-		}
-		return p.Komi
+		return p.Komi + float64(p.Rules.Bonus(p.Handicap))
 	}
 	// By territory, each stone played costs a point against the count by area.
 	// Of those to come, the mover plays one more half of the time.
@@ -69,10 +78,10 @@ func (g *game) areaKomi() float64 {
 	return komi
 }
 
-// ambition returns the lead that Black should still have from a handicap.
+// dynamicKomi returns the lead that Black should still have from a handicap.
 // Without it every early playout has the same winner, and neither side would
 // see a reason to play well.
-func (g *game) ambition() float64 {
+func (g *game) dynamicKomi() float64 {
 	const perStone = 8
 	p, half := g.Position, g.size.Area()/2
 	if g.Kind != gkeabi.KindMove || p.Handicap < 2 {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/analysis"
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/internal/atomicfile"
 )
@@ -94,8 +94,8 @@ func (f *analyzeFlags) complete(cmd *cobra.Command) error {
 		return usageErrorf("--move cannot be negative")
 	case f.game < 1:
 		return usageErrorf("--game counts from 1")
-	case math.IsNaN(f.komi) || math.Abs(f.komi) > 1000:
-		return usageErrorf("--komi must be from -1000 to 1000")
+	case goban.ValidateKomi(f.komi) != nil:
+		return usageErrorf("--%w", goban.ValidateKomi(f.komi))
 	case cmd.Flags().Changed("what-if") && len(f.plan.WhatIf) == 0:
 		return usageErrorf("--what-if needs a move")
 	}
@@ -156,18 +156,18 @@ func (f *analyzeFlags) read(cmd *cobra.Command, path string) (*sgf.File, *analys
 
 // run does the study. A review shows its progress, as a bar or as JSON lines.
 func (f *analyzeFlags) run(cmd *cobra.Command, study *analysis.Study, name string, request gkeabi.Request) error {
-	engine, err := openEngine(cmd.Context(), name, *f.options)
-	if err != nil {
+	player := newPlayer(cmd, name, *f.options, request)
+	defer player.Close()
+	if err := player.Prepare(cmd.Context()); err != nil {
 		return err
 	}
-	defer engine.Close()
 	out, progress := cmd.OutOrStdout(), cmd.ErrOrStderr()
 	if !f.plan.All || *f.json && isTerminal(out) {
 		progress = io.Discard
 	}
 	bar := newProgressBar(progress, study.Len(), "Reviewing")
 	defer bar.Close()
-	return study.Run(cmd.Context(), engine, request, func(e *analysis.Evaluation) error {
+	return study.Run(cmd.Context(), player, func(e *analysis.Evaluation) error {
 		_ = bar.Add(1) // the review does not depend on its bar
 		if *f.json && f.plan.All {
 			return printJSON(out, e)

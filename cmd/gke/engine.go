@@ -36,27 +36,27 @@ func addOptionFlag(cmd *cobra.Command) *engineOptions {
 	return options
 }
 
-// openEngine opens an ENGINE argument, sets its options and prepares it, so
-// that Info is complete and the first job starts without delay.
-func openEngine(ctx context.Context, name string, options engineOptions, hosting ...host.Option) (*host.Engine, error) {
-	engine, err := loadEngine(name, options, hosting...)
-	if err != nil {
-		return nil, err
+// newPlayer returns the player of an ENGINE argument. It starts a lost engine
+// again, and tries that job once more.
+func newPlayer(cmd *cobra.Command, name string, options engineOptions, request gkeabi.Request) *host.Player {
+	return &host.Player{
+		Open:    func(ctx context.Context) (*host.Engine, error) { return loadEngine(ctx, name, options) },
+		Request: request, Retries: 1, Warn: warner(cmd),
 	}
-	if err := prepare(ctx, engine); err != nil {
-		_ = engine.Close() // err is the one to tell
-		return nil, err
-	}
-	return engine, nil
 }
 
-// loadEngine is openEngine without running any of the engine's code.
-func loadEngine(name string, options engineOptions, hosting ...host.Option) (engine *host.Engine, err error) {
+func warner(cmd *cobra.Command) func(string) {
+	return func(message string) { cmd.PrintErrln("gke: warning:", message) }
+}
+
+// loadEngine opens an ENGINE argument and sets its options. It runs none of the
+// engine's code.
+func loadEngine(ctx context.Context, name string, options engineOptions, hosting ...host.Option) (engine *host.Engine, err error) {
 	if command, ok := strings.CutPrefix(name, gtpPrefix); ok {
 		options = append(engineOptions{"command=" + command}, options...)
 		engine, err = host.New(gtpengine.Descriptor(), hosting...)
 	} else {
-		engine, err = host.Spawn(name, hosting...)
+		engine, err = host.SpawnContext(ctx, name, hosting...)
 	}
 	if err != nil {
 		return nil, err

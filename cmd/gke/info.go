@@ -53,7 +53,7 @@ func newInfoCommand() *cobra.Command {
 	}
 	options, asJSON := addOptionFlag(cmd), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		engine, err := loadEngine(args[0], *options)
+		engine, err := loadEngine(cmd.Context(), args[0], *options)
 		if err != nil {
 			return err
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"os/user"
 	"strings"
@@ -51,12 +50,9 @@ run the same command again, and the game goes on where it was.`,
 		if args[1] == personArgument {
 			player, show.boards = seat.Person(cmd.InOrStdin(), cmd.ErrOrStderr()), true
 		} else {
-			engine, err := loadEngine(args[1], *options)
-			if err != nil {
-				return err
-			}
+			engine := newPlayer(cmd, args[1], *options, request)
 			defer engine.Close()
-			player = seat.Engine(engine, request)
+			player = seat.Hosted(engine)
 		}
 		show.color, place.Watch = place.Color, show.progress
 		game, err := place.Play(cmd.Context(), player)
@@ -107,9 +103,10 @@ func (f *seatFlags) seat(cmd *cobra.Command, room string, rules rulesFlag) (s se
 		}
 	}
 	if cmd.Flags().Changed("komi") {
-		if s.Terms.Komi = &f.komi; !(math.Abs(f.komi) <= goban.MaxSize*goban.MaxSize) {
-			return s, usageErrorf("--komi: %v is more than any board is worth", f.komi)
+		if err := goban.ValidateKomi(f.komi); err != nil {
+			return s, usageErrorf("--%w", err)
 		}
+		s.Terms.Komi = &f.komi
 	}
 	if cmd.Flags().Changed("rules") {
 		s.Terms.Rules = &rules.rules
@@ -167,14 +164,14 @@ func (p *gamePrinter) progress(game seat.Game) {
 func (p *gamePrinter) catchUp(position goban.Position) {
 	if !p.begun {
 		p.begun = true
-		p.print(map[string]any{"event": "seated", "color": p.color.String()[:1], "size": position.Size.String(), "komi": position.Komi},
+		p.print(map[string]any{"event": "seated", "color": p.color.Letter(), "size": position.Size.String(), "komi": position.Komi},
 			"Playing %v on %s.", p.color, seat.Describe(position))
 	}
 	for ; p.steps < len(position.Moves); p.steps++ {
 		if m := position.Moves[p.steps]; m.Kind != goban.Setup {
 			p.moves++
 			name := position.Size.MoveName(m)
-			p.print(map[string]any{"event": "move", "move_number": p.moves, "color": m.Color.String()[:1], "move": name},
+			p.print(map[string]any{"event": "move", "move_number": p.moves, "color": m.Color.Letter(), "move": name},
 				"%3d. %v %s", p.moves, m.Color, name)
 		}
 	}
@@ -182,10 +179,7 @@ func (p *gamePrinter) catchUp(position goban.Position) {
 
 func (p *gamePrinter) result(game seat.Game) {
 	p.catchUp(game.Position)
-	dead := []string{}
-	for _, point := range game.Dead {
-		dead = append(dead, game.Position.Size.Vertex(point))
-	}
+	dead := game.Position.Size.Vertices(game.Dead)
 	p.print(map[string]any{"event": "result", "result": game.Result, "dead": dead, "remark": game.Remark, "sgf": game.Record},
 		"Result: %s. %s", paint(p.out, bold, game.Result), game.Remark)
 	if game.Record != "" && !p.asJSON {

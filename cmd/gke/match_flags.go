@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os/exec"
 	"slices"
@@ -109,13 +110,7 @@ func (f *matchFlags) settings(a, b string) (match.Settings, error) {
 		s.Size = flagOr(f.cmd, "size", s.Size, openings[0].Size)
 		s.Handicap = flagOr(f.cmd, "handicap", s.Handicap, openings[0].Handicap)
 	}
-	komi := 6.5
-	if s.Handicap > 0 {
-		komi = 0.5
-	} else if s.Rules.Scoring == goban.AreaScoring {
-		komi = 7.5
-	}
-	s.Komi = flagOr(f.cmd, "komi", s.Komi, komi)
+	s.Komi = flagOr(f.cmd, "komi", s.Komi, s.Rules.DefaultKomi(s.Handicap))
 	if err := s.Validate(); err != nil {
 		return s, usageError{err}
 	}
@@ -153,7 +148,7 @@ func (f *matchFlags) parse(s *match.Settings, a, b string) (err error) {
 		return err
 	}
 	if f.referee != "" {
-		s.Referee = new(matchPlayer(f.referee, f.refereeOptions))
+		s.Referee = new(matchPlayer(f.cmd.Context(), f.referee, f.refereeOptions))
 		s.Referee.Limits.Nodes = max(s.A.Limits.Nodes, s.B.Limits.Nodes) // as repeatable as the players
 	} else if f.refereeOptions != nil {
 		return errors.New("--referee-option needs --referee")
@@ -162,7 +157,7 @@ func (f *matchFlags) parse(s *match.Settings, a, b string) (err error) {
 }
 
 func (f *matchFlags) player(engine string, side sideFlags) (match.Player, error) {
-	p := matchPlayer(engine, slices.Concat(*f.options, side.options))
+	p := matchPlayer(f.cmd.Context(), engine, slices.Concat(*f.options, side.options))
 	p.Threads = flagOr(f.cmd, side.prefix+"threads", side.threads, f.request.threads)
 	p.Limits.Time = flagOr(f.cmd, side.prefix+"time", side.time, f.request.time)
 	p.Limits.Nodes = flagOr(f.cmd, side.prefix+"nodes", side.nodes, f.request.nodes)
@@ -177,9 +172,9 @@ func (f *matchFlags) player(engine string, side sideFlags) (match.Player, error)
 }
 
 // matchPlayer returns the player of an ENGINE argument.
-func matchPlayer(engine string, options engineOptions) match.Player {
+func matchPlayer(ctx context.Context, engine string, options engineOptions) match.Player {
 	p := match.Player{
-		Open:    func(hosting ...host.Option) (*host.Engine, error) { return loadEngine(engine, nil, hosting...) },
+		Open:    func(hosting ...host.Option) (*host.Engine, error) { return loadEngine(ctx, engine, nil, hosting...) },
 		Options: map[string]string{},
 	}
 	for _, option := range options {

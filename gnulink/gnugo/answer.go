@@ -38,7 +38,7 @@ func (s *search) takePartialAnswer() {
 // first judgement of the stones, which is worth less than an earlier report.
 func (s *search) takeFinalAnswer(complete bool) {
 	if complete || s.c.answer.examined != 0 && s.report.Status == nil {
-		s.report = finalReport(s.job.Position, s.board, s.status())
+		s.report = finalReport(s.board, gkeabi.Report{Status: s.status()}.DeadStones(s.board.Size()))
 		s.report.Nodes = int64(s.c.answer.nodes)
 	}
 }
@@ -65,6 +65,12 @@ func (s *search) takeMoves(choices []choice) {
 		r.Move = choices[0].move
 	}
 	r.Labels, r.Explanation = explain(s.board, choices)
+	if len(choices) == 0 && !s.job.Restriction.IsZero() {
+		r.BestMoves, r.Explanation = nil, "GNU Go sees no good in the moves that it may make.\n"
+		if !s.job.Restriction.Permits(r.Move) {
+			r.Move = guess(s.job, s.board).Move
+		}
+	}
 }
 
 func (s *search) status() []gkeabi.Status {
@@ -86,7 +92,7 @@ func (s *search) choices() []choice {
 	size := s.board.Size()
 	for _, c := range s.c.answer.candidates[:s.c.answer.candidate_count] {
 		next := choice{move: s.job.Position.Next().Play(size.Point(int(c.point))), value: float64(c.value)}
-		if !s.board.Legal(next.move) {
+		if !s.board.Legal(next.move) || !s.job.Restriction.Permits(next.move) {
 			continue
 		}
 		for _, r := range c.reasons[:c.reason_count] {

@@ -36,6 +36,9 @@ typedef struct {
 
     int size, handicap, area_scoring, ko, suicide, to_move;
     float komi;
+    int capture_dead;
+    int restricted; /* to the points that are allowed */
+    unsigned char allowed[GNULINK_POINTS];
     /* A diagram, and the moves that follow it. */
     unsigned char stones[GNULINK_POINTS];
     int taken_by_black, taken_by_white, earlier_moves;

@@ -40,6 +40,7 @@ var descriptor = func() gkeabi.Descriptor {
 			gkeabi.FeatureBestMoves, gkeabi.FeatureScore, gkeabi.FeatureRange, gkeabi.FeatureOwnership,
 			gkeabi.FeatureDeadStones, gkeabi.FeatureLabels, gkeabi.FeatureExplanation,
 			gkeabi.FeatureStop, gkeabi.FeatureSeed, gkeabi.FeatureSuperko,
+			gkeabi.FeatureHandicapBonus, gkeabi.FeatureCaptureDead, gkeabi.FeatureRestriction,
 		},
 		Options: []gkeabi.Option{
 			gkeabi.IntOption(optionLevel, 10, 0, 10, "Strength: a lower level reads less and answers sooner"),
@@ -76,16 +77,12 @@ func (in *instance) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, 
 	if owner != in {
 		owner = nil
 	}
-	board, err := goban.NewBoard(job.Position)
-	if err != nil {
-		return gkeabi.Report{}, err
-	}
-	s := &search{job: job, board: board}
+	s := &search{job: job, board: job.Board()}
 	if err := s.setQuestion(in.continues(job)); err != nil {
 		return gkeabi.Report{}, err
 	}
 
-	err = in.answer(ctx, s)
+	err := in.answer(ctx, s)
 	if err != nil && !errors.Is(err, ctx.Err()) {
 		job.Log.Error("GNU Go failed", "error", err)
 		owner = nil // what it kept may have led it there
@@ -98,13 +95,17 @@ func (in *instance) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, 
 func (in *instance) answer(ctx context.Context, s *search) error {
 	job := s.job
 	level := job.Options.Int(optionLevel)
-	s.report = guess(job.Position, s.board)
+	s.report = guess(job, s.board)
 	task := C.int(C.GNULINK_ANALYZE)
 	switch {
 	case job.Kind == gkeabi.KindMove:
 		task = C.GNULINK_PLAY
 	case job.Kind == gkeabi.KindScore || job.Position.Passes() >= 2:
 		task = C.GNULINK_SETTLE
+	}
+	if task == C.GNULINK_SETTLE && job.Position.Rules.CaptureDead {
+		s.report = finalReport(s.board, nil)
+		return nil
 	}
 
 	// GNU Go weighs its moves only at the end of a search. When time is short,
@@ -128,7 +129,7 @@ func (in *instance) answer(ctx context.Context, s *search) error {
 	owner = in
 	*in = instance{job.Position.With(), level, job.Options.Int(optionCache)}
 
-	if task == C.GNULINK_ANALYZE && len(s.report.BestMoves) == 0 {
+	if task == C.GNULINK_ANALYZE && len(s.report.BestMoves) == 0 && job.Restriction.IsZero() {
 		s.c.question.resume = 1
 		return s.ask(ctx, C.GNULINK_SETTLE, level)
 	}

@@ -23,6 +23,12 @@ func (s *search) setQuestion(resume bool) error {
 	}
 	if p.Handicap >= 2 {
 		q.handicap = C.int(p.Handicap)
+		// By area, GNU Go gives White a point for each stone.
+		q.komi += C.float(p.Rules.Bonus(p.Handicap) - goban.Rules{Scoring: p.Rules.Scoring}.Bonus(p.Handicap))
+	}
+	q.capture_dead, q.restricted = flag(p.Rules.CaptureDead), flag(!s.job.Restriction.IsZero())
+	for point := range p.Size.Points() {
+		q.allowed[p.Size.Index(point)] = C.uchar(flag(s.job.Restriction.Permits(p.Next().Play(point))))
 	}
 
 	// GNU Go takes a diagram and then moves. The diagram covers all setup, and
@@ -39,14 +45,14 @@ func (s *search) setQuestion(resume bool) error {
 	if err != nil {
 		return err
 	}
-	if slices.Contains(breathless(diagram), true) {
+	if diagram.Breathless() != nil {
 		// GNU Go cannot hold such stones, so it would replay another game.
 		split, diagram = len(p.Moves), s.board
 	}
 
-	omit := breathless(diagram)
+	omit := diagram.Breathless()
 	for point := range p.Size.Points() {
-		if i := p.Size.Index(point); !omit[i] {
+		if i := p.Size.Index(point); !slices.Contains(omit, point) {
 			q.stones[i] = C.uchar(diagram.At(point))
 		}
 	}
@@ -62,22 +68,6 @@ func (s *search) setQuestion(resume bool) error {
 		}
 	}
 	return nil
-}
-
-// breathless maps the stones that setup has left without a liberty.
-func breathless(board *goban.Board) []bool {
-	size := board.Size()
-	choked, seen := make([]bool, size.Area()), make([]bool, size.Area())
-	for point := range size.Points() {
-		if seen[size.Index(point)] {
-			continue
-		}
-		stones, liberties := board.Group(point)
-		for _, stone := range stones {
-			seen[size.Index(stone)], choked[size.Index(stone)] = true, len(liberties) == 0
-		}
-	}
-	return choked
 }
 
 func flag(b bool) C.int {

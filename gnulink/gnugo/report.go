@@ -89,27 +89,22 @@ func (e *explanation) phrase(r reason) string {
 
 // finalReport counts a game that is over. It counts as hosts do, so that the
 // score agrees with the territory map.
-func finalReport(p goban.Position, board *goban.Board, status []gkeabi.Status) gkeabi.Report {
-	r := gkeabi.Report{Move: p.Next().Pass(), BestMoves: []gkeabi.Candidate{}, Status: status}
-	dead := r.DeadStones(p.Size)
-	score := board.Score(dead)
-	r.Score, r.Range = &score, &gkeabi.Range{Low: score, High: score}
-	for i, owner := range board.Territory(dead) {
-		if owner == goban.Empty {
-			owner = board.At(p.Size.Point(i))
-		}
-		r.Ownership = append(r.Ownership, owner.Sign())
-	}
-	r.Explanation = fmt.Sprintf("The game is over, and the result is %s. Dead stones: %d.\n", goban.FormatScore(score), len(dead))
+func finalReport(board *goban.Board, dead []goban.Point) gkeabi.Report {
+	r := gkeabi.FinalReport(board, dead)
+	r.Explanation = fmt.Sprintf("The game is over, and the result is %s. Dead stones: %d.\n",
+		goban.FormatScore(*r.Score), len(r.DeadStones(board.Size())))
 	return r
 }
 
 // guess is the report of a job that is stopped before GNU Go has said anything:
 // a legal move with as many empty neighbors as any, off the edge if it
 // can be, and never into one of its own eyes.
-func guess(p goban.Position, board *goban.Board) gkeabi.Report {
-	color := p.Next()
+func guess(job *gkeabi.Job, board *goban.Board) gkeabi.Report {
+	p, color := job.Position, job.Position.Next()
 	best, most := color.Pass(), 0
+	if !job.Restriction.Permits(best) {
+		most = -1 // an eye must do
+	}
 	for point := range p.Size.Points() {
 		if board.At(point) != goban.Empty {
 			continue
@@ -121,8 +116,11 @@ func guess(p goban.Position, board *goban.Board) gkeabi.Report {
 				merit += 3
 			}
 		}
-		if merit > most && !board.IsEye(color, point) && board.Legal(color.Play(point)) {
-			best, most = color.Play(point), merit
+		if board.IsEye(color, point) {
+			merit = 0
+		}
+		if m := color.Play(point); merit > most && board.Legal(m) && job.Restriction.Permits(m) {
+			best, most = m, merit
 		}
 	}
 	return gkeabi.Report{Move: best, Explanation: "GNU Go was stopped before it had found a move.\n"}

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban/gtp"
 )
 
@@ -104,11 +105,11 @@ func (c *client) guard(ctx context.Context, limit time.Duration, command string,
 	case killed && errors.Is(cause, context.Canceled):
 		return cause
 	case killed:
-		err = fmt.Errorf("%w: no answer to %.80q, even after the timeout of %v", gtp.ErrHung, command, timeout)
+		err = gkeabi.FailureHang.Wrap(fmt.Errorf("%w: no answer to %.80q, even after the timeout of %v", gtp.ErrHung, command, timeout))
 	case errors.Is(err, gtp.ErrTooLong):
 		err = fmt.Errorf("the GTP program's answer to %.80q is %w", command, err)
 	default:
-		err = fmt.Errorf("%w at %.80q: %s", gtp.ErrCrashed, command, process.status)
+		err = gkeabi.FailureCrash.Wrap(fmt.Errorf("%w at %.80q: %s", gtp.ErrCrashed, command, process.status))
 	}
 	if output := process.stderr.String(); output != "" {
 		err = fmt.Errorf("%w; its last output:\n%s", err, output)

@@ -1,7 +1,7 @@
 // Package gtpengine puts any GTP program, such as KataGo or GNU Go, behind gke.
 //
-// A job that loses the program fails with the text of gtp.ErrCrashed or
-// gtp.ErrHung, and the next job starts it again.
+// A job that loses the program fails with gkeabi.FailureCrash or
+// gkeabi.FailureHang, and the next job starts it again.
 package gtpengine
 
 import (

@@ -16,11 +16,13 @@ import (
 )
 
 func TestFeaturesComeFromListCommands(t *testing.T) {
-	assert.Empty(t, puppet(t).Info().Features)
+	assert.Equal(t, []gkeabi.Feature{"handicap_bonus", "failure_code"}, puppet(t).Info().Features)
 	info := puppet(t, "name=Deep", "version=2.1", "kata-analyze=", "final_status_list=",
 		"boardsize 19=", "boardsize 9=", "boardsize=? unacceptable size").Info()
 	assert.Equal(t, []any{"Deep", "2.1", 9, 19}, []any{info.Name, info.Version, info.MinSize, info.MaxSize})
-	assert.ElementsMatch(t, []gkeabi.Feature{"best_moves", "variations", "win_rate", "progress", "score", "ownership", "dead_stones"}, info.Features)
+	assert.ElementsMatch(t, []gkeabi.Feature{
+		"best_moves", "variations", "win_rate", "progress", "score", "ownership", "dead_stones", "handicap_bonus", "restriction", "failure_code",
+	}, info.Features)
 }
 
 func TestAProgramMayDieOfAnOddSize(t *testing.T) {
@@ -127,6 +129,7 @@ func TestScoreAgreesWithTheDeadStones(t *testing.T) {
 	assert.Equal(t, []goban.Point{position.Moves[1].Point}, result.DeadStones(position.Size))
 	assert.Equal(t, gkeabi.Seki, result.Status[position.Size.Index(position.Moves[2].Point)])
 	assert.Equal(t, 79+1-6.5, *result.Score)
+	assert.Equal(t, &gkeabi.Range{Low: -100, High: 79 + 1 - 6.5}, result.Range, "the program's own score is not hidden")
 
 	assert.Equal(t, -100.0, *puppet(t, "final_score=W+100").run(gkeabi.Request{Kind: gkeabi.KindScore, Position: position}).Score)
 }

@@ -41,7 +41,7 @@ func (p *program) limit(ctx context.Context, job *gkeabi.Job) error {
 			return err
 		}
 	}
-	return p.setClock(ctx, clock, colorName(job.Position.Next()))
+	return p.setClock(ctx, clock, job.Position.Next().Letter())
 }
 
 func (p *program) setClock(ctx context.Context, clock *gkeabi.Clock, color string) error {

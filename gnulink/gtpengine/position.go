@@ -63,9 +63,13 @@ func (p *program) translate(position goban.Position, cut int) (told goban.Positi
 	told.Moves = slices.Concat(told.Moves, handicap, moves[cut+len(handicap):])
 	if position.Rules.Scoring == goban.TerritoryScoring {
 		told.Komi += float64(prisoners.ByWhite - prisoners.ByBlack)
-	} else if position.Handicap >= 2 && handicap == nil {
-		told.Komi += float64(position.Handicap)
 	}
+	if !p.knows["kata-set-rules"] && !p.knows["kgs-rules"] {
+		told.Rules.HandicapBonus = goban.BonusN // as GNU Go counts
+	} else if !p.knows["kata-set-rules"] {
+		told.Rules.HandicapBonus = nearestKGSRules(told.Rules).rules.HandicapBonus
+	}
+	told.Komi += float64(position.Rules.Bonus(position.Handicap) - told.Rules.Bonus(told.Handicap))
 	return told, cut, nil
 }
 
@@ -93,16 +97,15 @@ func isFixed(size goban.Size, stones []goban.Move) bool {
 // stoneByStone returns plays that build a board and capture nothing. White
 // begins, since programs take a run of black moves for a handicap.
 func stoneByStone(board *goban.Board) ([]goban.Move, error) {
+	if stones := board.Breathless(); stones != nil {
+		return nil, fmt.Errorf("GTP cannot set up the stone at %s, which has no liberty", board.Size().Vertex(stones[0]))
+	}
 	var plays []goban.Move
 	for _, color := range []goban.Color{goban.White, goban.Black} {
 		for point := range board.Size().Points() {
-			if board.At(point) != color {
-				continue
+			if board.At(point) == color {
+				plays = append(plays, color.Play(point))
 			}
-			if _, liberties := board.Group(point); len(liberties) == 0 {
-				return nil, fmt.Errorf("GTP cannot set up the stone at %s, which has no liberty", board.Size().Vertex(point))
-			}
-			plays = append(plays, color.Play(point))
 		}
 	}
 	return plays, nil
@@ -128,7 +131,7 @@ func (p *program) reach(ctx context.Context, told goban.Position) (left int, err
 		change.Play = told.Moves[told.Handicap:]
 	}
 	for i, m := range change.Play {
-		if err := p.tell(ctx, "play %s %s", colorName(m.Color), told.Size.MoveName(m)); err != nil {
+		if err := p.tell(ctx, "play %s %s", m.Color.Letter(), told.Size.MoveName(m)); err != nil {
 			return len(change.Play) - i, err
 		}
 	}
@@ -180,21 +183,30 @@ func (p *program) rulesCommand(told goban.Position) string {
 			scoring, tax = "AREA", "NONE"
 		}
 		if byArea && told.Handicap > 0 {
-			bonus = "N"
+			bonus = [...]string{"N", "N-1", "0"}[rules.HandicapBonus]
 		}
 		ko := [...]string{"SIMPLE", "POSITIONAL", "SITUATIONAL"}[rules.Ko]
-		return fmt.Sprintf(`kata-set-rules {"ko":%q,"scoring":%q,"tax":%q,"suicide":%t,"hasButton":false,"whiteHandicapBonus":%q}`,
-			ko, scoring, tax, rules.Suicide, bonus)
+		return fmt.Sprintf(`kata-set-rules {"ko":%q,"scoring":%q,"tax":%q,"suicide":%t,"hasButton":false,"whiteHandicapBonus":%q,"friendlyPassOk":%t}`,
+			ko, scoring, tax, rules.Suicide, bonus, !rules.CaptureDead)
 	case !p.knows["kgs-rules"]:
 		return ""
-	case !byArea:
-		return "kgs-rules japanese"
-	case rules.Suicide:
-		return "kgs-rules new_zealand"
-	case rules.Ko == goban.SituationalSuperko:
-		return "kgs-rules aga"
 	}
-	return "kgs-rules chinese"
+	return "kgs-rules " + nearestKGSRules(rules).name
 }
 
-func colorName(c goban.Color) string { return c.String()[:1] }
+type namedRules struct {
+	name  string
+	rules goban.Rules
+}
+
+func nearestKGSRules(rules goban.Rules) namedRules {
+	switch {
+	case rules.Scoring != goban.AreaScoring:
+		return namedRules{"japanese", goban.Japanese}
+	case rules.Suicide:
+		return namedRules{"new_zealand", goban.NewZealand}
+	case rules.Ko == goban.SituationalSuperko:
+		return namedRules{"aga", goban.AGA}
+	}
+	return namedRules{"chinese", goban.Chinese}
+}

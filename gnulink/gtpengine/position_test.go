@@ -73,5 +73,5 @@ func TestRulesAndShape(t *testing.T) {
 	assert.Equal(t, "kgs-rules chinese; rectangular_boardsize 9 13; clear_board; komi 0; genmove B",
 		puppet(t, "kgs-rules=", "rectangular_boardsize=").move(position))
 	assert.Contains(t, puppet(t, "kata-set-rules=", "kgs-rules=").move(game("")),
-		`kata-set-rules {"ko":"SIMPLE","scoring":"TERRITORY","tax":"SEKI","suicide":false,"hasButton":false,"whiteHandicapBonus":"0"};`)
+		`kata-set-rules {"ko":"SIMPLE","scoring":"TERRITORY","tax":"SEKI","suicide":false,"hasButton":false,"whiteHandicapBonus":"0","friendlyPassOk":true};`)
 }

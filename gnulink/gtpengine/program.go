@@ -130,6 +130,11 @@ func (p *program) describe() gkeabi.Descriptor {
 	add(streams, gkeabi.FeatureVariations, gkeabi.FeatureWinRate, gkeabi.FeatureProgress)
 	add(counts && (kata || !streams && p.knows["estimate_score"]), gkeabi.FeatureScore)
 	add(kata, gkeabi.FeatureOwnership)
+	// Other programs copy these dialects without having such numbers.
+	add(p.knows["kata-raw-nn"], gkeabi.FeaturePrior, gkeabi.FeatureLCB, gkeabi.FeatureScoreStdev)
+	add(true, gkeabi.FeatureHandicapBonus)
+	add(p.knows["kata-set-rules"] || p.knows[cleanup], gkeabi.FeatureCaptureDead)
+	add(streams || p.knows[restricted], gkeabi.FeatureRestriction)
 	add(p.knows["final_status_list"], gkeabi.FeatureDeadStones)
 	add(p.knows["time_settings"] && p.knows["time_left"], gkeabi.FeatureClock)
 	add(p.knows["kata-set-rules"], gkeabi.FeatureSuperko)

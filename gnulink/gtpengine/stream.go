@@ -3,6 +3,7 @@ package gtpengine
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -22,15 +23,12 @@ const (
 
 // stream runs lz-analyze or kata-analyze, and publishes each line.
 func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Report, err error) {
-	board, err := goban.NewBoard(job.Position)
-	if err != nil {
-		return report, err
-	}
-	dialect, mover, limits := p.dialect(), job.Position.Next(), job.Limits
-	command := fmt.Sprintf("%s-analyze %s %d", dialect, colorName(mover), streamInterval)
+	board, dialect, mover, limits := job.Board(), p.dialect(), job.Position.Next(), job.Limits
+	command := fmt.Sprintf("%s-analyze %s %d", dialect, mover.Letter(), streamInterval)
 	if dialect == gtp.KataGo {
 		command += " ownership true"
 	}
+	command += restrictionArguments(job)
 	search, enough := context.WithCancel(ctx)
 	defer enough()
 	if limits.Clock != nil {
@@ -52,7 +50,7 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 		}
 	})()
 	onLine := func(line string) {
-		next := toReport(dialect.Parse(line, board.Size(), mover), board)
+		next := toReport(dialect.Parse(line, board.Size(), mover), board, job.Restriction)
 		if next.BestMoves == nil {
 			return
 		}
@@ -98,20 +96,42 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 	return report, err
 }
 
+// restrictionArguments spells a restriction as moves to avoid, since programs
+// take only one "allow", and none beside "avoid".
+func restrictionArguments(job *gkeabi.Job) (arguments string) {
+	size, only := job.Position.Size, job.Restriction
+	for color := goban.Black; color <= goban.White; color++ {
+		var avoided []string
+		for point := range size.Points() {
+			if !only.Permits(color.Play(point)) {
+				avoided = append(avoided, size.Vertex(point))
+			}
+		}
+		if !only.Permits(color.Pass()) {
+			avoided = append(avoided, "pass")
+		}
+		if avoided != nil {
+			arguments += fmt.Sprintf(" avoid %s %s %d", color.Letter(), strings.Join(avoided, ","), max(only.Depth, 1))
+		}
+	}
+	return arguments
+}
+
 // toReport keeps the moves that the job's rules allow, which the program may not know.
-func toReport(analysis gtp.Analysis, board *goban.Board) gkeabi.Report {
+func toReport(analysis gtp.Analysis, board *goban.Board, only gkeabi.Restriction) gkeabi.Report {
 	report := gkeabi.Report{Ownership: analysis.Ownership}
 	for _, info := range analysis.Moves {
 		report.Nodes += info.Visits
-		if board.Legal(info.Move) {
+		if board.Legal(info.Move) && only.Permits(info.Move) {
 			report.BestMoves = append(report.BestMoves, gkeabi.Candidate{
 				Move: info.Move, Visits: info.Visits, WinRate: info.WinRate, Score: info.Score, Variation: info.Variation,
+				Prior: info.Prior, LCB: info.LCB, ScoreStdev: info.ScoreStdev,
 			})
 		}
 	}
 	if len(report.BestMoves) > 0 {
 		best := report.BestMoves[0]
-		report.Move, report.WinRate, report.Score = best.Move, best.WinRate, best.Score
+		report.Move, report.WinRate, report.Score, report.ScoreStdev = best.Move, best.WinRate, best.Score, best.ScoreStdev
 	}
 	return report
 }

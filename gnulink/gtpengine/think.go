@@ -3,6 +3,7 @@ package gtpengine
 import (
 	"context"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -12,6 +13,13 @@ import (
 	"github.com/gkekit/gkekit/goban/gtp"
 )
 
+// Variants of genmove: for a game in which dead stones must be captured, and
+// GNU Go's, which takes the vertices to choose from and plays nothing.
+const (
+	cleanup    = "kgs-genmove_cleanup"
+	restricted = "restricted_genmove"
+)
+
 func (p *program) think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
 	if err := p.show(ctx, job.Position); err != nil {
 		return gkeabi.Report{}, err
@@ -19,19 +27,41 @@ func (p *program) think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, er
 	switch {
 	case stopped(ctx):
 		return gkeabi.Report{}, ctx.Err()
+	case job.Position.Rules.CaptureDead && (job.Kind == gkeabi.KindScore || job.Kind == gkeabi.KindAnalyze && job.Position.Passes() >= 2):
+		return gkeabi.FinalReport(job.Board(), nil), nil
 	case job.Kind == gkeabi.KindScore:
-		return p.score(ctx, job.Position)
+		return p.score(ctx, job.Board())
+	case !job.Restriction.IsZero() && permitted(job) == nil:
+		return gkeabi.Report{Move: goban.Empty.Pass()}, nil
+	case p.dialect() != "" && (job.Kind == gkeabi.KindAnalyze || !job.Restriction.IsZero()):
+		return p.stream(ctx, job)
 	case job.Kind == gkeabi.KindMove:
 		move, err := p.generate(ctx, job, "genmove")
 		return gkeabi.Report{Move: move}, err
-	case p.dialect() != "":
-		return p.stream(ctx, job)
 	}
 	return p.analyze(ctx, job)
 }
 
-// generate asks for a move with genmove, which also plays it, or reg_genmove.
+// permitted names the legal plays that a job's restriction leaves.
+func permitted(job *gkeabi.Job) (vertices []string) {
+	board, mover := job.Board(), job.Position.Next()
+	for point := range board.Size().Points() {
+		if m := mover.Play(point); board.Legal(m) && job.Restriction.Permits(m) {
+			vertices = append(vertices, board.Size().Vertex(point))
+		}
+	}
+	return vertices
+}
+
+// generate asks for a move with genmove, which also plays it, or reg_genmove,
+// or with the variant that the job needs.
 func (p *program) generate(ctx context.Context, job *gkeabi.Job, command string) (goban.Move, error) {
+	arguments, plays := []string{job.Position.Next().Letter()}, command == "genmove"
+	if !job.Restriction.IsZero() {
+		command, arguments, plays = restricted, append(arguments, permitted(job)...), false
+	} else if job.Position.Rules.CaptureDead && p.knows[cleanup] && !p.knows["kata-set-rules"] {
+		command, plays = cleanup, true
+	}
 	if err := p.limit(ctx, job); err != nil {
 		return goban.Move{}, err
 	}
@@ -41,16 +71,19 @@ func (p *program) generate(ctx context.Context, job *gkeabi.Job, command string)
 	if clock := job.Limits.Clock; clock != nil {
 		limit = max(clock.Main+clock.Increment+clock.Period*time.Duration(clock.Periods), 0) + p.timeout
 	}
-	text, err := p.await(ctx, limit, command+" "+colorName(mover))
+	text, err := p.await(ctx, limit, command+" "+strings.Join(arguments, " "))
 	if err != nil {
 		return goban.Move{}, err
 	}
 	move, err := held.Size.ParseMove(mover, text)
 	if err != nil {
-		return move, fmt.Errorf("the GTP program's answer to %s: %w", command, err)
+		return move, gkeabi.FailureMove.Wrap(fmt.Errorf("the GTP program's answer to %s: %w", command, err))
 	}
-	if p.held = held; command == "genmove" && move.Kind != goban.Resign {
+	if p.held = held; plays && move.Kind != goban.Resign {
 		p.held.Moves = append(held.Moves, move)
+	}
+	if move.Kind == goban.Pass && !job.Restriction.Permits(move) { // it sees no good in any of them
+		return held.Size.ParseMove(mover, arguments[1])
 	}
 	return move, nil
 }
@@ -74,15 +107,12 @@ func (p *program) analyze(ctx context.Context, job *gkeabi.Job) (report gkeabi.R
 	if err != nil {
 		return report, err
 	}
-	board, err := goban.NewBoard(job.Position)
-	if err != nil {
-		return report, err
-	}
+	board := job.Board()
 	report.BestMoves = []gkeabi.Candidate{}
 	for words := strings.Fields(text); len(words) >= 2; words = words[2:] {
 		move, badMove := board.Size().ParseMove(job.Position.Next(), words[0])
 		value, badValue := strconv.ParseFloat(words[1], 32)
-		if badMove == nil && badValue == nil && board.Legal(move) {
+		if badMove == nil && badValue == nil && board.Legal(move) && job.Restriction.Permits(move) {
 			report.BestMoves = append(report.BestMoves, gkeabi.Candidate{Move: move, Value: &value})
 		}
 	}
@@ -90,16 +120,13 @@ func (p *program) analyze(ctx context.Context, job *gkeabi.Job) (report gkeabi.R
 }
 
 // score counts the game here, from the program's dead stones, so that the
-// result follows the job's rules and agrees with the map.
-func (p *program) score(ctx context.Context, position goban.Position) (report gkeabi.Report, err error) {
+// result follows the job's rules and agrees with the map. If the program's own
+// score contradicts that, the range runs from the one to the other.
+func (p *program) score(ctx context.Context, board *goban.Board) (report gkeabi.Report, err error) {
 	if !p.knows["final_status_list"] {
 		if p.knows["final_score"] {
 			report.Score, err = p.askScore(ctx, "final_score")
 		}
-		return report, err
-	}
-	board, err := goban.NewBoard(position)
-	if err != nil {
 		return report, err
 	}
 	dead, err := p.askStones(ctx, board, "dead")
@@ -110,11 +137,21 @@ func (p *program) score(ctx context.Context, position goban.Position) (report gk
 	if optional(err) != nil {
 		return report, err
 	}
-	report.Score, report.Status = new(board.Score(dead)), gkeabi.StatusMap(board, dead)
+	report = gkeabi.FinalReport(board, dead)
 	for _, point := range seki {
-		if status := &report.Status[position.Size.Index(point)]; *status == gkeabi.Alive {
+		if status := &report.Status[board.Size().Index(point)]; *status == gkeabi.Alive {
 			*status = gkeabi.Seki
 		}
+	}
+	if !p.knows["final_score"] {
+		return report, nil
+	}
+	// A program that was not told the rules may count a point or two otherwise.
+	if own, err := p.askScore(ctx, "final_score"); own != nil && math.Abs(*own-*report.Score) > 2 {
+		report.Range = &gkeabi.Range{Low: min(*own, *report.Score), High: max(*own, *report.Score)}
+		report.Explanation = "The program's own score is " + goban.FormatScore(*own) + ".\n"
+	} else if p.lost() {
+		return report, err
 	}
 	return report, nil
 }

@@ -35,6 +35,8 @@ type Info struct {
 	WinRate   *float64
 	Score     *float64
 	Variation []goban.Move // after Move
+	// LCB is the end of WinRate's confidence interval that is worse for the mover.
+	Prior, LCB, ScoreStdev *float64
 }
 
 // Format writes a line about a position in which mover has the turn.
@@ -45,12 +47,12 @@ func (d Dialect) Format(a Analysis, size goban.Size, mover goban.Color) string {
 	}
 	var out strings.Builder
 	for order, info := range a.Moves {
-		// Boards insist on a prior and a lower bound, which gke does not have.
-		// The share of visits and the win rate itself stand in.
-		fmt.Fprintf(&out, " info move %s %s prior %s", size.MoveName(info.Move),
-			d.values(info, mover), d.fraction(float64(info.Visits)/float64(max(total, 1))))
-		if info.WinRate != nil {
-			fmt.Fprintf(&out, " lcb %s", d.fraction(turnWinRate(*info.WinRate, mover)))
+		// Boards insist on a prior and a lower bound. For an engine that has
+		// neither, the share of visits and the win rate itself stand in.
+		prior := cmp.Or(info.Prior, new(float64(info.Visits)/float64(max(total, 1))))
+		fmt.Fprintf(&out, " info move %s %s prior %s", size.MoveName(info.Move), d.values(info, mover), d.fraction(*prior))
+		if lcb := cmp.Or(info.LCB, info.WinRate); lcb != nil {
+			fmt.Fprintf(&out, " lcb %s", d.fraction(turnWinRate(*lcb, mover)))
 		}
 		fmt.Fprintf(&out, " order %d pv %s", order, size.MoveName(info.Move))
 		for _, m := range info.Variation {
@@ -76,7 +78,11 @@ func (d Dialect) values(info Info, mover goban.Color) string {
 	}
 	if d == KataGo && info.Score != nil {
 		lead := decimal(*info.Score * mover.Sign())
-		text += " scoreMean " + lead + " scoreLead " + lead
+		text += " scoreMean " + lead
+		if info.ScoreStdev != nil { // q5Go looks for it just here
+			text += " scoreStdev " + decimal(*info.ScoreStdev)
+		}
+		text += " scoreLead " + lead
 	}
 	return text
 }
@@ -144,11 +150,18 @@ func (d Dialect) parseInfo(words []string, size goban.Size, mover goban.Color) I
 	if visits, ok := numberAfter(words, "visits"); ok {
 		info.Visits = int64(min(max(visits, 0), 1<<40))
 	}
-	if rate, ok := numberAfter(words, "winrate"); ok {
-		if d == LeelaZero {
-			rate /= 10000
+	fraction := func(key string, side goban.Color) *float64 {
+		x, ok := numberAfter(words, key)
+		if !ok {
+			return nil
+		} else if d == LeelaZero {
+			x /= 10000
 		}
-		info.WinRate = new(turnWinRate(min(max(rate, 0), 1), mover))
+		return new(turnWinRate(min(max(x, 0), 1), side))
+	}
+	info.WinRate, info.LCB, info.Prior = fraction("winrate", mover), fraction("lcb", mover), fraction("prior", goban.Black)
+	if stdev, ok := numberAfter(words, "scoreStdev"); ok && stdev >= 0 {
+		info.ScoreStdev = &stdev
 	}
 	for _, key := range []string{"scoreMean", "scoreLead"} { // the newer name wins
 		if score, ok := numberAfter(words, key); ok {

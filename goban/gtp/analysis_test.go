@@ -35,6 +35,7 @@ func TestAnalysisIsFromTheMoversSide(t *testing.T) {
 		for dialect, line := range want {
 			assert.Equal(t, line, dialect.Format(analysis, tiny, mover))
 		}
+		analysis.Moves[0].Prior, analysis.Moves[0].LCB = new(1.0), new(0.75) // what stood in for them
 		assert.Equal(t, analysis, gtp.KataGo.Parse(want[gtp.KataGo], tiny, mover))
 		assert.Equal(t, 0.75, *gtp.LeelaZero.Parse(want[gtp.LeelaZero], tiny, mover).Moves[0].WinRate)
 	}
@@ -72,4 +73,14 @@ func FuzzAnalysis(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnalysisCarriesPriorBoundAndDeviation(t *testing.T) {
+	const line = "info move A2 visits 8 winrate 0.2500 scoreMean -3.5000 scoreStdev 9.0000 scoreLead -3.5000 prior 0.1250 lcb 0.1250 order 0 pv A2"
+	analysis := gtp.Analysis{Moves: []gtp.Info{{
+		Move: goban.White.Play(goban.Point{}), Visits: 8, WinRate: new(0.75), Score: new(3.5),
+		Prior: new(0.125), LCB: new(0.875), ScoreStdev: new(9.0),
+	}}}
+	assert.Equal(t, line, gtp.KataGo.Format(analysis, tiny, goban.White))
+	assert.Equal(t, analysis, gtp.KataGo.Parse(line, tiny, goban.White))
 }

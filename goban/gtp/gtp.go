@@ -11,8 +11,7 @@ import (
 	"strings"
 )
 
-// A controller reports a lost program with one of these errors. Their text
-// survives the trip through a gke library, where only text can travel.
+// A controller reports a lost program with one of these errors.
 var (
 	ErrCrashed = errors.New("the GTP program crashed")
 	ErrHung    = errors.New("the GTP program hung")

@@ -50,6 +50,9 @@ func (n *Node) Position(moves int) (goban.Position, error) {
 	if r.board, err = goban.NewBoard(goban.Position{Size: terms.Size}); err != nil {
 		return goban.Position{}, err
 	}
+	if _, stated := n.info("HA"); stated == "" {
+		r.Handicap = n.impliedHandicap(terms.Size)
+	}
 	for _, node := range n.MainLine() {
 		if err := r.setup(node); err != nil {
 			return goban.Position{}, err
@@ -72,6 +75,18 @@ func (n *Node) Position(moves int) (goban.Position, error) {
 		r.ToMove = r.turn
 	}
 	return r.Position, nil
+}
+
+// impliedHandicap is that of the whole game, whichever position is asked for.
+func (n *Node) impliedHandicap(size goban.Size) int {
+	r := replay{Position: goban.Position{Size: size}}
+	r.board, _ = goban.NewBoard(r.Position) // the size is valid
+	for _, node := range n.MainLine() {
+		if r.setup(node) != nil || node.find("W") != nil || node.IsMove() && r.play(node.moveProperty()) != nil {
+			break
+		}
+	}
+	return r.ImpliedHandicap()
 }
 
 // A replay is a position as it grows along the main line.
@@ -121,8 +136,8 @@ func (r *replay) play(p *property) (err error) {
 }
 
 func (r *replay) step(m goban.Move) error {
-	if len(r.Moves) == maxSteps {
-		return fmt.Errorf("the game has more than the limit of %d moves and setup stones", maxSteps)
+	if len(r.Moves) == goban.MaxMoves {
+		return fmt.Errorf("the game has more than the limit of %d moves and setup stones", goban.MaxMoves)
 	}
 	r.Moves = append(r.Moves, m)
 	return r.board.Apply(m)

@@ -89,9 +89,10 @@ func TestKomi(t *testing.T) {
 func TestRules(t *testing.T) {
 	for name, want := range map[string]goban.Rules{
 		"Japanese": goban.Japanese, "": goban.Japanese, "chinese-ogs": goban.Chinese, "Chinese rules": goban.Chinese,
-		"中国规则": goban.Chinese, "AGA": {Scoring: goban.AreaScoring, Ko: goban.SituationalSuperko},
-		"New Zealand":                         {Scoring: goban.AreaScoring, Ko: goban.SituationalSuperko, Suicide: true},
-		"koSIMPLEscoreAREAtaxNONEsui1button1": {Scoring: goban.AreaScoring, Suicide: true},
+		"中国规则": goban.Chinese, "AGA": goban.AGA, "Tromp-Taylor": goban.TrompTaylor,
+		"New Zealand":                                  goban.NewZealand,
+		"koSIMPLEscoreAREAtaxNONEsui1button1":          {Scoring: goban.AreaScoring, Suicide: true, HandicapBonus: goban.NoBonus},
+		"koSITUATIONALscoreAREAtaxNONEsui0whbN-1fpok1": goban.AGA,
 	} {
 		text := "(;RU[" + name + "])"
 		assert.Equal(t, want, positionOf(t, text, End).Rules, name)

@@ -12,8 +12,6 @@ const MaxFileSize = 32 << 20
 const (
 	maxNodes      = 4_000_000 // in a file
 	maxProperties = 256       // with different names, in a node
-	maxSteps      = 65536     // moves and setup stones in a position, as in gke
-	maxKomi       = 1000      // as in gke
 	maxWarnings   = 20
 )
 

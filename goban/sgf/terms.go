@@ -1,6 +1,7 @@
 package sgf
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -27,7 +28,7 @@ func (n *Node) terms() (p goban.Position, doubts []*Error, err error) {
 	if node, text := n.info("KM"); text != "" {
 		komi, ok := parseKomi(text, slices.ContainsFunc(n.Values("AP"), isFox))
 		if p.Komi = komi; !ok {
-			doubts = append(doubts, node.find("KM").at.errorf("komi %.20q is not a number from -%d to %[2]d: taking 0", text, maxKomi))
+			doubts = append(doubts, node.find("KM").at.errorf("komi %.20q is not a number from -%d to %[2]d: taking 0", text, goban.MaxKomi))
 		} else if meant := meantKomi(komi); meant != komi && len(n.Children) > 0 { // terms alone mean what they say
 			doubts = append(doubts, node.find("KM").at.errorf("komi %v may stand for %v points: taking %[1]v", komi, meant))
 		}
@@ -120,7 +121,7 @@ func parseKomi(text string, fox bool) (komi float64, ok bool) {
 	if fox && math.Abs(komi) >= 25 {
 		komi = foxKomi(komi)
 	}
-	if err != nil || math.Abs(komi) > maxKomi {
+	if err != nil || goban.ValidateKomi(komi) != nil {
 		return 0, false
 	}
 	return komi, true
@@ -152,20 +153,25 @@ var serverRules = strings.NewReplacer("Tromp/Taylor", "tromptaylor ", "TT-", "tr
 	"中国", "chinese ", "中國", "chinese ", "중국", "chinese ")
 
 // exactRules is KataGo's notation, which names each rule.
-var exactRules = regexp.MustCompile(`^ko(SIMPLE|POSITIONAL|SITUATIONAL)score(TERRITORY|AREA)(?:tax[A-Z]+)?sui([01])`)
+var exactRules = regexp.MustCompile(`^ko(SIMPLE|POSITIONAL|SITUATIONAL)score(TERRITORY|AREA)(?:tax[A-Z]+)?sui([01])(?:button[01])?(?:whb(N-1|N|0))?(?:fpok([01]))?`)
 
 var (
 	koNames      = []string{goban.SimpleKo: "SIMPLE", goban.PositionalSuperko: "POSITIONAL", goban.SituationalSuperko: "SITUATIONAL"}
 	scoringNames = []string{goban.TerritoryScoring: "TERRITORY", goban.AreaScoring: "AREA"}
+	bonusNames   = []string{goban.BonusN: "N", goban.BonusNMinusOne: "N-1", goban.NoBonus: "0"}
 )
 
 func parseRules(text string) (goban.Rules, bool) {
 	if m := exactRules.FindStringSubmatch(text); m != nil {
-		return goban.Rules{
+		rules := goban.Rules{
 			Ko:      goban.KoRule(slices.Index(koNames, m[1])),
 			Scoring: goban.Scoring(slices.Index(scoringNames, m[2])),
-			Suicide: m[3] == "1",
-		}, true
+			Suicide: m[3] == "1", CaptureDead: m[5] == "0",
+		}
+		if rules.Scoring == goban.AreaScoring || m[4] != "" {
+			rules.HandicapBonus = goban.HandicapBonus(slices.Index(bonusNames, cmp.Or(m[4], "0")))
+		}
+		return rules, true
 	}
 	firstWord := serverRules.Replace(text) // as in "Chinese rules" and "chinese-ogs"
 	if end := strings.IndexAny(firstWord, " -_(,"); end > 0 {
@@ -185,9 +191,13 @@ func rulesName(rules goban.Rules) string {
 			return name
 		}
 	}
-	suicide := "sui0"
-	if rules.Suicide {
-		suicide = "sui1"
+	digit := map[bool]string{false: "0", true: "1"}
+	name := "ko" + koNames[rules.Ko] + "score" + scoringNames[rules.Scoring] + "taxNONEsui" + digit[rules.Suicide]
+	if rules.Scoring == goban.TerritoryScoring {
+		name = strings.Replace(name, "taxNONE", "taxSEKI", 1)
 	}
-	return "ko" + koNames[rules.Ko] + "score" + scoringNames[rules.Scoring] + "taxNONE" + suicide
+	if rules.Scoring == goban.AreaScoring || rules.HandicapBonus != goban.BonusN {
+		name += "whb" + bonusNames[rules.HandicapBonus]
+	}
+	return name + "fpok" + digit[!rules.CaptureDead] // "friendly pass OK"
 }

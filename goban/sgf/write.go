@@ -23,6 +23,8 @@ func New(p goban.Position) *Node {
 	root.Set("RU", rulesName(p.Rules))
 	if p.Handicap >= 2 {
 		root.Set("HA", strconv.Itoa(p.Handicap))
+	} else if p.ImpliedHandicap() > 0 {
+		root.Set("HA", "0") // or a reader would find one
 	}
 	last := root.extend(root, p.Moves)
 	if p.ToMove != goban.Empty {
@@ -32,6 +34,19 @@ func New(p goban.Position) *Node {
 		last.Set("PL", p.ToMove.String()[:1])
 	}
 	return root
+}
+
+// SetTerritory marks a map of territory on a node, from which viewers show the
+// dead stones too. It leaves a node alone that has such marks.
+func (n *Node) SetTerritory(size goban.Size, territory []goban.Color) {
+	if n.find("TB") != nil || n.find("TW") != nil {
+		return
+	}
+	for i, owner := range territory {
+		if owner != goban.Empty {
+			n.Add("T"+owner.Letter(), FormatPoint(size.Point(i)))
+		}
+	}
 }
 
 // Append adds moves below n, and returns their last node. If n has children,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -21,11 +22,12 @@ type stream struct {
 	interval        time.Duration
 	maxMoves        int
 	ownership, root bool
+	only            gkeabi.Restriction
 }
 
 // parseStream reads "[COLOR] [INTERVAL] [KEY VALUE]...".
 func (s *server) parseStream(dialect gtp.Dialect, args []string) (stream, error) {
-	st := stream{dialect: dialect, mover: s.position.Next(), interval: time.Second, maxMoves: maxMoves}
+	st := stream{dialect: dialect, mover: s.game.Next(), interval: time.Second, maxMoves: goban.MaxMoves}
 	if len(args) > 0 {
 		if color, err := goban.ParseColor(args[0]); err == nil {
 			st.mover, args = color, args[1:]
@@ -36,19 +38,60 @@ func (s *server) parseStream(dialect gtp.Dialect, args []string) (stream, error)
 			args = append([]string{"interval"}, args...)
 		}
 	}
-	for ; len(args) > 0; args = args[2:] {
-		if len(args) < 2 {
-			return st, fmt.Errorf("syntax error: %.20q has no value", args[0])
+	for len(args) > 0 {
+		var err error
+		switch key := strings.ToLower(args[0]); {
+		case (key == "allow" || key == "avoid") && len(args) < 4:
+			err = fmt.Errorf("syntax error: want %s COLOR VERTEX,... DEPTH", key)
+		case key == "allow" || key == "avoid":
+			args, err = args[4:], st.restrict(key, args[1:4], s.size())
+		case len(args) < 2:
+			err = fmt.Errorf("syntax error: %.20q has no value", args[0])
+		default:
+			args, err = args[2:], st.set(key, args[1])
 		}
-		if err := st.set(args[0], args[1]); err != nil {
+		if err != nil {
 			return st, err
 		}
 	}
 	return st, nil
 }
 
+// restrict reads "COLOR VERTEX,... DEPTH". A job has one depth, so the greatest counts.
+func (st *stream) restrict(key string, args []string, size goban.Size) error {
+	color, err := parseColor(args[0])
+	if err != nil {
+		return err
+	}
+	depth, err := parseCount(args[2])
+	if err != nil || depth == 0 {
+		return err
+	}
+	moves, err := parseMoves(size, color, strings.FieldsFunc(args[1], func(r rune) bool { return r == ',' }))
+	if st.only.Depth = max(st.only.Depth, depth); key == "allow" {
+		st.only.Allow = append(st.only.Allow, moves...)
+	} else {
+		st.only.Avoid = append(st.only.Avoid, moves...)
+	}
+	return err
+}
+
+// parseMoves reads plays and passes, and leaves out any that come twice.
+func parseMoves(size goban.Size, color goban.Color, names []string) (moves []goban.Move, err error) {
+	for _, name := range names {
+		move, err := size.ParseMove(color, name)
+		if err != nil || move.Kind == goban.Resign {
+			return nil, fmt.Errorf("syntax error: %.20q is not a vertex of the board, or a pass", name)
+		}
+		if !slices.Contains(moves, move) {
+			moves = append(moves, move)
+		}
+	}
+	return moves, nil
+}
+
 func (st *stream) set(key, value string) (err error) {
-	switch strings.ToLower(key) {
+	switch key {
 	case "interval":
 		var hundredths float64
 		hundredths, err = parseNumber(value)
@@ -59,8 +102,6 @@ func (st *stream) set(key, value string) (err error) {
 		st.ownership = strings.EqualFold(value, "true")
 	case "rootinfo":
 		st.root = strings.EqualFold(value, "true")
-	case "allow", "avoid":
-		return fmt.Errorf("%s is not supported: a gke engine cannot be kept from moves", key)
 	} // Other keys ask for more fields, which boards can do without.
 	return err
 }
@@ -68,16 +109,22 @@ func (st *stream) set(key, value string) (err error) {
 // line returns nothing for a report that is too early to have a win rate.
 func (st stream) line(report gkeabi.Report, size goban.Size) string {
 	var analysis gtp.Analysis
+	stdev := report.ScoreStdev
+	if stdev == nil && report.Range != nil {
+		stdev = new((report.Range.High - report.Range.Low) / 2)
+	}
 	for i, c := range report.BestMoves {
 		if i == 0 {
 			c.WinRate, c.Score = cmp.Or(c.WinRate, report.WinRate), cmp.Or(c.Score, report.Score)
 		}
 		if c.WinRate != nil && len(analysis.Moves) < max(st.maxMoves, 1) {
-			analysis.Moves = append(analysis.Moves,
-				gtp.Info{Move: c.Move, Visits: c.Visits, WinRate: c.WinRate, Score: c.Score, Variation: c.Variation})
+			analysis.Moves = append(analysis.Moves, gtp.Info{
+				Move: c.Move, Visits: c.Visits, WinRate: c.WinRate, Score: c.Score, Variation: c.Variation,
+				Prior: c.Prior, LCB: c.LCB, ScoreStdev: cmp.Or(c.ScoreStdev, stdev),
+			})
 		}
 	}
-	root := gtp.Info{Move: st.mover.Pass(), Visits: report.Nodes, WinRate: report.WinRate, Score: report.Score}
+	root := gtp.Info{Move: st.mover.Pass(), Visits: report.Nodes, WinRate: report.WinRate, Score: report.Score, ScoreStdev: stdev}
 	if report.BestMoves != nil && len(report.BestMoves) == 0 && root.WinRate != nil {
 		analysis.Moves = []gtp.Info{root} // no move is worth playing
 	}
@@ -101,10 +148,11 @@ func (s *server) analyze(dialect gtp.Dialect) handler {
 			return "", err
 		}
 		request := s.request(gkeabi.KindAnalyze, st.mover)
+		request.Restriction = st.only
 		if s.has(gkeabi.FeatureProgress) { // any other engine would never speak
 			request.Limits = gkeabi.Limits{UntilStopped: true}
 		}
-		if _, err = s.runStream(ctx, c, st, request, s.input); err == nil && s.peeked == nil && s.writeErr == nil {
+		if _, err = s.runStream(ctx, c, st, s.player.Run, request, s.input); err == nil && s.peeked == nil && s.writeErr == nil {
 			s.peeked = new(s.next(ctx)) // the engine is done, but the stream stays open
 		}
 		return "", err
@@ -118,26 +166,28 @@ func (s *server) genMoveAnalyze(dialect gtp.Dialect) handler {
 		if err != nil {
 			return "", err
 		}
-		move, err := s.makeMove(st.mover, func(request gkeabi.Request) (host.Result, error) {
-			return s.runStream(ctx, c, st, request, nil)
-		})
+		request := s.request(gkeabi.KindMove, st.mover)
+		request.Restriction = st.only
+		result, err := s.runStream(ctx, c, st, s.makeMove, request, nil)
 		if err == nil {
-			s.streamLine(c, "play "+move)
+			s.streamLine(c, "play "+s.size().MoveName(result.Move))
 		}
 		return "", err
 	}
 }
 
+type runner func(context.Context, gkeabi.Request, func(host.Result)) (host.Result, error)
+
 // runStream does a job and sends its news at each interval and at its end. A
 // line from stop ends it early.
-func (s *server) runStream(ctx context.Context, c *call, st stream, request gkeabi.Request, stop <-chan input) (result host.Result, err error) {
+func (s *server) runStream(ctx context.Context, c *call, st stream, run runner, request gkeabi.Request, stop <-chan input) (result host.Result, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var latest atomic.Pointer[host.Result]
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		result, err = s.run(ctx, request, func(r host.Result) { latest.Store(&r) })
+		result, err = run(ctx, request, func(r host.Result) { latest.Store(&r) })
 	}()
 
 	sent := ""

@@ -19,6 +19,8 @@ func TestAnalysisStreamsFromTheMoversSide(t *testing.T) {
 	for command, want := range map[string]string{
 		"lz-analyze 1 maxmoves 1":                           white,
 		"lz-analyze BLACK 1 maxmoves 1":                     black,
+		"lz-analyze b 1 avoid b B2,pass 1":                  black,
+		"lz-analyze b 1 allow b a2 9 allow w b1 9":          black,
 		"lz-analyze w interval 1 minmoves 9 maxmoves 1":     white,
 		"lz-analyze b interval 1 maxmoves 1 ownership true": black,
 		"kata-analyze 1 maxmoves 1 ownership true rootInfo true": "info move A2 visits 5 winrate 0.2500 scoreMean -4.0000 scoreLead -4.0000 " +
@@ -31,7 +33,8 @@ func TestAnalysisStreamsFromTheMoversSide(t *testing.T) {
 		assert.Equal(t, []string{"", "=9 Stub", ""}, []string{s.line(), s.line(), s.line()}, "the stream closes first")
 	}
 	s.expect(`
-		lz-analyze b 1 avoid b a1 1 -> ? avoid is not supported...
+		lz-analyze b 1 avoid b a1 -> ? syntax error...
+		lz-analyze b 1 allow b z9 1 -> ? syntax error...
 		lz-analyze interval -> ? syntax error...`)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host"
 )
 
 // longestTime keeps a time within the 32 bits of milliseconds that gke has.
@@ -17,13 +18,13 @@ const longestTime = 30 * 24 * time.Hour
 type clocks struct {
 	settings gkeabi.Clock // zero for no limit
 	japanese bool         // time_left counts periods, not stones
-	left     map[goban.Color]*gkeabi.Clock
+	left     map[goban.Color]*host.Clock
 }
 
 func (k *clocks) resetClocks() {
-	k.left = map[goban.Color]*gkeabi.Clock{}
+	k.left = map[goban.Color]*host.Clock{}
 	if k.settings != (gkeabi.Clock{}) {
-		k.left[goban.Black], k.left[goban.White] = new(k.settings), new(k.settings)
+		k.left[goban.Black], k.left[goban.White] = host.NewClock(k.settings), host.NewClock(k.settings)
 	}
 }
 
@@ -88,31 +89,11 @@ func (k *clocks) timeLeft(_ context.Context, c *call) (string, error) {
 	default:
 		clock.Main, clock.Period, clock.Periods, clock.Stones = 0, duration(seconds), 1, n
 	}
-	k.left[color] = &clock
+	k.left[color] = &host.Clock{Rule: k.settings, Left: clock}
+	if k.settings.Periods == 0 && clock.Periods > 0 { // overtime that was never announced
+		k.left[color].Rule = clock
+	}
 	return "", nil
-}
-
-// charge takes the time of a move off a player's clock.
-func (k *clocks) charge(color goban.Color, spent time.Duration) {
-	clock := k.left[color]
-	if clock == nil {
-		return
-	}
-	over := spent - clock.Main
-	clock.Main = min(max(-over, 0)+clock.Increment, longestTime)
-	if over <= 0 || clock.Periods == 0 {
-		return
-	}
-	if clock.Stones > 1 {
-		clock.Period, clock.Stones = max(clock.Period-over, 0), clock.Stones-1
-		return
-	}
-	if over > clock.Period {
-		clock.Periods = max(clock.Periods-1, 1)
-	}
-	if k.settings.Periods > 0 {
-		clock.Period, clock.Stones = k.settings.Period, k.settings.Stones
-	}
 }
 
 // duration takes a negative time, which servers send under lag, as none.
@@ -120,4 +101,4 @@ func duration(seconds float64) time.Duration {
 	return time.Duration(min(max(seconds, 0), longestTime.Seconds()) * float64(time.Second))
 }
 
-func count(x float64) int { return int(min(max(x, 0), maxMoves)) }
+func count(x float64) int { return int(min(max(x, 0), goban.MaxMoves)) }

@@ -7,97 +7,71 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
 )
 
-// open starts the engine. It is prepared at once, since some know their
-// features only then.
-func (s *server) open(ctx context.Context) error {
-	engine, err := s.config.Open()
-	if err != nil {
-		return err
-	}
-	if _, err := engine.Run(ctx, gkeabi.Request{Kind: gkeabi.KindPrepare}, nil); err != nil {
-		engine.Close()
-		return err
-	}
-	s.engine, s.info = engine, engine.Info()
-	return nil
-}
-
-func (s *server) close() {
-	s.endPonder()
-	if s.engine != nil {
-		s.engine.Close()
-	}
+// known holds what the engine has said of the position, so that the commands
+// which show parts of an answer agree with one another.
+type known struct {
+	analysis *host.Result
+	count    *host.Count
 }
 
 // request asks about the game as it stands, with the given player to move.
 func (s *server) request(kind gkeabi.Kind, mover goban.Color) gkeabi.Request {
-	position := s.position
-	position.Moves, position.ToMove = slices.Clone(position.Moves), mover
-	request := gkeabi.Request{Kind: kind, Position: position, Limits: s.config.Limits, Seed: *cmp.Or(s.config.Seed, &s.gameSeed), Threads: s.config.Threads}
-	if clock := s.left[mover]; clock != nil && kind == gkeabi.KindMove {
-		request.Limits.Clock = new(*clock)
-	}
-	return request
+	position := s.position()
+	position.ToMove = mover
+	return gkeabi.Request{Kind: kind, Position: position, Limits: s.config.Limits, Seed: *cmp.Or(s.config.Seed, &s.gameSeed), Threads: s.config.Threads}
 }
 
-// run does a job, on a new engine if the last was lost.
-func (s *server) run(ctx context.Context, request gkeabi.Request, progress func(host.Result)) (host.Result, error) {
-	if s.engine == nil {
-		if err := s.open(ctx); err != nil {
-			return host.Result{}, fmt.Errorf("cannot start the engine again: %w", err)
-		}
+// remember asks only if the answer is not known, and keeps one that was not interrupted.
+func remember[T any](ctx context.Context, known **T, ask func() (T, error)) (T, error) {
+	if *known != nil {
+		return **known, nil
 	}
-	result, err := s.engine.Run(ctx, request, progress)
-	s.dropIfLost(err)
-	return result, err
-}
-
-func (s *server) dropIfLost(err error) {
-	if errors.Is(err, host.ErrCrashed) || errors.Is(err, host.ErrHung) {
-		s.engine.Close()
-		s.engine = nil
-	}
-}
-
-// consult asks each kind of question once a position, so that the commands
-// which show parts of the answer agree with one another.
-func (s *server) consult(ctx context.Context, kind gkeabi.Kind) (host.Result, error) {
-	if result, ok := s.answers[kind]; ok {
-		return result, nil
-	}
-	result, err := s.run(ctx, s.request(kind, s.position.Next()), nil)
+	answer, err := ask()
 	if err == nil && ctx.Err() == nil {
-		if s.answers == nil {
-			s.answers = map[gkeabi.Kind]host.Result{}
-		}
-		s.answers[kind] = result
+		*known = &answer
 	}
-	return result, err
+	return answer, err
+}
+
+func (s *server) analysis(ctx context.Context) (host.Result, error) {
+	return remember(ctx, &s.known.analysis, func() (host.Result, error) {
+		return s.player.Run(ctx, s.request(gkeabi.KindAnalyze, s.game.Next()), nil)
+	})
+}
+
+func (s *server) count(ctx context.Context) (host.Count, error) {
+	return remember(ctx, &s.known.count, func() (host.Count, error) {
+		s.player.Request = s.request(gkeabi.KindScore, s.game.Next())
+		count, err := s.player.Count(ctx, s.game)
+		if count.Doubt != "" && s.config.Warn != nil {
+			s.config.Warn(count.Doubt)
+		}
+		return count, err
+	})
 }
 
 func (s *server) ponder(ctx context.Context) {
 	stops := s.has(gkeabi.FeatureStop) || s.has(gkeabi.FeatureProgress)
-	if !s.config.Ponder || !stops || s.resigned || s.position.Passes() >= 2 {
+	if !s.config.Ponder || !stops || s.game.Result() != (goban.Result{}) || s.position().Passes() >= 2 {
 		return
 	}
-	request := s.request(gkeabi.KindAnalyze, s.position.Next())
+	request := s.request(gkeabi.KindAnalyze, s.game.Next())
 	request.Limits = gkeabi.Limits{UntilStopped: true}
 	ctx, stop := context.WithCancel(ctx)
-	done := make(chan error)
+	done := make(chan struct{})
 	go func() {
-		_, err := s.engine.Run(ctx, request, nil)
-		done <- err
+		defer close(done)
+		_, _ = s.player.Run(ctx, request, nil) // nobody asked, so nobody is told
 	}()
 	s.stopPonder = func() {
 		stop()
-		s.dropIfLost(<-done) // nobody asked, so nobody is told
+		<-done
 	}
 }
 
@@ -121,12 +95,17 @@ func (s *server) regGenMove(ctx context.Context, c *call) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	result, err := s.run(ctx, s.request(gkeabi.KindMove, color), nil)
-	if err != nil {
-		return "", err
+	return s.suggest(ctx, s.request(gkeabi.KindMove, color))
+}
+
+// suggest names the engine's move without playing it, or spending its time.
+func (s *server) suggest(ctx context.Context, request gkeabi.Request) (string, error) {
+	clock := s.left[request.Position.Next()]
+	if clock != nil {
+		clock = new(*clock)
 	}
-	move, err := s.choose(result, color)
-	return s.position.Size.MoveName(move), err
+	result, err := s.choose(ctx, request, clock, nil)
+	return s.size().MoveName(result.Move), err
 }
 
 func (s *server) genMove(ctx context.Context, c *call) (string, error) {
@@ -134,54 +113,42 @@ func (s *server) genMove(ctx context.Context, c *call) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return s.makeMove(color, func(request gkeabi.Request) (host.Result, error) { return s.run(ctx, request, nil) })
+	result, err := s.makeMove(ctx, s.request(gkeabi.KindMove, color), nil)
+	return s.size().MoveName(result.Move), err
 }
 
-// makeMove plays the move that search finds, on the player's time.
-func (s *server) makeMove(color goban.Color, search func(gkeabi.Request) (host.Result, error)) (string, error) {
-	start := time.Now()
-	result, err := search(s.request(gkeabi.KindMove, color))
-	if err != nil {
-		return "", err
+// makeMove plays the engine's move, on the player's time.
+func (s *server) makeMove(ctx context.Context, request gkeabi.Request, progress func(host.Result)) (host.Result, error) {
+	result, err := s.choose(ctx, request, s.left[request.Position.Next()], progress)
+	if err == nil {
+		s.known, err = known{}, s.game.Play(result.Move)
 	}
-	s.charge(color, time.Since(start))
-	move, err := s.choose(result, color)
-	if s.resigned = move.Kind == goban.Resign; err == nil && !s.resigned {
-		err = s.add(move)
-	}
-	return s.position.Size.MoveName(move), err
+	return result, err
 }
 
-// choose returns the engine's move. An engine that knows only simple ko may
-// break superko, which would lose the game; it gets its next best move, or a pass.
-func (s *server) choose(result host.Result, color goban.Color) (goban.Move, error) {
-	move := result.Move
-	switch {
-	case move.Kind == goban.NoMove:
-		return move, errors.New("the engine was stopped before it had a move")
-	case move.Kind == goban.Resign || s.board().Legal(move):
-		return move, nil
-	}
-	for _, candidate := range result.BestMoves {
-		if s.board().Legal(candidate.Move) {
-			return candidate.Move, nil
+// choose asks for a move. GTP may ask either player, and under other rules than
+// the game's.
+func (s *server) choose(ctx context.Context, request gkeabi.Request, clock *host.Clock, progress func(host.Result)) (_ host.Result, err error) {
+	game := s.game
+	if request.Position.Next() != game.Next() || request.Position.Rules != s.position().Rules {
+		if game, err = goban.NewGame(request.Position); err != nil {
+			return host.Result{}, err
 		}
 	}
-	return color.Pass(), nil
+	s.player.Request = request
+	return s.player.Move(ctx, game, clock, progress)
 }
 
 // finalScore counts from the dead stones, so that it agrees with their list.
 func (s *server) finalScore(ctx context.Context, _ *call) (string, error) {
-	result, err := s.consult(ctx, gkeabi.KindScore)
+	count, err := s.count(ctx)
 	switch {
 	case err != nil:
 		return "", fmt.Errorf("cannot score: %w", err)
-	case result.Status != nil:
-		return goban.FormatScore(s.board().Score(result.DeadStones(s.position.Size))), nil
-	case result.Score != nil:
-		return goban.FormatScore(*result.Score), nil
+	case !count.Known && count.Answer.Score == nil:
+		return "", errors.New("cannot score")
 	}
-	return "", errors.New("cannot score")
+	return goban.FormatScore(count.Score), nil
 }
 
 func (s *server) finalStatusList(ctx context.Context, c *call) (string, error) {
@@ -189,17 +156,23 @@ func (s *server) finalStatusList(ctx context.Context, c *call) (string, error) {
 	if !ok {
 		return "", errors.New("syntax error: want alive, dead or seki")
 	}
-	result, err := s.statuses(ctx)
+	count, err := s.deadStones(ctx)
 	if err != nil {
 		return "", err
 	}
-	size, listed := s.position.Size, map[goban.Point]bool{}
+	result := gkeabi.FinalReport(s.game.Board(), count.Dead)
+	for i, status := range count.Answer.Status {
+		if status == gkeabi.Seki && result.Status[i] == gkeabi.Alive {
+			result.Status[i] = status
+		}
+	}
+	size, listed := s.size(), map[goban.Point]bool{}
 	var lines []string
 	for point := range size.Points() {
 		if result.Status[size.Index(point)] != want || listed[point] {
 			continue
 		}
-		group, _ := s.board().Group(point)
+		group, _ := s.game.Board().Group(point)
 		group = slices.DeleteFunc(group, func(p goban.Point) bool { return result.Status[size.Index(p)] != want })
 		for _, stone := range group {
 			listed[stone] = true
@@ -209,11 +182,11 @@ func (s *server) finalStatusList(ctx context.Context, c *call) (string, error) {
 	return strings.Join(lines, "\n"), nil
 }
 
-// statuses returns a result that has a status map.
-func (s *server) statuses(ctx context.Context) (host.Result, error) {
-	result, err := s.consult(ctx, gkeabi.KindScore)
-	if err == nil && result.Status == nil {
+// deadStones returns a count for which the dead stones are known.
+func (s *server) deadStones(ctx context.Context) (host.Count, error) {
+	count, err := s.count(ctx)
+	if err == nil && !count.Known {
 		err = errors.New("the engine did not say which stones are dead")
 	}
-	return result, err
+	return count, err
 }

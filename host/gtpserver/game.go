@@ -4,70 +4,32 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
-	"github.com/gkekit/gkekit/host"
 )
 
-// The most that a gke request can carry.
-const (
-	maxMoves = 65536
-	maxKomi  = 1000
-)
-
-// A game lives in the server alone, so it outlasts any engine.
-type game struct {
-	position goban.Position
-	resigned bool // by the engine, in this position
-	// What has been worked out for this position so far.
-	played  *goban.Board
-	answers map[gkeabi.Kind]host.Result
+// start replaces the game. It lives in the server alone, so it outlasts any engine.
+func (s *server) start(position goban.Position) error {
+	game, err := goban.NewGame(position)
+	if err == nil {
+		s.game, s.known = game, known{}
+	}
+	return err
 }
 
-func (g *game) set(position goban.Position) { *g = game{position: position} }
+func (s *server) position() goban.Position { return s.game.Position() }
 
-func (g *game) board() *goban.Board {
-	if g.played == nil {
-		var err error
-		if g.played, err = goban.NewBoard(g.position); err != nil {
-			panic(err) // each step was checked as it came
-		}
-	}
-	return g.played
-}
+func (s *server) size() goban.Size { return s.game.Board().Size() }
 
-func (g *game) add(move goban.Move) error {
-	if len(g.position.Moves) >= maxMoves {
-		return fmt.Errorf("the game has reached the limit of %d moves", maxMoves)
-	}
-	if g.board().Play(move) != nil {
-		return errIllegalMove
-	}
-	g.position.Moves, g.position.ToMove, g.answers = append(g.position.Moves, move), goban.Empty, nil
-	return nil
-}
-
-func (s *server) newGame(size goban.Size) {
-	s.set(goban.Position{Size: size, Rules: s.position.Rules, Komi: s.position.Komi})
+func (s *server) newGame(size goban.Size) error {
 	s.gameSeed = rand.Uint32()
 	s.resetClocks()
-}
-
-func (s *server) checkSize(size goban.Size) error {
-	if min(size.Width, size.Height) < s.info.MinSize || max(size.Width, size.Height) > s.info.MaxSize {
-		return fmt.Errorf("the board is %v, and the engine takes sides of %d to %d", size, s.info.MinSize, s.info.MaxSize)
-	}
-	if size.Width != size.Height && !s.has(gkeabi.FeatureRectangular) {
-		return fmt.Errorf("the board is %v, and the engine takes only square ones", size)
-	}
-	return size.Validate()
+	return s.start(goban.Position{Size: size, Rules: s.position().Rules, Komi: s.position().Komi})
 }
 
 // boardSize takes one side or, as Lizzie sends them, both.
@@ -84,28 +46,24 @@ func (s *server) boardSize(_ context.Context, c *call) (string, error) {
 		return "", err
 	}
 	size := goban.Size{Width: width, Height: height}
-	if s.checkSize(size) != nil {
+	if s.info.CheckSize(size) != nil {
 		return "", errSize
 	}
-	s.newGame(size)
-	return "", nil
+	return "", s.newGame(size)
 }
 
 func (s *server) clearBoard(context.Context, *call) (string, error) {
-	s.newGame(s.position.Size)
-	return "", nil
+	return "", s.newGame(s.size())
 }
 
 func (s *server) komi(_ context.Context, c *call) (string, error) {
 	komi, err := parseNumber(c.Args[0])
 	if err != nil {
 		return "", err
-	} else if math.Abs(komi) > maxKomi {
-		return "", fmt.Errorf("komi must be from %d to %d", -maxKomi, maxKomi)
 	}
-	s.position.Komi = komi
-	s.set(s.position)
-	return "", nil
+	position := s.position()
+	position.Komi = komi
+	return "", s.start(position)
 }
 
 func (s *server) rules(_ context.Context, c *call) (string, error) {
@@ -113,9 +71,9 @@ func (s *server) rules(_ context.Context, c *call) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	s.position.Rules = rules
-	s.set(s.position)
-	return "", nil
+	position := s.position()
+	position.Rules = rules
+	return "", s.start(position)
 }
 
 func (s *server) play(_ context.Context, c *call) (string, error) {
@@ -123,29 +81,34 @@ func (s *server) play(_ context.Context, c *call) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	move, err := s.position.Size.ParseMove(color, c.Args[1])
+	move, err := s.size().ParseMove(color, c.Args[1])
 	if errors.Is(err, goban.ErrOffBoard) {
 		return "", errIllegalMove
 	} else if err != nil {
 		return "", syntaxError(err)
 	}
-	return "", s.add(move)
+	if move.Kind == goban.Resign {
+		return "", errIllegalMove
+	}
+	if err = s.game.Play(move); err != nil && !errors.Is(err, goban.ErrTooLong) {
+		return "", errIllegalMove
+	}
+	s.known = known{}
+	return "", err
 }
 
 func (s *server) undo(context.Context, *call) (string, error) {
-	position, last := s.position, len(s.position.Moves)-1
-	if last < 0 || position.Moves[last].Kind == goban.Setup {
+	if !s.game.Undo() {
 		return "", errUndo
 	}
-	position.ToMove, position.Moves = position.Moves[last].Color, position.Moves[:last]
-	s.set(position)
+	s.known = known{}
 	return "", nil
 }
 
 func (s *server) showBoard(context.Context, *call) (string, error) {
-	prisoners := s.board().Prisoners()
+	prisoners := s.game.Board().Prisoners()
 	return fmt.Sprintf("\n%v%v to move. Komi %v. Black (X) has captured %d, White (O) %d.",
-		s.board(), s.position.Next(), s.position.Komi, prisoners.ByBlack, prisoners.ByWhite), nil
+		s.game.Board(), s.game.Next(), s.position().Komi, prisoners.ByBlack, prisoners.ByWhite), nil
 }
 
 // loadSGF replies with the record's warnings, which have no other way out.
@@ -159,7 +122,9 @@ func (s *server) loadSGF(_ context.Context, c *call) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot load file: %s: %w", path, err)
 	}
-	s.set(position)
+	if err := s.start(position); err != nil {
+		return "", fmt.Errorf("cannot load file: %s: %w", path, err)
+	}
 	s.resetClocks()
 	var warnings []string
 	for _, warning := range file.Warnings {
@@ -197,7 +162,7 @@ func (s *server) positionBefore(record *sgf.Node, move int) (goban.Position, err
 		return position, err
 	}
 	if !slices.ContainsFunc(record.MainLine(), func(n *sgf.Node) bool { return n.Get("RU") != "" }) {
-		position.Rules = s.position.Rules
+		position.Rules = s.position().Rules
 	}
-	return position, s.checkSize(position.Size)
+	return position, s.info.CheckSize(position.Size)
 }

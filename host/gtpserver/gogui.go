@@ -37,27 +37,27 @@ func (s *server) addGoGuiCommands(table map[string]command) {
 }
 
 func (s *server) territory(ctx context.Context, _ *call) (string, error) {
-	result, err := s.statuses(ctx)
+	count, err := s.deadStones(ctx)
 	if err != nil {
 		return "", err
 	}
-	size := s.position.Size
-	dead, owned := result.DeadStones(size), map[goban.Color][]goban.Point{}
-	for i, owner := range s.board().Territory(dead) {
+	size := s.size()
+	owned := map[goban.Color][]goban.Point{}
+	for i, owner := range count.Territory {
 		owned[owner] = append(owned[owner], size.Point(i))
 	}
 	return fmt.Sprintf("BLACK %s\nWHITE %s\nMARK %s\nTEXT %s", vertices(size, owned[goban.Black]),
-		vertices(size, owned[goban.White]), vertices(size, dead), goban.FormatScore(s.board().Score(dead))), nil
+		vertices(size, owned[goban.White]), vertices(size, count.Dead), goban.FormatScore(count.Score)), nil
 }
 
 // draw returns a command that shows one part of the position's analysis.
 func (s *server) draw(part func(gkeabi.Report, goban.Size) string) handler {
 	return func(ctx context.Context, _ *call) (string, error) {
-		result, err := s.consult(ctx, gkeabi.KindAnalyze)
+		result, err := s.analysis(ctx)
 		if err != nil {
 			return "", err
 		}
-		return part(result.Report, s.position.Size), nil
+		return part(result.Report, s.size()), nil
 	}
 }
 

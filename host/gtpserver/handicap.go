@@ -13,7 +13,7 @@ func (s *server) fixedHandicap(_ context.Context, c *call) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	points, err := s.position.Size.HandicapPoints(n)
+	points, err := s.size().HandicapPoints(n)
 	if err != nil {
 		return "", errStoneCount
 	}
@@ -21,7 +21,7 @@ func (s *server) fixedHandicap(_ context.Context, c *call) (string, error) {
 }
 
 func (s *server) placeFreeHandicap(_ context.Context, c *call) (string, error) {
-	size := s.position.Size
+	size := s.size()
 	n, err := parseCount(c.Args[0])
 	if err != nil {
 		return "", err
@@ -55,7 +55,7 @@ func spread(size goban.Size, points []goban.Point, n int) []goban.Point {
 }
 
 func (s *server) setFreeHandicap(_ context.Context, c *call) (string, error) {
-	size := s.position.Size
+	size := s.size()
 	if len(c.Args) < 2 || len(c.Args) >= size.Area() {
 		return "", errVertexList
 	}
@@ -73,7 +73,7 @@ func (s *server) setFreeHandicap(_ context.Context, c *call) (string, error) {
 
 // placeHandicap returns the stones' vertices.
 func (s *server) placeHandicap(points []goban.Point) (string, error) {
-	position := s.position
+	position := s.position()
 	if slices.ContainsFunc(position.Moves, func(m goban.Move) bool { return m.Kind != goban.Pass }) {
 		return "", errNotEmpty
 	}
@@ -81,14 +81,9 @@ func (s *server) placeHandicap(points []goban.Point) (string, error) {
 	for _, point := range points {
 		position.Moves = append(position.Moves, goban.Black.Setup(point))
 	}
-	s.set(position)
-	return vertices(position.Size, points), nil
+	return vertices(position.Size, points), s.start(position)
 }
 
 func vertices(size goban.Size, points []goban.Point) string {
-	names := make([]string, len(points))
-	for i, point := range points {
-		names[i] = size.Vertex(point)
-	}
-	return strings.Join(names, " ")
+	return strings.Join(size.Vertices(points), " ")
 }

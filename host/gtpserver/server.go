@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"strings"
 	"sync/atomic"
 
@@ -33,6 +34,9 @@ type Config struct {
 	Seed *uint32
 	// Ponder lets the engine think on the opponent's time, if it can be stopped.
 	Ponder bool
+	// Warn, if set, is told what GTP has no way to say, such as that a count
+	// contradicts the engine's own score.
+	Warn func(message string)
 }
 
 // Serve answers commands until quit, the end of input or the end of ctx.
@@ -41,16 +45,20 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	s := &server{config: config, out: out, input: make(chan input)}
-	if err := s.open(ctx); err != nil {
+	s.player = &host.Player{Open: func(context.Context) (*host.Engine, error) { return config.Open() }, Warn: config.Warn}
+	defer s.player.Close()
+	defer s.endPonder()
+	// Some engines know their features only once they are prepared.
+	if err := s.player.Prepare(ctx); err != nil {
 		return err
 	}
-	defer s.close()
+	s.info, s.gameSeed = s.player.Info(), rand.Uint32()
 	s.commands = s.commandTable()
-	s.position = goban.Position{Rules: config.Rules, Komi: 6.5}
-	if config.Rules.Scoring == goban.AreaScoring {
-		s.position.Komi = 7.5
+	s.resetClocks()
+	side := min(max(19, s.info.MinSize), s.info.MaxSize)
+	if err := s.start(goban.Position{Size: goban.Square(side), Rules: config.Rules, Komi: config.Rules.DefaultKomi(0)}); err != nil {
+		return err
 	}
-	s.newGame(goban.Square(min(max(19, s.info.MinSize), s.info.MaxSize)))
 
 	go s.read(ctx, in)
 	for !s.quitting && s.writeErr == nil {
@@ -68,10 +76,11 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 type server struct {
 	config   Config
 	commands map[string]command
-	game
+	game     *goban.Game
+	known    known
 	clocks
 
-	engine     *host.Engine // nil after it was lost
+	player     *host.Player
 	info       host.Info
 	gameSeed   uint32
 	stopPonder func() // nil unless pondering

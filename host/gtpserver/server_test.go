@@ -55,7 +55,7 @@ func TestPlaying(t *testing.T) {
 		boardsize 1 -> ? unacceptable size
 		boardsize nine -> ? syntax error: "nine"...
 		komi NaN -> ? syntax error...
-		komi 1e9 -> ? komi must be from -1000 to 1000
+		komi 1e9 -> ? komi must be from -1000 to 1000, not 1e+09
 		boardsize 9 9 9 -> ? syntax error...
 		boardsize 9 7
 		play b a8 -> ? illegal move
@@ -182,7 +182,7 @@ func TestLoadSGF(t *testing.T) {
 	}
 	s.expect("loadsgf " + path + " 2\nundo\nundo -> ? cannot undo")
 	assert.Contains(t, s.ask("loadsgf "+filepath.Join(dir, "absent")), "? cannot load file: open ")
-	assert.Contains(t, s.ask("loadsgf "+write("big", "(;SZ[21])")), "the engine takes sides of 2 to 19")
+	assert.Contains(t, s.ask("loadsgf "+write("big", "(;SZ[21])")), "cannot play on 21x21: its boards have 2 to 19 lines")
 	assert.Contains(t, s.ask("loadsgf "+write("bad", "(;B[aa];W[aa])")), "A19")
 	s.expect("play w e5 -> ? illegal move") // the failures have left the game alone
 

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gkekit/gkekit/host"
 )
 
 func TestClocks(t *testing.T) {
@@ -20,11 +22,11 @@ func TestClocks(t *testing.T) {
 	} {
 		rule, err := ParseClock(text)
 		require.NoError(t, err)
-		c := clock{rule: rule, left: rule, margin: time.Second}
+		c := host.Clock{Rule: rule, Left: rule, Margin: time.Second}
 		for i, move := range moves {
-			c.charge(move[0] * time.Second)
-			assert.Equal(t, move[1]*time.Second, c.allowance(), "%s, move %d", text, i+1)
-			assert.GreaterOrEqual(t, min(c.reading().Main, c.reading().Period), time.Duration(0))
+			c.Charge(move[0] * time.Second)
+			assert.Equal(t, move[1]*time.Second, c.Allowance(), "%s, move %d", text, i+1)
+			assert.GreaterOrEqual(t, min(c.Reading().Main, c.Reading().Period), time.Duration(0))
 		}
 	}
 }

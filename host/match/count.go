@@ -1,38 +1,43 @@
 package match
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/refengine"
 )
-
-// leastScoringNodes keeps a tiny node limit for moves from spoiling the count.
-const leastScoringNodes = 2000
 
 // count follows two passes. It ends the game, or has the engines play on.
 func (g *game) count(ctx context.Context) error {
-	var opinions [][]goban.Point
+	if g.settings.Rules.CaptureDead {
+		g.score(nil, byRules)
+		return nil
+	}
+	var opinions []opinion
 	for color := goban.Black; color <= goban.White; color++ {
-		dead, known, err := g.deadStones(ctx, g.players[color].seat)
+		count, err := g.players[color].count(ctx, g.Game, g.result.Seed)
 		if err != nil && !merelyFailed(err) {
 			return g.forfeit(color, err)
 		}
-		if known {
-			opinions = append(opinions, dead)
+		if count.Known {
+			opinions = append(opinions, opinion{color, count})
 		}
 	}
-	if len(opinions) == 2 && slices.Equal(opinions[0], opinions[1]) {
-		g.score(opinions[0], byAgreement, "")
+	if len(opinions) == 2 && slices.Equal(opinions[0].Dead, opinions[1].Dead) {
+		g.score(opinions[0].Dead, byAgreement, opinions[0].doubt(), opinions[1].doubt())
 		return nil
 	}
 	detail := ""
 	if g.referee != nil {
-		dead, known, err := g.deadStones(ctx, g.referee)
-		if known {
-			g.score(dead, byReferee, "")
+		count, err := g.referee.count(ctx, g.Game, g.result.Seed)
+		if count.Known {
+			g.score(count.Dead, byReferee, count.Doubt)
 			return nil
 		}
 		detail = "the referee named no dead stones"
@@ -48,41 +53,55 @@ func (g *game) count(ctx context.Context) error {
 		g.last.AddComment("No agreement on the dead stones: play goes on.")
 		return nil
 	}
-	// Neither would show its claim on the board, so a stone lives if one says so.
-	var dead []goban.Point
-	if len(opinions) > 0 {
-		other := opinions[len(opinions)-1]
-		dead = slices.DeleteFunc(slices.Clone(opinions[0]), func(p goban.Point) bool { return !slices.Contains(other, p) })
+	dead, err := g.undisputed(ctx, opinions)
+	if err == nil {
+		g.score(dead, byFallback, detail)
 	}
-	g.score(dead, byFallback, detail)
-	return nil
+	return err
 }
 
-// deadStones asks for an engine's opinion, off the clock. It may have none.
-func (g *game) deadStones(ctx context.Context, s *seat) (dead []goban.Point, known bool, err error) {
-	if err := s.start(ctx); err != nil {
-		return nil, false, err
-	}
-	if !s.engine.Info().Supports(gkeabi.FeatureDeadStones) {
-		return nil, false, nil
-	}
-	request := gkeabi.Request{Kind: gkeabi.KindScore, Position: g.position, Seed: g.result.Seed}
-	if s.Limits.Nodes > 0 { // an engine's default might be a time, which is not repeatable
-		request.Limits.Nodes = max(s.Limits.Nodes, leastScoringNodes)
-	}
-	answer, err := s.run(ctx, request, s.patience(0))
-	return answer.DeadStones(g.position.Size), err == nil && answer.Status != nil, err
+// An opinion is one player's count.
+type opinion struct {
+	of goban.Color
+	host.Count
 }
 
-func (g *game) score(dead []goban.Point, by, detail string) {
-	outcome, winner := goban.FormatScore(g.board.Score(dead)), goban.Empty
-	switch outcome[0] {
-	case 'B':
-		winner = goban.Black
-	case 'W':
-		winner = goban.White
+func (o opinion) doubt() string {
+	if o.Doubt == "" {
+		return ""
 	}
+	return fmt.Sprintf("%v: %s", o.of, o.Doubt)
+}
+
+// undisputed returns the stones that go when nobody would show a claim on the
+// board. A stone lives if either player says so. Where only one has an opinion,
+// the reference engine speaks for the other's stones.
+func (g *game) undisputed(ctx context.Context, opinions []opinion) ([]goban.Point, error) {
+	if len(opinions) == 0 {
+		return nil, nil
+	}
+	first, second := opinions[0], opinions[len(opinions)-1].Dead
+	if len(opinions) == 1 {
+		reader := host.Player{
+			Open:    func(context.Context) (*host.Engine, error) { return host.New(refengine.Descriptor()) },
+			Request: gkeabi.Request{Threads: 1, Limits: gkeabi.Limits{Nodes: leastScoringNodes}},
+		}
+		defer reader.Close()
+		count, err := reader.Count(ctx, g.Game)
+		if err != nil || ctx.Err() != nil {
+			return nil, fmt.Errorf("counting game %d: %w", g.result.Game, cmp.Or(ctx.Err(), err))
+		}
+		second = count.Dead
+	}
+	return slices.DeleteFunc(slices.Clone(first.Dead), func(p goban.Point) bool {
+		conceded := len(opinions) == 1 && g.Board().At(p) == first.of
+		return !conceded && !slices.Contains(second, p)
+	}), nil
+}
+
+func (g *game) score(dead []goban.Point, by string, details ...string) {
+	count := g.Board().Count(dead)
 	g.result.ScoredBy = by
-	g.end(EndScore, winner, outcome, detail)
-	noteTerritory(g.last, g.board, dead)
+	g.end(EndScore, goban.Counted(count.Score), strings.TrimSpace(strings.Join(details, "\n")))
+	g.last.SetTerritory(g.settings.Size, count.Territory)
 }

@@ -2,12 +2,13 @@ package match
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
-	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/host"
 )
 
 // A game is one in progress. It is over once result.End is set. Its methods
@@ -17,11 +18,10 @@ type game struct {
 	players  [goban.White + 1]*player
 	referee  *seat // may be nil
 
-	position goban.Position
-	board    *goban.Board
-	record   *sgf.Node
-	last     *sgf.Node // of record
-	result   Result
+	*goban.Game
+	record *sgf.Node
+	last   *sgf.Node // of record
+	result Result
 
 	passes   int  // in a row, since the game began or was played on
 	disputed bool // the dead stones were disputed, and no stone has been played since
@@ -32,18 +32,18 @@ type player struct {
 	*seat
 	side   Side
 	effort *Effort
-	clock  *clock // may be nil
+	clock  *host.Clock // may be nil
 }
 
 func newGame(s *Settings, t table, number int) (*game, error) {
 	g := &game{settings: s, referee: t.referee}
 	var err error
-	if g.position, g.board, err = s.opening(pairOf(number)); err != nil {
+	if g.Game, err = s.opening(pairOf(number)); err != nil {
 		return nil, err
 	}
 	g.result = Result{
 		Version: formatVersion, Game: number, SGF: gameFile(number),
-		Seed: s.gameSeed(number), Moves: countMoves(g.position),
+		Seed: s.gameSeed(number), Moves: countMoves(g.Position()),
 	}
 	black, white := &player{seat: t.a, side: A, effort: &g.result.A}, &player{seat: t.b, side: B, effort: &g.result.B}
 	if number%2 == 0 {
@@ -52,10 +52,10 @@ func newGame(s *Settings, t table, number int) (*game, error) {
 	g.players[goban.Black], g.players[goban.White], g.result.Black = black, white, black.side
 	for _, p := range g.players[goban.Black:] {
 		if rule := p.Limits.Clock; rule != nil {
-			p.clock = &clock{rule: *rule, left: *rule, margin: s.Margin}
+			p.clock = &host.Clock{Rule: *rule, Left: *rule, Margin: s.Margin}
 		}
 	}
-	g.record = sgf.New(g.position)
+	g.record = sgf.New(g.Position())
 	if g.last = g.record.Last(); g.result.Moves > 0 {
 		g.last.AddComment("End of the opening.")
 	}
@@ -68,7 +68,7 @@ func (g *game) play(ctx context.Context) (err error) {
 		case g.passes == 2:
 			err = g.count(ctx)
 		case g.result.Moves >= g.settings.MaxMoves:
-			g.end(EndMoveLimit, goban.Empty, "Void", fmt.Sprintf("no result after %d moves", g.result.Moves))
+			g.end(EndMoveLimit, goban.Result{By: goban.Void}, fmt.Sprintf("no result after %d moves", g.result.Moves))
 		default:
 			err = g.turn(ctx)
 		}
@@ -78,56 +78,53 @@ func (g *game) play(ctx context.Context) (err error) {
 
 // turn asks for one move, and plays it or ends the game.
 func (g *game) turn(ctx context.Context) error {
-	color := g.position.Next()
+	color := g.Next()
 	p := g.players[color]
 	if err := p.start(ctx); err != nil {
 		return err
 	}
-	request := gkeabi.Request{Kind: gkeabi.KindMove, Position: g.position, Limits: p.Limits, Seed: g.result.Seed}
-	limit := p.Limits.Time
+	var left time.Duration
 	if p.clock != nil {
-		request.Limits.Clock, limit = p.clock.reading(), max(p.clock.allowance(), time.Nanosecond)
+		left = max(p.clock.Allowance()-p.clock.Margin, 0)
 	}
-	began := time.Now()
-	answer, err := p.run(ctx, request, p.patience(limit))
-	used := time.Since(began).Round(time.Microsecond)
-	if err != nil {
-		return g.forfeit(color, err)
+	answer, err := p.move(ctx, g.Game, p.clock, g.result.Seed)
+	used := answer.Elapsed.Round(time.Microsecond)
+	if used > 0 {
+		p.effort.add(Effort{Moves: 1, Seconds: used.Seconds(), LongestSeconds: used.Seconds(), Nodes: answer.Nodes})
 	}
-	p.effort.add(Effort{Moves: 1, Seconds: used.Seconds(), LongestSeconds: used.Seconds(), Nodes: answer.Nodes})
-
-	move := answer.Move
-	move.Color = color
 	switch {
-	case p.clock != nil && used > limit:
-		g.lose(color, EndTime, fmt.Sprintf("%v took %v with %v left", color,
-			used.Round(time.Millisecond), max(limit-p.clock.margin, 0).Round(time.Millisecond)))
-	case move.Kind == goban.NoMove && answer.Stopped:
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case p.clock != nil && p.clock.Fallen:
+		g.lose(color, EndTime, fmt.Sprintf("%v took %v with %v left", color, used.Round(time.Millisecond), left.Round(time.Millisecond)))
+	case errors.Is(err, host.ErrNoMove):
 		g.lose(color, EndTime, fmt.Sprintf("%v had no move when its time was up", color))
-	case move.Kind == goban.Resign:
+	case errors.Is(err, host.ErrIllegalMove) && !errors.Is(err, host.ErrFailed):
+		g.lose(color, EndIllegalMove, err.Error())
+	case err != nil:
+		return g.forfeit(color, err)
+	case answer.Move.Kind == goban.Resign:
 		g.lose(color, EndResignation, "")
 	default:
-		if err := g.board.Play(move); err != nil {
-			g.lose(color, EndIllegalMove, err.Error())
-		} else {
-			g.advance(move, used)
-		}
+		return g.advance(answer.Move)
 	}
 	return nil
 }
 
-// advance takes note of a move that the board has accepted.
-func (g *game) advance(move goban.Move, used time.Duration) {
-	g.position.Moves, g.position.ToMove = append(g.position.Moves, move), goban.Empty
+// advance plays a move that has been judged.
+func (g *game) advance(move goban.Move) error {
+	if err := g.Apply(move); err != nil {
+		return err
+	}
 	g.last = g.last.Append(move)
 	g.result.Moves++
 	if g.passes++; move.Kind == goban.Play {
 		g.passes, g.disputed = 0, false
 	}
 	if c := g.players[move.Color].clock; c != nil {
-		c.charge(used)
 		noteTime(g.last, move.Color, c)
 	}
+	return nil
 }
 
 // forfeit ends the game over an engine's error, or else returns that.
@@ -142,21 +139,21 @@ func (g *game) forfeit(color goban.Color, err error) error {
 }
 
 func (g *game) lose(loser goban.Color, end End, detail string) {
-	letter := "F"
+	result := goban.Result{Winner: loser.Opponent(), By: goban.ByForfeit}
 	switch end {
 	case EndResignation:
-		letter = "R"
+		result.By = goban.ByResignation
 	case EndTime:
-		letter = "T"
+		result.By = goban.ByTime
 	}
-	g.end(end, loser.Opponent(), initial(loser.Opponent())+"+"+letter, detail)
+	g.end(end, result, detail)
 }
 
-func (g *game) end(end End, winner goban.Color, outcome, detail string) {
+func (g *game) end(end End, result goban.Result, detail string) {
 	r := &g.result
-	r.End, r.Winner, r.Outcome, r.Detail = end, Nobody, outcome, detail
-	if winner != goban.Empty {
-		r.Winner = g.players[winner].side
+	r.End, r.Winner, r.Outcome, r.Detail = end, Nobody, result.String(), detail
+	if result.Winner != goban.Empty {
+		r.Winner = g.players[result.Winner].side
 	}
-	r.Fingerprint, r.Finished = fingerprint(g.position), time.Now().UTC().Truncate(time.Second)
+	r.Fingerprint, r.Finished = fingerprint(g.Position()), time.Now().UTC().Truncate(time.Second)
 }

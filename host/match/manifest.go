@@ -29,12 +29,8 @@ type manifest struct {
 	B       entrant  `json:"b"`
 	Referee *entrant `json:"referee,omitempty"`
 
-	Size  string `json:"size"`
-	Rules struct {
-		Scoring string `json:"scoring"`
-		Ko      string `json:"ko"`
-		Suicide bool   `json:"suicide"`
-	} `json:"rules"`
+	Size     string  `json:"size"`
+	Rules    rules   `json:"rules"`
 	Komi     float64 `json:"komi"`
 	Handicap int     `json:"handicap"`
 	Openings struct {
@@ -65,6 +61,28 @@ type entrant struct {
 	Clock       *timeControl      `json:"clock,omitempty"`
 }
 
+type rules struct {
+	Scoring       string `json:"scoring"`
+	Ko            string `json:"ko"`
+	Suicide       bool   `json:"suicide"`
+	HandicapBonus string `json:"handicap_bonus,omitempty"` // if the match has one that is not N
+	CaptureDead   bool   `json:"capture_dead,omitempty"`
+}
+
+func rulesOf(s Settings) rules {
+	r := rules{
+		Scoring: map[goban.Scoring]string{goban.TerritoryScoring: "territory", goban.AreaScoring: "area"}[s.Rules.Scoring],
+		Ko: map[goban.KoRule]string{
+			goban.SimpleKo: "simple", goban.PositionalSuperko: "positional", goban.SituationalSuperko: "situational",
+		}[s.Rules.Ko],
+		Suicide: s.Rules.Suicide, CaptureDead: s.Rules.CaptureDead,
+	}
+	if s.Rules.Scoring == goban.AreaScoring && s.Handicap >= 2 {
+		r.HandicapBonus = map[goban.HandicapBonus]string{goban.BonusNMinusOne: "N-1", goban.NoBonus: "0"}[s.Rules.HandicapBonus]
+	}
+	return r
+}
+
 type timeControl struct {
 	MainSeconds      float64 `json:"main_seconds"`
 	IncrementSeconds float64 `json:"increment_seconds,omitempty"`
@@ -82,14 +100,9 @@ func (e entrant) title() string {
 func newManifest(s Settings, a, b entrant, referee *entrant) (manifest, error) {
 	m := manifest{
 		Version: formatVersion, Games: s.Games, Shard: s.Shard, SPRT: s.SPRT, A: a, B: b, Referee: referee,
-		Size: s.Size.String(), Komi: s.Komi, Handicap: s.Handicap, Seed: s.Seed, MaxMoves: s.MaxMoves,
+		Size: s.Size.String(), Rules: rulesOf(s), Komi: s.Komi, Handicap: s.Handicap, Seed: s.Seed, MaxMoves: s.MaxMoves,
 		MarginSeconds: s.Margin.Seconds(), HangAfterSeconds: s.HangAfter.Seconds(),
 	}
-	m.Rules.Scoring = map[goban.Scoring]string{goban.TerritoryScoring: "territory", goban.AreaScoring: "area"}[s.Rules.Scoring]
-	m.Rules.Ko = map[goban.KoRule]string{
-		goban.SimpleKo: "simple", goban.PositionalSuperko: "positional", goban.SituationalSuperko: "situational",
-	}[s.Rules.Ko]
-	m.Rules.Suicide = s.Rules.Suicide
 	m.Openings.RandomMoves, m.Openings.Count = s.RandomMoves, len(s.Openings)
 	if len(s.Openings) > 0 {
 		digest := sha256.New()

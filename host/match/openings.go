@@ -41,6 +41,9 @@ func ReadOpenings(path string, moves int) (openings []goban.Position, warnings [
 			if len(paths) == 1 && len(file.Games) == 1 && slices.ContainsFunc(game.MainLine(), hasVariations) {
 				warnings = append(warnings, path+": only the main line is an opening; for more, put several games in the file")
 			}
+			if !slices.ContainsFunc(game.MainLine(), func(n *sgf.Node) bool { return n.Get("HA") != "" }) {
+				p.Handicap = 0 // a book's black moves in a row are a set-up, and stored matches rely on that
+			}
 			p.Moves = p.Moves[:len(p.Moves)-p.Passes()]
 			openings = append(openings, p)
 		}
@@ -100,7 +103,7 @@ func countMoves(p goban.Position) (n int) {
 
 // opening returns the position from which both games of a pair start. It
 // depends on the settings alone, and stored matches rely on it never changing.
-func (s Settings) opening(pair int) (goban.Position, *goban.Board, error) {
+func (s Settings) opening(pair int) (*goban.Game, error) {
 	p := goban.Position{Size: s.Size, Rules: s.Rules, Komi: s.Komi, Handicap: s.Handicap}
 	if len(s.Openings) > 0 {
 		from := s.Openings[pair%len(s.Openings)]
@@ -108,15 +111,15 @@ func (s Settings) opening(pair int) (goban.Position, *goban.Board, error) {
 	} else if s.Handicap > 0 {
 		points, err := s.Size.HandicapPoints(s.Handicap)
 		if err != nil {
-			return p, nil, err
+			return nil, err
 		}
 		for _, point := range points {
 			p.Moves = append(p.Moves, goban.Black.Setup(point))
 		}
 	}
-	board, err := goban.NewBoard(p)
+	game, err := goban.NewGame(p)
 	if err != nil {
-		return p, nil, err
+		return nil, err
 	}
 	// A stone near the edge is a wasted move, so keep off as many lines as the
 	// board can spare.
@@ -125,7 +128,7 @@ func (s Settings) opening(pair int) (goban.Position, *goban.Board, error) {
 		var choices []goban.Move
 		for q := range s.Size.Points() {
 			inside := min(q.X, q.Y, s.Size.Width-1-q.X, s.Size.Height-1-q.Y) >= edge
-			if m := p.Next().Play(q); inside && board.Legal(m) {
+			if m := game.Next().Play(q); inside && game.Board().Legal(m) {
 				choices = append(choices, m)
 			}
 		}
@@ -133,12 +136,11 @@ func (s Settings) opening(pair int) (goban.Position, *goban.Board, error) {
 			break
 		}
 		m := choices[s.draw("opening", pair, number)%uint64(len(choices))]
-		p.Moves = append(p.Moves, m)
-		if err := board.Play(m); err != nil {
-			return p, nil, err
+		if err := game.Play(m); err != nil {
+			return nil, err
 		}
 	}
-	return p, board, nil
+	return game, nil
 }
 
 // gameSeed is positive in 32 signed bits, as GTP programs want it.

@@ -14,8 +14,9 @@ func TestRandomOpeningsDifferAndKeepOffTheEdge(t *testing.T) {
 	s := Settings{Size: goban.Square(9), RandomMoves: 4}
 	seen := map[string]bool{}
 	for pair := range 50 {
-		p, _, err := s.opening(pair)
+		game, err := s.opening(pair)
 		require.NoError(t, err)
+		p := game.Position()
 		require.Len(t, p.Moves, 4)
 		for _, m := range p.Moves {
 			assert.True(t, min(m.Point.X, m.Point.Y) >= 2 && max(m.Point.X, m.Point.Y) <= 6, m)
@@ -23,7 +24,8 @@ func TestRandomOpeningsDifferAndKeepOffTheEdge(t *testing.T) {
 		seen[fingerprint(p)] = true
 	}
 	s.Seed++
-	p, _, _ := s.opening(0)
+	game, _ := s.opening(0)
+	p := game.Position()
 	seen[fingerprint(p)] = true
 	assert.Len(t, seen, 51)
 }
@@ -40,8 +42,9 @@ func TestOpeningsComeFromAFolderInTurn(t *testing.T) {
 
 	s := Settings{Size: goban.Square(5), Komi: 0.5, Openings: book}
 	for pair, want := range [][]any{{2, goban.Black}, {1, goban.White}, {1, goban.White}, {2, goban.Black}} {
-		p, _, err := s.opening(pair)
+		game, err := s.opening(pair)
 		require.NoError(t, err)
+		p := game.Position()
 		assert.Equal(t, want, []any{len(p.Moves), p.Next()})
 		assert.Equal(t, 0.5, p.Komi)
 	}

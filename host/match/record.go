@@ -8,37 +8,26 @@ import (
 
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/host"
 )
-
-// initial returns "B" or "W", with which SGF begins a player's properties.
-func initial(c goban.Color) string { return c.String()[:1] }
 
 func formatSeconds(d time.Duration) string {
 	return strconv.FormatFloat(float64(d.Milliseconds())/1000, 'f', -1, 64)
 }
 
 // noteTime writes what is left of the mover's time into a move's node.
-func noteTime(node *sgf.Node, mover goban.Color, c *clock) {
-	left := c.reading()
+func noteTime(node *sgf.Node, mover goban.Color, c *host.Clock) {
+	left := c.Reading()
 	if left.Main > 0 || left.Periods == 0 {
-		node.Set(initial(mover)+"L", formatSeconds(left.Main))
+		node.Set(mover.Letter()+"L", formatSeconds(left.Main))
 		return
 	}
 	count := left.Periods
-	if c.rule.Stones > 1 {
+	if c.Rule.Stones > 1 {
 		count = left.Stones
 	}
-	node.Set(initial(mover)+"L", formatSeconds(left.Period))
-	node.Set("O"+initial(mover), strconv.Itoa(count))
-}
-
-// noteTerritory marks the count, from which viewers show the dead stones too.
-func noteTerritory(node *sgf.Node, board *goban.Board, dead []goban.Point) {
-	for i, owner := range board.Territory(dead) {
-		if owner != goban.Empty {
-			node.Add("T"+initial(owner), sgf.FormatPoint(board.Size().Point(i)))
-		}
-	}
+	node.Set(mover.Letter()+"L", formatSeconds(left.Period))
+	node.Set("O"+mover.Letter(), strconv.Itoa(count))
 }
 
 // finishRecord returns the SGF of a game that is over.
@@ -47,7 +36,7 @@ func (g *game) finishRecord(m manifest) *sgf.Node {
 	names := map[Side]string{A: m.A.title(), B: m.B.title()}
 	for color := goban.Black; color <= goban.White; color++ {
 		side := g.players[color].side
-		root.Set("P"+initial(color), fmt.Sprintf("%s (%s)", names[side], strings.ToUpper(string(side))))
+		root.Set("P"+color.Letter(), fmt.Sprintf("%s (%s)", names[side], strings.ToUpper(string(side))))
 	}
 	root.Set("RE", r.Outcome)
 	root.Set("GN", fmt.Sprint("Game ", r.Game))

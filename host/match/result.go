@@ -40,6 +40,7 @@ const (
 	byAgreement = "agreement"
 	byReferee   = "referee"
 	byFallback  = "fallback"
+	byRules     = "rules"
 )
 
 // A Result is a finished game, and a line of results.jsonl.
@@ -52,7 +53,8 @@ type Result struct {
 	Outcome string `json:"result"`
 	End     End    `json:"end"`
 	// ScoredBy says who named the dead stones of a counted game: "agreement",
-	// "referee", or "fallback" if neither did.
+	// "referee", or "fallback" if neither did. It is "rules" where those take
+	// no stones off.
 	ScoredBy string `json:"scored_by,omitempty"`
 	Detail   string `json:"detail,omitempty"`
 	Moves    int    `json:"moves"` // the opening's included

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/suspend"
 )
 
@@ -58,6 +59,7 @@ func (r Runner) Run(ctx context.Context, settings Settings) (Summary, error) {
 		return Summary{}, fmt.Errorf("a match runs 1 to %d games at once, not %d", MaxJobs, r.Jobs)
 	}
 	s := &session{Runner: r, settings: settings.withDefaults()}
+	warnings := s.keepFolderRules()
 	// Engines come first, so that a mistake in naming one leaves no folder.
 	first, m, err := s.firstTable(ctx)
 	defer first.clear()
@@ -69,6 +71,12 @@ func (r Runner) Run(ctx context.Context, settings Settings) (Summary, error) {
 		return Summary{}, err
 	}
 	defer s.store.close()
+	for _, player := range []*seat{first.a, first.b} {
+		for _, caveat := range player.engine.Info().Caveats(gkeabi.Request{Position: goban.Position{Rules: s.settings.Rules}}) {
+			warnings = append(warnings, player.role+": "+caveat)
+		}
+	}
+	s.store.tally.caveats = warnings
 	s.report(nil)
 
 	playing, stop := context.WithCancel(ctx)
@@ -90,10 +98,22 @@ func (r Runner) Run(ctx context.Context, settings Settings) (Summary, error) {
 	return summary, err
 }
 
+// keepFolderRules lets a match go on under the rules of its first games, if its
+// folder was begun when each set of area rules was counted as Chinese rules are.
+func (s *session) keepFolderRules() (warnings []string) {
+	older := s.settings
+	older.Rules.HandicapBonus, older.Rules.CaptureDead = goban.BonusN, false
+	if m, err := readManifest(s.Dir); err != nil || m.Rules != rulesOf(older) || m.Rules == rulesOf(s.settings) {
+		return nil
+	}
+	s.settings = older
+	return []string{s.Dir + " was begun with a handicap bonus of N and dead stones by agreement, " +
+		"so its new games are counted that way too: choose another folder for the rules as given"}
+}
+
 // firstTable starts each engine, to learn what the match is between.
 func (s *session) firstTable(ctx context.Context) (t table, m manifest, err error) {
-	newSeat := func(p Player, role string) *seat { return &seat{Player: p, role: role, settings: &s.settings} }
-	t.a, t.b = newSeat(s.settings.A, "engine A"), newSeat(s.settings.B, "engine B")
+	t.a, t.b = newSeat(s.settings.A, "engine A", &s.settings), newSeat(s.settings.B, "engine B", &s.settings)
 	a, err := t.a.identify(ctx)
 	if err != nil {
 		return t, m, err
@@ -104,7 +124,7 @@ func (s *session) firstTable(ctx context.Context) (t table, m manifest, err erro
 	}
 	var referee *entrant
 	if s.settings.Referee != nil {
-		t.referee, referee = newSeat(*s.settings.Referee, "the referee"), new(entrant)
+		t.referee, referee = newSeat(*s.settings.Referee, "the referee", &s.settings), new(entrant)
 		if *referee, err = t.referee.identify(ctx); err != nil {
 			return t, m, err
 		}
@@ -122,9 +142,9 @@ func (t table) twin() table {
 		if s == nil {
 			return nil
 		}
-		twin := *s
-		twin.engine = nil
-		return &twin
+		twin := newSeat(s.Player, s.role, s.settings)
+		twin.build = s.build
+		return twin
 	}
 	return table{vacant(t.a), vacant(t.b), vacant(t.referee)}
 }

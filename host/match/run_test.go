@@ -96,15 +96,15 @@ func TestJobsPlayAtOnce(t *testing.T) {
 
 func TestAMatchThatCannotStartLeavesNoFolder(t *testing.T) {
 	for want, change := range map[string]func(*Settings){
-		"1 to 1000000 games":                     func(s *Settings) { s.Games = 0 },
-		"komi must be":                           func(s *Settings) { s.Komi = math.NaN() },
-		"has no fixed handicap":                  func(s *Settings) { s.Handicap = 2 },
-		"there is no shard 3/2":                  func(s *Settings) { s.Shard = Shard{3, 2} },
-		"ELO0 < ELO1":                            func(s *Settings) { s.SPRT = &SPRT{5, 0, 0.05, 0.05} },
-		"engine A, Test 1, cannot play on 21x21": func(s *Settings) { s.Size = goban.Square(21) },
-		"engine A, Test 1, cannot play on 4x5":   func(s *Settings) { s.Size.Height = 5 },
-		"cannot start engine B":                  func(s *Settings) { s.B.Options = map[string]string{"level": "99"} },
-		"cannot referee":                         func(s *Settings) { s.Referee = new(passes.player()) },
+		"1 to 1000000 games":                  func(s *Settings) { s.Games = 0 },
+		"komi must be":                        func(s *Settings) { s.Komi = math.NaN() },
+		"has no fixed handicap":               func(s *Settings) { s.Handicap = 2 },
+		"there is no shard 3/2":               func(s *Settings) { s.Shard = Shard{3, 2} },
+		"ELO0 < ELO1":                         func(s *Settings) { s.SPRT = &SPRT{5, 0, 0.05, 0.05} },
+		"engine A: Test cannot play on 21x21": func(s *Settings) { s.Size = goban.Square(21) },
+		"engine A: Test cannot play on 4x5":   func(s *Settings) { s.Size.Height = 5 },
+		"cannot start engine B":               func(s *Settings) { s.B.Options = map[string]string{"level": "99"} },
+		"cannot referee":                      func(s *Settings) { s.Referee = new(passes.player()) },
 	} {
 		dir, s := filepath.Join(t.TempDir(), "new"), quick(2)
 		change(&s)

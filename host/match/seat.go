@@ -8,15 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"regexp"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
-	"github.com/gkekit/gkekit/goban/gtp"
+	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
 )
 
@@ -26,14 +22,27 @@ const (
 	hangAfterUntimed = 2 * time.Minute
 )
 
-// A seat is the place of one Player at one board. It starts the engine when
-// that is needed, and again after it was lost.
+// leastScoringNodes keeps a tiny node limit for moves from spoiling the count.
+const leastScoringNodes = 2000
+
+// A seat is the place of one Player at one board.
 type seat struct {
 	Player
 	role     string
 	settings *Settings
 	build    os.FileInfo // File, as it was when the match began
-	engine   *host.Engine
+	engine   *host.Player
+}
+
+func newSeat(p Player, role string, settings *Settings) *seat {
+	s := &seat{Player: p, role: role, settings: settings}
+	s.engine = &host.Player{Options: p.Options, Open: func(context.Context) (*host.Engine, error) {
+		if err := s.checkBuild(); err != nil {
+			return nil, err
+		}
+		return p.Open(host.WithGrace(settings.Margin + cmp.Or(settings.HangAfter, hangAfterTimed)))
+	}}
+	return s
 }
 
 // identify starts the engine, checks that it can play, and says what it is.
@@ -48,11 +57,10 @@ func (s *seat) identify(ctx context.Context) (entrant, error) {
 	if err := s.start(ctx); err != nil {
 		return e, err
 	}
-	info, size := s.engine.Info(), s.settings.Size
+	info := s.engine.Info()
 	e.Name, e.Version = info.Name, info.Version
-	if min(size.Width, size.Height) < info.MinSize || max(size.Width, size.Height) > info.MaxSize ||
-		size.Width != size.Height && !info.Supports(gkeabi.FeatureRectangular) {
-		return e, fmt.Errorf("%s, %s, cannot play on %v", s.role, e.title(), size)
+	if err := info.CheckSize(s.settings.Size); err != nil {
+		return e, fmt.Errorf("%s: %w", s.role, err)
 	}
 	if s.File == "" {
 		return e, nil
@@ -71,31 +79,13 @@ func (s *seat) identify(ctx context.Context) (entrant, error) {
 	return e, err
 }
 
-// start makes sure that the engine is running and has been constructed.
-func (s *seat) start(ctx context.Context) (err error) {
-	if s.engine != nil {
-		return nil
+// start makes sure that the engine is running.
+func (s *seat) start(ctx context.Context) error {
+	s.engine.Timeout = cmp.Or(s.settings.HangAfter, hangAfterUntimed)
+	if err := s.engine.Prepare(ctx); err != nil {
+		return fmt.Errorf("cannot start %s: %w", s.role, err)
 	}
-	defer func() {
-		if err != nil {
-			s.leave()
-			err = fmt.Errorf("cannot start %s: %w", s.role, err)
-		}
-	}()
-	if err := s.checkBuild(); err != nil {
-		return err
-	}
-	if s.engine, err = s.Open(host.WithGrace(s.settings.Margin + cmp.Or(s.settings.HangAfter, hangAfterTimed))); err != nil {
-		return err
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Options)) {
-		if err := s.engine.SetOption(name, s.Options[name]); err != nil {
-			return err
-		}
-	}
-	// A short wait for moves says nothing of how long weights take to load.
-	_, err = s.run(ctx, gkeabi.Request{Kind: gkeabi.KindPrepare}, max(s.settings.HangAfter, hangAfterUntimed))
-	return err
+	return nil
 }
 
 // checkBuild fails if the engine's file is not what the match began with.
@@ -111,67 +101,66 @@ func (s *seat) checkBuild() error {
 
 // leave ends the engine, if there is one.
 func (s *seat) leave() {
-	if s != nil && s.engine != nil {
+	if s != nil {
 		s.engine.Close()
-		s.engine = nil
 	}
 }
 
-// patience returns how long to wait for a job that may take limit, or that has
-// no time limit if that is zero.
-func (s *seat) patience(limit time.Duration) time.Duration {
-	if limit == 0 {
-		return cmp.Or(s.settings.HangAfter, hangAfterUntimed)
-	}
-	return limit + cmp.Or(s.settings.HangAfter, hangAfterTimed)
+func (s *seat) move(ctx context.Context, game *goban.Game, clock *host.Clock, seed uint32) (answer host.Result, err error) {
+	err = s.ask(ctx, s.Limits, seed, func() error {
+		answer, err = s.engine.Move(ctx, game, clock, nil)
+		return err
+	})
+	return answer, err
 }
 
-// run does a job, and gives up on an engine that outlasts patience. After any
-// error the engine is gone.
-func (s *seat) run(ctx context.Context, request gkeabi.Request, patience time.Duration) (host.Result, error) {
-	request.Threads = max(s.Threads, 1)
-	job, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	engine := s.engine
-	defer context.AfterFunc(ctx, func() { engine.Close() })() // the match has no use for a last answer
-	result, err := engine.Run(job, request, nil)
-	if ctx.Err() != nil {
-		err = ctx.Err()
-	} else if job.Err() != nil && !errors.Is(err, host.ErrHung) {
-		err = fmt.Errorf("%w: no answer in %v", host.ErrHung, patience.Round(time.Millisecond))
+// count asks for an engine's opinion, off the clock. It may have none.
+func (s *seat) count(ctx context.Context, game *goban.Game, seed uint32) (count host.Count, err error) {
+	if err := s.start(ctx); err != nil || !s.engine.Info().Supports(gkeabi.FeatureDeadStones) {
+		return count, err
 	}
-	if err != nil {
+	var limits gkeabi.Limits
+	if s.Limits.Nodes > 0 { // an engine's default might be a time, which is not repeatable
+		limits.Nodes = max(s.Limits.Nodes, leastScoringNodes)
+	}
+	err = s.ask(ctx, limits, seed, func() error {
+		count, err = s.engine.Count(ctx, game)
+		return err
+	})
+	count.Known = count.Known && err == nil
+	return count, err
+}
+
+// ask does a job under some limits. After any error the engine is gone.
+func (s *seat) ask(ctx context.Context, limits gkeabi.Limits, seed uint32, job func() error) error {
+	s.engine.Request = gkeabi.Request{Limits: limits, Seed: seed, Threads: max(s.Threads, 1)}
+	s.engine.Timeout = cmp.Or(s.settings.HangAfter, hangAfterUntimed)
+	if limits.Time > 0 || limits.Clock != nil {
+		s.engine.Timeout = cmp.Or(s.settings.HangAfter, hangAfterTimed)
+	}
+	defer context.AfterFunc(ctx, s.leave)() // the match has no use for a last answer
+	err := job()
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		s.leave()
 		// Copying over a loaded library crashes it, through no fault of its own.
 		err = cmp.Or(ctx.Err(), s.checkBuild(), err)
 	}
-	return result, err
+	return err
 }
-
-// notAMove matches the failures by which the kit and gtpengine stop an answer
-// that is off the board, or no move at all, before it reaches us.
-var notAMove = regexp.MustCompile(`answer to genmove:|a move at \S+ is off the|asked for a move, and its report has none`)
 
 // fault says which end of a game an engine's error is. It is false for one
 // that would spoil every game, or is not the engine's doing.
 func fault(err error) (End, bool) {
-	// Across the ABI a failure is only a text. Its first line is the cause, and
-	// the rest is the engine's own output.
-	cause, _, _ := strings.Cut(err.Error(), "\n")
-	failed := errors.Is(err, host.ErrFailed)
 	switch {
-	case errors.Is(err, host.ErrHung), failed && strings.Contains(cause, gtp.ErrHung.Error()):
+	case errors.Is(err, host.ErrHung):
 		return EndHang, true
-	case failed && notAMove.MatchString(cause):
+	case errors.Is(err, host.ErrIllegalMove):
 		return EndIllegalMove, true
-	case errors.Is(err, host.ErrCrashed), failed:
+	case errors.Is(err, host.ErrCrashed), errors.Is(err, host.ErrFailed):
 		return EndCrash, true
 	}
 	return "", false
 }
 
 // merelyFailed reports whether an engine turned a job down and lived.
-func merelyFailed(err error) bool {
-	end, _ := fault(err)
-	return errors.Is(err, host.ErrFailed) && end != EndHang && !strings.Contains(err.Error(), gtp.ErrCrashed.Error())
-}
+func merelyFailed(err error) bool { return errors.Is(err, host.ErrFailed) && !host.Lost(err) }

@@ -6,7 +6,6 @@ package match
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -148,14 +147,12 @@ func (t SPRT) validate() error {
 // Validate reports whether a match can be played with these settings.
 func (s Settings) Validate() error {
 	s = s.withDefaults()
-	if err := errors.Join(s.Size.Validate(), s.Shard.validate()); err != nil {
+	if err := errors.Join(s.Size.Validate(), goban.ValidateKomi(s.Komi), s.Shard.validate()); err != nil {
 		return err
 	}
 	switch {
 	case s.Games < 1 || s.Games > maxGames:
 		return fmt.Errorf("a match has 1 to %d games, not %d", maxGames, s.Games)
-	case math.IsNaN(s.Komi) || math.Abs(s.Komi) > 1000:
-		return fmt.Errorf("komi must be from -1000 to 1000, not %v", s.Komi)
 	case s.MaxMoves < 1 || s.MaxMoves > maxGameMoves:
 		return fmt.Errorf("the move limit must be from 1 to %d, not %d", maxGameMoves, s.MaxMoves)
 	case s.RandomMoves < 0 || s.RandomMoves > s.Size.Area():

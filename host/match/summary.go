@@ -80,6 +80,7 @@ type tally struct {
 	hashSeed  maphash.Seed
 	tested    stats.Pairs
 	fallbacks int
+	caveats   []string // of the run that is under way
 }
 
 func newTally(m manifest, part Shard) *tally {
@@ -184,7 +185,7 @@ func (t *tally) summary() Summary {
 			s.Stronger = B
 		}
 	}
-	s.Warnings = t.warnings()
+	s.Warnings = append(t.warnings(), t.caveats...)
 	return s
 }
 

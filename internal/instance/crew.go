@@ -149,9 +149,19 @@ func catch(fn func() error) (err error) {
 		}
 	}()
 	if err := fn(); err != nil {
-		return errors.New(err.Error())
+		return failureOf(err).Wrap(errors.New(err.Error()))
 	}
 	return nil
+}
+
+// failureOf returns the code that hosts get for an error.
+func failureOf(err error) gkeabi.Failure {
+	if failure, ok := errors.AsType[gkeabi.Failure](err); ok {
+		return failure
+	} else if errors.As(err, new(*panicError)) {
+		return gkeabi.FailureBug
+	}
+	return gkeabi.FailureOther
 }
 
 // panicSite names the line that panicked, when called by a deferred function.

@@ -19,6 +19,9 @@ func complete(d gkeabi.Descriptor) (gkeabi.Descriptor, error) {
 	d.MinSize, d.MaxSize = cmp.Or(d.MinSize, goban.MinSize), cmp.Or(d.MaxSize, goban.MaxSize)
 	d.MaxThreads = min(max(d.MaxThreads, 1), wire.MaxThreads)
 	d.Features, d.Options = slices.Clone(d.Features), slices.Clone(d.Options)
+	if !slices.Contains(d.Features, gkeabi.FeatureFailureCode) {
+		d.Features = append(d.Features, gkeabi.FeatureFailureCode)
+	}
 	if _, declared := findOption(d.Options, gkeabi.LogFile); !declared {
 		d.Options = append(d.Options, gkeabi.PathOption(gkeabi.LogFile, "", "Append the engine's log to this file"))
 	}
@@ -85,13 +88,15 @@ func findOption(options []gkeabi.Option, name string) (gkeabi.Option, bool) {
 	return gkeabi.Option{}, false
 }
 
-// takes says why an engine cannot play on a board.
-func takes(d gkeabi.Descriptor, size goban.Size) *wire.Refusal {
-	if min(size.Width, size.Height) < d.MinSize || max(size.Width, size.Height) > d.MaxSize {
-		return wire.Refuse(wire.EUnsupported, "%s plays on boards of %d to %d lines, not %v", d.Name, d.MinSize, d.MaxSize, size)
+// takes says why an engine cannot take a request.
+func takes(d gkeabi.Descriptor, request gkeabi.Request) *wire.Refusal {
+	if err := wire.CheckSize(d.Name, d.MinSize, d.MaxSize, d.Features, request.Position.Size); err != nil {
+		return wire.Refuse(wire.EUnsupported, "%v", err)
 	}
-	if size.Width != size.Height && !slices.Contains(d.Features, gkeabi.FeatureRectangular) {
-		return wire.Refuse(wire.EUnsupported, "%s plays only on square boards, not %v", d.Name, size)
+	for _, feature := range wire.Needs(request) {
+		if !slices.Contains(d.Features, feature) {
+			return wire.Refuse(wire.EUnsupported, "the request needs the feature %s, which %s lacks", feature, d.Name)
+		}
 	}
 	return nil
 }

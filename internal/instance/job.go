@@ -131,7 +131,7 @@ func (j *job) end() {
 	switch {
 	case j.failure != nil:
 		j.state = wire.StateFailed
-		j.store(&wire.Report{Text: wire.CleanText(j.failure.Error())})
+		j.store(&wire.Report{Result: wire.Result{Failure: int32(failureOf(j.failure))}, Text: wire.CleanText(j.failure.Error())})
 	case j.stopped || j.gaveUp && !j.answered() || j.late && !j.complete():
 		j.state = wire.StateStopped
 	default:
@@ -213,7 +213,7 @@ func (j *job) think() error {
 	}
 	if j.request.Kind == gkeabi.KindMove && report.Move.Kind == goban.NoMove {
 		if ctx.Err() == nil {
-			return errors.New("the engine was asked for a move, and its report has none")
+			return gkeabi.FailureMove.Wrap(errors.New("the engine was asked for a move, and its report has none"))
 		}
 		return j.cutShort(ctx, ctx.Err())
 	}

@@ -41,7 +41,7 @@ func (k *keeper) engineFor(j *job) (gkeabi.Engine, error) {
 		err = errors.New("its New returned no engine")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s could not start: %w", library.descriptor.Name, err)
+		return nil, gkeabi.FailureStart.Wrap(fmt.Errorf("%s could not start: %w", library.descriptor.Name, err))
 	}
 	k.engine, k.epoch = engine, epoch
 	return engine, nil

@@ -19,7 +19,7 @@ func (l *Library) Start(h wire.Handle, request *wire.Request, items *wire.Move, 
 		case id == nil:
 			refusal = wire.Refuse(wire.EArgument, "the pointer for the job's id is null")
 		case refusal == nil && board != nil:
-			refusal = takes(in.descriptor, board.Size())
+			refusal = takes(in.descriptor, decoded)
 		}
 		if code := in.answer(refusal); code < 0 {
 			return code

@@ -41,8 +41,8 @@ type Client struct {
 
 // Start starts a runner on a library. Loading, and each call that should return
 // at once, may take the time of patience before the engine counts as hung.
-func Start(target toolchain.Target, path string, patience time.Duration) (*Client, error) {
-	process, err := child.Start(context.Background(), target, "serve", target.Path(path))
+func Start(ctx context.Context, target toolchain.Target, path string, patience time.Duration) (*Client, error) {
+	process, err := child.Start(ctx, target, "serve", target.Path(path))
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,11 @@ func Start(target toolchain.Target, path string, patience time.Duration) (*Clien
 		answers: make(chan reply, 1), results: make(chan reply, 1), progress: make(chan *wire.Report, 1),
 	}
 	go c.receive()
+	stay := context.AfterFunc(ctx, func() { _ = c.Abandon(ctx.Err()) })
 	hello, err := c.call(request{Op: opLoad})
+	if !stay() {
+		err = ctx.Err()
+	}
 	if err == nil && hello.Protocol != protocol {
 		err = fmt.Errorf("the runner for %v is from another release of gkekit: replace it, or remove it to have one built", target)
 	}

@@ -13,7 +13,7 @@ import (
 
 // protocol changes whenever the messages do, since a program may meet a runner
 // from another release.
-const protocol = 1
+const protocol = 2
 
 type operation uint8
 

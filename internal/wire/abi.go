@@ -2,7 +2,11 @@
 // is the specification, and a test holds the two together.
 package wire
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/gkekit/gkekit/goban"
+)
 
 // ABI is a gke library, call for call and pointer for pointer. A loaded
 // library and an engine in memory both have this shape, so the host and the
@@ -93,13 +97,13 @@ func (c Code) Text() string {
 }
 
 // Version is the revision of the ABI.
-const Version = 1
+const Version = 2
 
 // Limits.
 const (
 	MinBoard      = 2
 	MaxBoard      = 25
-	MaxItems      = 65536
+	MaxItems      = goban.MaxMoves
 	MaxHandles    = 256
 	MaxThreads    = 256
 	MaxText       = 4096
@@ -108,12 +112,20 @@ const (
 	MaxReportText = 1 << 20
 )
 
-// Request.Flags. Colors, rules, statuses and the kinds of move, job and option
-// have no constants here: goban and gkeabi use the header's numbers.
+// Request.Flags. Colors, rules, statuses, failures and the kinds of move, job
+// and option have no constants here: goban and gkeabi use the header's numbers.
 const (
 	FlagSuicide = 1 << iota
 	FlagClock
 	FlagUntilStopped
+	FlagCaptureDead
+)
+
+// The kinds of item that are no part of the position. With X and Y of -1 they
+// stand for a pass.
+const (
+	MoveAllow = 5
+	MoveAvoid = 6
 )
 
 // The states of a job.
@@ -134,6 +146,9 @@ const (
 	HasOwnership
 	HasStatus
 	HasValue
+	HasPrior
+	HasLCB
+	HasScoreStdev
 )
 
 // The maps of a report.

@@ -43,6 +43,12 @@ var constants = map[string]any{
 	"STATE_STOPPED": wire.StateStopped, "STATE_FAILED": wire.StateFailed,
 	"HAS_SCORE": wire.HasScore, "HAS_RANGE": wire.HasRange, "HAS_WIN_RATE": wire.HasWinRate, "HAS_BEST_MOVES": wire.HasBestMoves,
 	"HAS_OWNERSHIP": wire.HasOwnership, "HAS_STATUS": wire.HasStatus, "HAS_VALUE": wire.HasValue,
+	"HAS_PRIOR": wire.HasPrior, "HAS_LCB": wire.HasLCB, "HAS_SCORE_STDEV": wire.HasScoreStdev,
+	"MOVE_ALLOW": wire.MoveAllow, "MOVE_AVOID": wire.MoveAvoid, "FLAG_CAPTURE_DEAD": wire.FlagCaptureDead,
+	"BONUS_N": goban.BonusN, "BONUS_N_MINUS_ONE": goban.BonusNMinusOne, "BONUS_NONE": goban.NoBonus,
+	"FAILURE_OTHER": gkeabi.FailureOther, "FAILURE_START": gkeabi.FailureStart, "FAILURE_BUG": gkeabi.FailureBug,
+	"FAILURE_MOVE": gkeabi.FailureMove, "FAILURE_MEMORY": gkeabi.FailureMemory,
+	"FAILURE_CRASH": gkeabi.FailureCrash, "FAILURE_HANG": gkeabi.FailureHang,
 	"MAP_OWNERSHIP": wire.MapOwnership, "MAP_STATUS": wire.MapStatus, "MAP_TERRITORY": wire.MapTerritory,
 	"STONE_NONE": gkeabi.NoStone, "STONE_ALIVE": gkeabi.Alive, "STONE_DEAD": gkeabi.Dead, "STONE_SEKI": gkeabi.Seki,
 }

@@ -39,10 +39,13 @@ func EncodeReport(r gkeabi.Report, board *goban.Board, toMove goban.Color) (*Rep
 	out := &Report{Text: CleanText(r.Explanation)}
 	out.Nodes = NewCount(r.Nodes)
 	if r.Move.Kind != goban.NoMove {
-		out.Move = e.move(r.Move, toMove, goban.Resign)
+		if out.Move = e.answer(r.Move, toMove, goban.Resign); e.err != nil {
+			return out, gkeabi.FailureMove.Wrap(e.err)
+		}
 	}
+	out.ScoreStdev = e.stdev(r.ScoreStdev, &out.Has)
 	out.Score = e.optional("score", r.Score, &out.Has, HasScore)
-	out.WinRate = e.winRate(r.WinRate, &out.Has)
+	out.WinRate = e.probability("a win rate", r.WinRate, &out.Has, HasWinRate)
 	if r.Range != nil {
 		out.Has |= HasRange
 		out.RangeLow, out.RangeHigh = e.number("range", r.Range.Low), e.number("range", r.Range.High)
@@ -121,12 +124,25 @@ func (e *encoder) optional(name string, x *float64, has *uint32, bit uint32) flo
 	return e.number(name, *x)
 }
 
-func (e *encoder) winRate(x *float64, has *uint32) float32 {
+func (e *encoder) probability(name string, x *float64, has *uint32, bit uint32) float32 {
 	if x == nil {
 		return 0
 	}
-	*has |= HasWinRate
-	return e.bounded("a win rate", *x, 0)
+	*has |= bit
+	return e.bounded(name, *x, 0)
+}
+
+func (e *encoder) stdev(x *float64, has *uint32) float32 {
+	e.check(x == nil || !(*x < 0), func() string { return fmt.Sprintf("the score's standard deviation is %v", *x) })
+	return e.optional("the score's standard deviation", x, has, HasScoreStdev)
+}
+
+// answer is move for one that the side to move is to make.
+func (e *encoder) answer(m goban.Move, toMove goban.Color, last goban.MoveKind) Move {
+	e.check(m.Color != toMove.Opponent(), func() string {
+		return fmt.Sprintf("%s is a move by %v, and %v is to move", e.size.MoveName(m), m.Color, toMove)
+	})
+	return e.move(m, toMove, last)
 }
 
 // move takes the kinds from goban.Play to last.
@@ -145,8 +161,12 @@ func (e *encoder) move(m goban.Move, turn goban.Color, last goban.MoveKind) Move
 
 func (e *encoder) line(c gkeabi.Candidate, turn goban.Color) Line {
 	var line Line
-	line.Move, line.Visits = e.move(c.Move, turn, goban.Pass), NewCount(c.Visits)
-	line.WinRate = e.winRate(c.WinRate, &line.Has)
+	line.Move, line.Visits = e.answer(c.Move, turn, goban.Pass), NewCount(c.Visits)
+	line.WinRate = e.probability("a win rate", c.WinRate, &line.Has, HasWinRate)
+	line.Prior = e.probability("a prior", c.Prior, &line.Has, HasPrior)
+	// A bound from few visits may lie outside what a win rate can be.
+	line.Lcb = min(max(e.optional("a move's LCB", c.LCB, &line.Has, HasLCB), 0), 1)
+	line.ScoreStdev = e.stdev(c.ScoreStdev, &line.Has)
 	line.Score = e.optional("a move's score", c.Score, &line.Has, HasScore)
 	line.Value = e.optional("a move's value", c.Value, &line.Has, HasValue)
 	last := line.Move
@@ -165,6 +185,7 @@ func (r *Report) Decode(size goban.Size) (report gkeabi.Report, territory []goba
 	report = gkeabi.Report{
 		Move: r.Move.Decode(), Nodes: r.Nodes.Int64(), Explanation: r.Text,
 		Score: known(r.Has&HasScore, r.Score), WinRate: known(r.Has&HasWinRate, r.WinRate),
+		ScoreStdev: known(r.Has&HasScoreStdev, r.ScoreStdev),
 	}
 	if report.Move.Kind == goban.Setup {
 		report.Move = goban.Move{}
@@ -204,6 +225,7 @@ func (l Line) decode(size goban.Size) gkeabi.Candidate {
 	c := gkeabi.Candidate{
 		Move: l.Move.Decode(), Visits: l.Visits.Int64(), WinRate: known(l.Has&HasWinRate, l.WinRate),
 		Score: known(l.Has&HasScore, l.Score), Value: known(l.Has&HasValue, l.Value),
+		Prior: known(l.Has&HasPrior, l.Prior), LCB: known(l.Has&HasLCB, l.Lcb), ScoreStdev: known(l.Has&HasScoreStdev, l.ScoreStdev),
 	}
 	for _, m := range l.Variation {
 		if !isTurn(m.Decode(), size) {

@@ -3,6 +3,7 @@ package wire
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
@@ -74,6 +75,7 @@ func EncodeRequest(r gkeabi.Request) (Request, []Move) {
 	out.Width, out.Height = narrow(p.Size.Width), narrow(p.Size.Height)
 	out.ToMove, out.Komi, out.Handicap = int32(p.ToMove), float32(p.Komi), narrow(p.Handicap)
 	out.Scoring, out.Ko = int32(p.Rules.Scoring), int32(p.Rules.Ko)
+	out.HandicapBonus, out.RestrictionDepth = int32(p.Rules.HandicapBonus), narrow(r.Restriction.Depth)
 	out.PrisonersByBlack, out.PrisonersByWhite = narrow(p.Prisoners.ByBlack), narrow(p.Prisoners.ByWhite)
 	out.TimeMs, out.Nodes = milliseconds(r.Limits.Time), NewCount(r.Limits.Nodes)
 	if r.Limits.Time < 0 { // time that has run out is not the absence of a limit
@@ -81,6 +83,9 @@ func EncodeRequest(r gkeabi.Request) (Request, []Move) {
 	}
 	if p.Rules.Suicide {
 		out.Flags |= FlagSuicide
+	}
+	if p.Rules.CaptureDead {
+		out.Flags |= FlagCaptureDead
 	}
 	if r.Limits.UntilStopped {
 		out.Flags |= FlagUntilStopped
@@ -94,7 +99,35 @@ func EncodeRequest(r gkeabi.Request) (Request, []Move) {
 	for i, m := range p.Moves {
 		items[i] = EncodeMove(m)
 	}
+	for _, m := range r.Restriction.Allow {
+		items = append(items, encodeRestricted(MoveAllow, m))
+	}
+	for _, m := range r.Restriction.Avoid {
+		items = append(items, encodeRestricted(MoveAvoid, m))
+	}
 	return *out, items
+}
+
+func encodeRestricted(kind int32, m goban.Move) Move {
+	if m.Kind == goban.Pass {
+		return Move{kind, int32(m.Color), -1, -1}
+	}
+	return Move{kind, int32(m.Color), narrow(m.Point.X), narrow(m.Point.Y)}
+}
+
+// restrict adds an allowed or avoided move to a list.
+func restrict(list *[]goban.Move, item Move, size goban.Size) *Refusal {
+	m := goban.Color(item.Color).Play(goban.Point{X: int(item.X), Y: int(item.Y)})
+	switch {
+	case m.Color == goban.Empty:
+		return Refuse(EPosition, "an allowed or avoided move has no color")
+	case item.X == -1 && item.Y == -1:
+		m = m.Color.Pass()
+	case !size.Contains(m.Point):
+		return Refuse(EPosition, "the allowed or avoided move at %d,%d is off the %v board", item.X, item.Y, size)
+	}
+	*list = append(*list, m)
+	return nil
 }
 
 // Decode checks the arguments of gke_start and converts them. Whether the
@@ -109,11 +142,13 @@ func (r Request) Decode(items []Move) (gkeabi.Request, *Refusal) {
 			Size: r.boardSize(),
 			Rules: goban.Rules{
 				Scoring: goban.Scoring(r.Scoring), Ko: goban.KoRule(r.Ko), Suicide: r.Flags&FlagSuicide != 0,
+				HandicapBonus: goban.HandicapBonus(r.HandicapBonus), CaptureDead: r.Flags&FlagCaptureDead != 0,
 			},
 			Komi: widen(r.Komi), Handicap: int(r.Handicap), ToMove: goban.Color(r.ToMove),
 			Prisoners: goban.Prisoners{ByBlack: int(r.PrisonersByBlack), ByWhite: int(r.PrisonersByWhite)},
-			Moves:     make([]goban.Move, len(items)),
+			Moves:     make([]goban.Move, 0, len(items)),
 		},
+		Restriction: gkeabi.Restriction{Depth: int(r.RestrictionDepth)},
 		Limits: gkeabi.Limits{
 			Time: duration(r.TimeMs), Nodes: r.Nodes.Int64(), UntilStopped: r.Flags&FlagUntilStopped != 0,
 		},
@@ -125,13 +160,22 @@ func (r Request) Decode(items []Move) (gkeabi.Request, *Refusal) {
 		}
 	}
 	for i, item := range items {
-		if item.Kind != int32(goban.Play) && item.Kind != int32(goban.Pass) && item.Kind != int32(goban.Setup) {
-			return out, Refuse(EUnsupported, "item %d has kind %d: want a play, a pass or a setup stone", i, item.Kind)
+		var refusal *Refusal
+		switch {
+		case item.Kind < int32(goban.Play) || item.Kind > MoveAvoid || item.Kind == int32(goban.Resign):
+			refusal = Refuse(EUnsupported, "item %d has kind %d: want a play, a pass, a setup stone, or an allowed or avoided move", i, item.Kind)
+		case !isColor(item.Color):
+			refusal = Refuse(EPosition, "item %d has color %d: want black, white or, in setup, empty", i, item.Color)
+		case item.Kind == MoveAllow:
+			refusal = restrict(&out.Restriction.Allow, item, r.boardSize())
+		case item.Kind == MoveAvoid:
+			refusal = restrict(&out.Restriction.Avoid, item, r.boardSize())
+		default:
+			out.Position.Moves = append(out.Position.Moves, item.Decode())
 		}
-		if !isColor(item.Color) {
-			return out, Refuse(EPosition, "item %d has color %d: want black, white or, in setup, empty", i, item.Color)
+		if refusal != nil {
+			return out, refusal
 		}
-		out.Position.Moves[i] = item.Decode()
 	}
 	return out, nil
 }
@@ -141,32 +185,60 @@ func (r Request) boardSize() goban.Size {
 }
 
 func (r Request) check() *Refusal {
-	const maxKomi = 1000
 	within := func(n, low, high int32) bool { return low <= n && n <= high }
-	sizeErr := r.boardSize().Validate()
-	switch unknown := r.Flags &^ (FlagSuicide | FlagClock | FlagUntilStopped); {
+	sizeErr, komiErr := r.boardSize().Validate(), goban.ValidateKomi(widen(r.Komi))
+	switch unknown := r.Flags &^ (FlagSuicide | FlagClock | FlagUntilStopped | FlagCaptureDead); {
 	case !within(r.Kind, int32(gkeabi.KindPrepare), int32(gkeabi.KindScore)):
 		return Refuse(EUnsupported, "unknown job kind %d", r.Kind)
 	case !within(r.Scoring, 0, int32(goban.AreaScoring)):
 		return Refuse(EUnsupported, "unknown scoring %d", r.Scoring)
 	case !within(r.Ko, 0, int32(goban.SituationalSuperko)):
 		return Refuse(EUnsupported, "unknown ko rule %d", r.Ko)
+	case !within(r.HandicapBonus, 0, int32(goban.NoBonus)):
+		return Refuse(EUnsupported, "unknown handicap bonus %d", r.HandicapBonus)
 	case unknown != 0:
 		return Refuse(EUnsupported, "unknown flags %#x", unknown)
 	case sizeErr != nil:
 		return Refuse(EPosition, "%v", sizeErr)
 	case !isColor(r.ToMove):
 		return Refuse(EArgument, "the side to move is %d, which is not a color", r.ToMove)
-	case !(math.Abs(float64(r.Komi)) <= maxKomi):
-		return Refuse(EArgument, "komi %v is not between -%d and %d", r.Komi, maxKomi, maxKomi)
+	case komiErr != nil:
+		return Refuse(EArgument, "%v", komiErr)
 	case !within(r.Handicap, 0, r.Width*r.Height):
 		return Refuse(EArgument, "a handicap of %d does not fit a %v board", r.Handicap, r.boardSize())
 	case !within(r.PrisonersByBlack, 0, MaxItems) || !within(r.PrisonersByWhite, 0, MaxItems):
 		return Refuse(EArgument, "prisoners %d and %d are not between 0 and %d", r.PrisonersByBlack, r.PrisonersByWhite, MaxItems)
+	case r.RestrictionDepth < 0:
+		return Refuse(EArgument, "the restriction has a depth of %d", r.RestrictionDepth)
 	case r.Threads < 0:
 		return Refuse(EArgument, "%d threads are offered", r.Threads)
 	case r.ClockPeriods < 0 || r.ClockStones < 0:
 		return Refuse(EArgument, "the clock has %d periods of %d stones", r.ClockPeriods, r.ClockStones)
+	}
+	return nil
+}
+
+// Needs returns the features without which an engine cannot take a request.
+func Needs(r gkeabi.Request) (features []gkeabi.Feature) {
+	if r.Position.Rules.HandicapBonus != goban.BonusN {
+		features = append(features, gkeabi.FeatureHandicapBonus)
+	}
+	if r.Position.Rules.CaptureDead {
+		features = append(features, gkeabi.FeatureCaptureDead)
+	}
+	if !r.Restriction.IsZero() {
+		features = append(features, gkeabi.FeatureRestriction)
+	}
+	return features
+}
+
+// CheckSize says why an engine, as it describes itself, cannot play on a board.
+func CheckSize(name string, minSize, maxSize int, features []gkeabi.Feature, size goban.Size) error {
+	if min(size.Width, size.Height) < minSize || max(size.Width, size.Height) > maxSize {
+		return fmt.Errorf("%s cannot play on %v: its boards have %d to %d lines", name, size, minSize, maxSize)
+	}
+	if size.Width != size.Height && !slices.Contains(features, gkeabi.FeatureRectangular) {
+		return fmt.Errorf("%s cannot play on %v: its boards are square", name, size)
 	}
 	return nil
 }

@@ -53,6 +53,8 @@ type Request struct {
 	ClockPeriodMs    uint32
 	ClockPeriods     int32
 	ClockStones      int32
+	HandicapBonus    int32
+	RestrictionDepth int32
 }
 
 // Status is GkeStatus.
@@ -80,17 +82,22 @@ type Result struct {
 	Nodes      Count
 	MoveCount  int32
 	LabelCount int32
+	ScoreStdev float32
+	Failure    int32
 }
 
 // Candidate is GkeCandidate.
 type Candidate struct {
-	Size    uint32
-	Has     uint32
-	Move    Move
-	Visits  Count
-	WinRate float32
-	Score   float32
-	Value   float32
+	Size       uint32
+	Has        uint32
+	Move       Move
+	Visits     Count
+	WinRate    float32
+	Score      float32
+	Value      float32
+	Prior      float32
+	Lcb        float32
+	ScoreStdev float32
 }
 
 // Label is GkeLabel.

@@ -87,7 +87,7 @@ func TestDecodeKeepsAHostInsideTheBoard(t *testing.T) {
 	}
 	report, territory := hostile.Decode(goban.Square(2))
 	assert.Equal(t, gkeabi.Report{
-		WinRate: new(0.0), Range: &gkeabi.Range{}, BestMoves: []gkeabi.Candidate{}, Status: []gkeabi.Status{gkeabi.Dead, 0, 0, 0},
+		WinRate: new(0.0), ScoreStdev: new(0.0), Range: &gkeabi.Range{}, BestMoves: []gkeabi.Candidate{}, Status: []gkeabi.Status{gkeabi.Dead, 0, 0, 0},
 	}, report)
 	assert.Equal(t, []goban.Color{goban.Black, 0, 0, 0}, territory)
 }

@@ -22,7 +22,7 @@ const (
 	balanceRate = 0.2
 	// blame is how far from a move a wrong owner counts against it.
 	blame = 3
-	// families are the motives, and then all replies.
+	// families are the features, and then all replies.
 	families = playout.Variants/playout.VariantsEach + 1
 )
 
@@ -61,14 +61,14 @@ func newBalancer(weights []byte) (*balancer, error) {
 	return b, nil
 }
 
-func (b *balancer) balance(lessons, exam []position, steps int, random *rand.Rand) {
-	const reports, examSize = 4, 400
-	s := new(scene)
+func (b *balancer) balance(training, validation []position, steps int, random *rand.Rand) {
+	const reports, validationSize = 4, 400
+	s := new(sample)
 	for i := 0; ; i++ {
 		if i%max(steps/reports, 1) == 0 || i == steps {
 			sum, n := float32(0), 0
-			for j := 0; j < len(exam); j, n = j+len(exam)/examSize+1, n+1 {
-				s.set(exam[j], random)
+			for j := 0; j < len(validation); j, n = j+len(validation)/validationSize+1, n+1 {
+				s.set(validation[j], random)
 				sum += b.try(s, false)
 			}
 			log.Printf("after %d positions: on %d others, the mean squared error of ownership is %.4f", i, n, sum/float32(n))
@@ -76,16 +76,16 @@ func (b *balancer) balance(lessons, exam []position, steps int, random *rand.Ran
 		if i >= steps {
 			return
 		}
-		s.set(lessons[random.IntN(len(lessons))], random)
+		s.set(training[random.IntN(len(training))], random)
 		if b.try(s, true); i%batch == batch-1 {
 			b.step(balanceRate * (1.1 - float32(i)/float32(steps)))
 		}
 	}
 }
 
-// try plays a scene out and returns the mean squared error of ownership. To
+// try plays a sample out and returns the mean squared error of ownership. To
 // learn, it also adds up the gradient.
-func (b *balancer) try(s *scene, learn bool) float32 {
+func (b *balancer) try(s *sample, learn bool) float32 {
 	size := s.board.Size
 	record := make([]board.Point, 0, 3*size.Area())
 	var mean [board.Span]float32
@@ -124,10 +124,10 @@ func (b *balancer) watch(t *trial, move, instead board.Point) {
 	if move == instead {
 		return
 	}
-	urges := b.urges.Find(&b.board)
+	candidates := b.tactics.Find(&b.board)
 	for i, p := range [...]board.Point{move, instead} {
 		var buffer [8]int32
-		classes := b.classesOf(buffer[:0], &b.board, p, urges)
+		classes := b.classesOf(buffer[:0], &b.board, p, candidates)
 		var sum float32
 		for _, class := range classes {
 			sum += b.odds[class]

@@ -8,14 +8,15 @@ import (
 
 // A learner fits its odds of each move to the teacher's.
 type learner interface {
-	// study measures how well it does on a scene, and if rate is above zero,
+	// study measures how well it does on a sample, and if rate is above zero,
 	// takes a step of that size toward doing better.
-	study(s *scene, rate float32) mark
-	// weights returns the contents of the weights file.
+	study(s *sample, rate float32) mark
+	// weights and featureHash are the contents of the weights file.
 	weights() []byte
+	featureHash() uint64
 }
 
-// A mark is a sum over scenes, each weighted by the teacher's chance to choose
+// A mark is a sum over samples, each weighted by the teacher's chance to choose
 // among the moves that the learner rates.
 type mark struct {
 	weight float64
@@ -46,23 +47,23 @@ func grade(odds, liked []float32) (m mark, oddsSum, likedSum float32) {
 	return m, oddsSum, likedSum
 }
 
-// learn goes through the lessons so many times, with ever smaller steps.
-func learn(l learner, lessons, exam []position, epochs int, random *rand.Rand) {
-	s := new(scene)
+// learn goes through the training set so many times, with ever smaller steps.
+func learn(l learner, training, validation []position, epochs int, random *rand.Rand) {
+	s := new(sample)
 	for epoch := range epochs {
-		for i, pick := range random.Perm(len(lessons)) {
-			s.set(lessons[pick], random)
-			done := (float32(epoch) + float32(i)/float32(len(lessons))) / float32(epochs)
+		for i, pick := range random.Perm(len(training)) {
+			s.set(training[pick], random)
+			done := (float32(epoch) + float32(i)/float32(len(training))) / float32(epochs)
 			l.study(s, 1.02-done)
 		}
 		var sum mark
-		for _, p := range exam {
+		for _, p := range validation {
 			s.set(p, random)
 			m := l.study(s, 0)
 			sum = mark{sum.weight + m.weight, sum.loss + m.loss, sum.agreed + m.agreed}
 		}
 		log.Printf("epoch %d of %d over %d positions: on %d others, loss %.3f and %.1f%% agreement",
-			epoch+1, epochs, len(lessons), len(exam), sum.loss/sum.weight, 100*sum.agreed/sum.weight)
+			epoch+1, epochs, len(training), len(validation), sum.loss/sum.weight, 100*sum.agreed/sum.weight)
 	}
 }
 

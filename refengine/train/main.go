@@ -17,6 +17,7 @@ import (
 	"slices"
 
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/refengine/internal/playout"
 )
 
 func main() {
@@ -67,12 +68,12 @@ func learnCommand(flags *flag.FlagSet, args []string, l learner, random *rand.Ra
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	lessons, exam, err := readPositions(flags.Args())
+	training, validation, err := readPositions(flags.Args())
 	if err != nil {
 		return err
 	}
-	learn(l, lessons, exam, *epochs, random)
-	return save(*out, l.weights())
+	learn(l, training, validation, *epochs, random)
+	return save(*out, playout.File(l.featureHash(), l.weights()))
 }
 
 func balanceCommand(flags *flag.FlagSet, args []string, random *rand.Rand) error {
@@ -81,7 +82,7 @@ func balanceCommand(flags *flag.FlagSet, args []string, random *rand.Rand) error
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	lessons, exam, err := readPositions(flags.Args())
+	training, validation, err := readPositions(flags.Args())
 	if err != nil {
 		return err
 	}
@@ -91,15 +92,18 @@ func balanceCommand(flags *flag.FlagSet, args []string, random *rand.Rand) error
 	}
 	// Games may lack the teacher's forecasts, which only balancing needs.
 	blind := func(p position) bool { return p.game.Turns[p.turn].Owners == nil }
-	if lessons, exam = slices.DeleteFunc(lessons, blind), slices.DeleteFunc(exam, blind); len(lessons) == 0 {
+	if training, validation = slices.DeleteFunc(training, blind), slices.DeleteFunc(validation, blind); len(training) == 0 {
 		return errors.New("no game has owners")
 	}
-	b, err := newBalancer(weights)
+	if playout.CheckFile("playout", string(weights), playout.FeatureHash()) != nil {
+		return fmt.Errorf("%s: not a file of playout weights for these features", *path)
+	}
+	b, err := newBalancer([]byte(playout.Weights(string(weights))))
 	if err != nil {
 		return fmt.Errorf("%s: %w", *path, err)
 	}
-	b.balance(lessons, exam, *steps, random)
-	return save(*path, b.weights())
+	b.balance(training, validation, *steps, random)
+	return save(*path, playout.File(b.featureHash(), b.weights()))
 }
 
 // save replaces a file in one step, so that no build embeds half of it.

@@ -18,7 +18,7 @@ type playoutLearner struct {
 	parents []int32                              // likewise
 	logs    []float32
 	steps   []adagrad
-	urges   playout.Urges
+	tactics playout.Tactics
 }
 
 func newPlayoutLearner() *playoutLearner {
@@ -55,9 +55,9 @@ type term struct {
 	weight float32
 }
 
-func (l *playoutLearner) study(s *scene, rate float32) mark {
+func (l *playoutLearner) study(s *sample, rate float32) mark {
 	b := &s.board
-	urges := l.urges.Find(b)
+	candidates := l.tactics.Find(b)
 	var odds, liked []float32
 	var terms []term
 	for _, p := range b.Empties() {
@@ -65,7 +65,7 @@ func (l *playoutLearner) study(s *scene, rate float32) mark {
 			continue
 		}
 		var sum float32
-		for _, class := range l.classesOf(nil, b, p, urges) {
+		for _, class := range l.classesOf(nil, b, p, candidates) {
 			weight := float32(math.Exp(l.log(class)))
 			terms, sum = append(terms, term{len(odds), class, weight}), sum+weight
 		}
@@ -88,10 +88,10 @@ func (l *playoutLearner) study(s *scene, rate float32) mark {
 }
 
 // classesOf appends the classes that add to the odds of the move p.
-func (l *playoutLearner) classesOf(classes []int32, b *board.Board, p board.Point, urges []playout.Urge) []int32 {
-	for _, urge := range urges {
-		if urge.Point == p {
-			classes = append(classes, int32(urge.Variant))
+func (l *playoutLearner) classesOf(classes []int32, b *board.Board, p board.Point, candidates []playout.Candidate) []int32 {
+	for _, candidate := range candidates {
+		if candidate.Point == p {
+			classes = append(classes, int32(candidate.Variant))
 		}
 	}
 	shape := b.Shape(p)
@@ -117,3 +117,5 @@ func (l *playoutLearner) weights() []byte {
 	}
 	return file
 }
+
+func (*playoutLearner) featureHash() uint64 { return playout.FeatureHash() }

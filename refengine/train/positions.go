@@ -20,26 +20,26 @@ type position struct {
 
 // readPositions returns the positions of games files. Those of every twentieth
 // game are held out, to judge the learning by.
-func readPositions(paths []string) (lessons, exam []position, err error) {
+func readPositions(paths []string) (training, validation []position, err error) {
 	for _, path := range paths {
 		games, err := readGames(path)
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", path, err)
 		}
 		for i, game := range games {
-			into := &lessons
+			into := &training
 			if i%20 == 19 {
-				into = &exam
+				into = &validation
 			}
 			for turn := range game.Turns {
 				*into = append(*into, position{game, turn})
 			}
 		}
 	}
-	if len(lessons) == 0 {
+	if len(training) == 0 {
 		return nil, nil, errors.New("no games to learn from")
 	}
-	return lessons, exam, nil
+	return training, validation, nil
 }
 
 func readGames(path string) (games []*record, err error) {
@@ -71,8 +71,8 @@ func (r *record) check() error {
 	return err
 }
 
-// A scene is a position set up on a board.
-type scene struct {
+// A sample is a position set up on a board.
+type sample struct {
 	board  board.Board
 	liked  [board.Span]float32
 	owners [board.Span]float32
@@ -80,7 +80,7 @@ type scene struct {
 }
 
 // set replays a position, turned or mirrored at random.
-func (s *scene) set(p position, random *rand.Rand) {
+func (s *sample) set(p position, random *rand.Rand) {
 	n, symmetry := p.game.Size, random.IntN(8)
 	size := goban.Square(n)
 	place := func(index int) board.Point {

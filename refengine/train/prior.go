@@ -11,7 +11,7 @@ import (
 const (
 	priorRate = 0.06
 	// sampled is about how many of the moves that the teacher dislikes are
-	// studied in a scene. Each stands in for those that are left out.
+	// studied in a sample. Each stands in for those that are left out.
 	sampled = 14
 )
 
@@ -41,7 +41,7 @@ func newPriorLearner(random *rand.Rand) *priorLearner {
 	return l
 }
 
-func (l *priorLearner) study(s *scene, rate float32) mark {
+func (l *priorLearner) study(s *sample, rate float32) mark {
 	b := &s.board
 	l.describer.Load(b)
 	l.examples = slices.Grow(l.examples[:0], len(b.Empties()))
@@ -114,3 +114,5 @@ func (l *priorLearner) weights() (file []byte) {
 	}
 	return file
 }
+
+func (*priorLearner) featureHash() uint64 { return prior.FeatureHash() }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gkekit/gkekit/refengine/internal/playout"
 	"github.com/gkekit/gkekit/refengine/internal/prior"
 )
 
@@ -32,14 +33,14 @@ func centerGames(t *testing.T) string {
 }
 
 func TestLearnersLowerTheirLoss(t *testing.T) {
-	lessons, exam, err := readPositions([]string{centerGames(t)})
+	training, validation, err := readPositions([]string{centerGames(t)})
 	require.NoError(t, err)
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, l := range []learner{newPriorLearner(random), newPlayoutLearner()} {
-		s := new(scene)
-		s.set(exam[0], random)
+		s := new(sample)
+		s.set(validation[0], random)
 		before := l.study(s, 0).loss
-		learn(l, lessons, exam, 1, random)
+		learn(l, training, validation, 1, random)
 		assert.Less(t, l.study(s, 0).loss, before-0.5)
 	}
 }
@@ -52,7 +53,8 @@ func TestCommandsWriteWeights(t *testing.T) {
 		return data
 	}
 	require.NoError(t, run([]string{"prior", "-epochs", "1", "-out", out, games}))
-	assert.Len(t, read(), prior.Features*prior.Units)
+	assert.NoError(t, playout.CheckFile("prior", string(read()), prior.FeatureHash()))
+	assert.Len(t, playout.Weights(string(read())), prior.Features*prior.Units)
 	require.ErrorContains(t, run([]string{"balance", "-weights", out, games}), "not a file of playout weights")
 
 	require.NoError(t, run([]string{"playout", "-epochs", "1", "-out", out, games}))

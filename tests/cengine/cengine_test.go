@@ -89,7 +89,8 @@ func TestTableIsComplete(t *testing.T) {
 	for _, c := range new(verify.Verifier).Checks() {
 		checks = append(checks, c.Name)
 	}
-	assert.ElementsMatch(t, checks, caught, "each check needs a defect that it catches")
+	slices.Sort(caught)
+	assert.ElementsMatch(t, checks, slices.Compact(caught), "each check needs a defect that it catches")
 
 	for _, file := range cengine.Sources(t) {
 		source, err := os.ReadFile(file)

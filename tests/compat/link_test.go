@@ -14,14 +14,14 @@ import (
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/host/verify"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/wire"
 	"github.com/gkekit/gkekit/tests/cengine"
 	"github.com/gkekit/gkekit/toolchain"
 )
 
-// revisionFlags compile against the frozen header, as one of src/revision.h's
-// three revisions.
+// revisionFlags compile as one of src/revision.h's three revisions.
 func revisionFlags(revision int) []string {
-	return []string{"-O0", "-iquote", "v1", fmt.Sprint("-DREVISION=", revision)}
+	return []string{"-O0", fmt.Sprint("-DREVISION=", revision)}
 }
 
 func buildEngine(t *testing.T, target toolchain.Target, revision int) string {
@@ -32,22 +32,22 @@ func buildEngine(t *testing.T, target toolchain.Target, revision int) string {
 	return cengine.Build(t, target, args...)
 }
 
-// What a host of each revision learns from engines of revisions 0, 1 and 2, and
+// What each of the three hosts learns from each of the three engines, and
 // from today's reference engine: what one side lacks reads as absent.
 var learned = [][]string{{
 	"revision=0",
-	"revision=1",
 	"revision=2",
+	"revision=3",
 	`revision=\d+`,
 }, {
 	"revision=0 author=0 labels=0",
-	"revision=1 author=1 labels=1",
 	"revision=2 author=1 labels=1",
+	"revision=3 author=1 labels=1",
 	`revision=\d+ author=1 labels=1`,
 }, {
 	"revision=0 author=0 labels=0 rank=0 answer=0 feature=0 export=0 job=0 map=-5",
-	"revision=1 author=1 labels=1 rank=0 answer=0 feature=0 export=0 job=0 map=-5",
-	"revision=2 author=1 labels=1 rank=9 answer=7 feature=1 export=42 job=1 map=25",
+	"revision=2 author=1 labels=1 rank=0 answer=0 feature=0 export=0 job=0 map=-5",
+	"revision=3 author=1 labels=1 rank=9 answer=7 feature=1 export=42 job=1 map=25",
 	`revision=\d+ author=1 labels=1 rank=0 answer=0 feature=0 export=0 job=0 map=-5`,
 }}
 
@@ -63,7 +63,11 @@ func TestAnyVersionLinksWithAnyVersion(t *testing.T) {
 
 		for revision, lines := range learned {
 			t.Run(fmt.Sprint("C host ", revision), func(t *testing.T) {
-				program := kittest.CompileC(t, target, target.Program("host"), append(revisionFlags(revision), "src/host.c")...)
+				flags := append(revisionFlags(revision), "src/host.c")
+				if revision < 2 { // as hosts were built from the first release
+					flags = append(flags, "-iquote", "v1")
+				}
+				program := kittest.CompileC(t, target, target.Program("host"), flags...)
 				output, err := kittest.Run(t, target, program, paths...)
 				require.NoError(t, err, output)
 				assert.Regexp(t, "(?m)^"+strings.Join(lines, "\n")+"$", output)
@@ -78,7 +82,7 @@ func useFromGo(t *testing.T, path string, revision int) {
 	defer engine.Close()
 
 	info := engine.Info()
-	assert.Equal(t, revision, info.Revision)
+	assert.Equal(t, []int{0, wire.Version, wire.Version + 1}[revision], info.Revision)
 	assert.Equal(t, "C engine", info.Name)
 	assert.Equal(t, revision > 0, info.Author != "")
 	assert.Equal(t, revision > 0, info.Supports(gkeabi.FeatureLabels))

@@ -33,6 +33,7 @@ var mayImport = map[string][]string{
 	"toolchain":   {".", "internal/atomicfile", "internal/filelock"},
 	"internal":    {"gkeabi", "goban", "toolchain"},
 	"host":        {"gkeabi", "goban", "internal", "toolchain"},
+	"host/match":  {"gkeabi", "goban", "host", "internal", "refengine"},
 	"build":       {"internal", "toolchain"},
 	"cmd":         {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "toolchain"},
 	"tests":       {"engine", "gkeabi", "gnulink", "goban", "host", "include", "internal", "refengine", "toolchain"},

@@ -94,6 +94,7 @@ static void set_position(const gnulink_question *q) {
     komi = q->komi;
     handicap = q->handicap;
     chinese_rules = q->area_scoring;
+    capture_all_dead = q->capture_dead && q->task != GNULINK_SETTLE;
     suicide_rule = q->suicide ? ALLOWED : FORBIDDEN;
     ko_rule = q->ko == GNULINK_POSITIONAL ? PSK : q->ko == GNULINK_SITUATIONAL ? SSK : SIMPLE;
     white_captured = initial_white_captured = q->taken_by_black;
@@ -121,9 +122,20 @@ static void add_candidate(int pos, float value, const char *otherwise) {
     gnulink_explain(pos, c, otherwise);
 }
 
+static int choose_restricted(int color, float *value) {
+    int allowed[BOARDMAX] = {0};
+    for (int point = 0; point < board_size * board_size; point++)
+        allowed[pos_of(point)] = job->question.allowed[point];
+    int pos = genmove_restricted(color, allowed);
+    *value = gg_max(move[pos].value, 1);
+    return pos;
+}
+
 static void choose_move(int task, int color) {
     float value;
-    int pos = task == GNULINK_PLAY ? genmove(color, &value, &job->answer.resign) : genmove_conservative(color, &value);
+    int pos = job->question.restricted ? choose_restricted(color, &value)
+            : task == GNULINK_PLAY     ? genmove(color, &value, &job->answer.resign)
+                                       : genmove_conservative(color, &value);
     if (pos == PASS_MOVE)
         return;
     const char *otherwise = "fills a neutral point or tidies up";

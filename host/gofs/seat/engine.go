@@ -2,78 +2,49 @@ package seat
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
 )
 
-// Engine seats an engine. Every job takes its limits, seed and threads from
-// request.
-func Engine(e *host.Engine, request gkeabi.Request) Player { return engine{e, request} }
+// Hosted seats an engine, which is started again if it is lost.
+func Hosted(player *host.Player) Player { return engine{player} }
 
-type engine struct {
-	engine  *host.Engine
-	request gkeabi.Request
+// Engine seats an engine that is open already. Every job takes its limits, seed
+// and threads from request.
+func Engine(e *host.Engine, request gkeabi.Request) Player {
+	return Hosted(&host.Player{Request: request, Open: func(context.Context) (*host.Engine, error) { return e, nil }})
 }
 
-func (e engine) run(ctx context.Context, kind gkeabi.Kind, p goban.Position) (host.Result, error) {
-	e.request.Kind, e.request.Position = kind, p
-	return e.engine.Run(ctx, e.request, nil)
-}
+type engine struct{ player *host.Player }
 
-func (e engine) Name() string { return e.engine.Info().Name }
+func (e engine) Name() string { return e.player.Info().Name }
 
 func (e engine) Prepare(ctx context.Context, start goban.Position) error {
-	// The time for a move is no limit on loading.
-	if _, err := e.engine.Run(ctx, gkeabi.Request{Kind: gkeabi.KindPrepare}, nil); err != nil {
+	if err := e.player.Prepare(ctx); err != nil {
 		return err
 	}
-	info, size := e.engine.Info(), start.Size
-	switch {
-	case min(size.Width, size.Height) < info.MinSize || max(size.Width, size.Height) > info.MaxSize:
-		return fmt.Errorf("%s cannot play on %v: its boards have %d to %d lines", info.Name, size, info.MinSize, info.MaxSize)
-	case size.Width != size.Height && !info.Supports(gkeabi.FeatureRectangular):
-		return fmt.Errorf("%s cannot play on %v: its boards are square", info.Name, size)
-	}
-	return nil
+	return e.player.Info().CheckSize(start.Size)
 }
 
 func (e engine) Move(ctx context.Context, p goban.Position) (goban.Move, error) {
-	result, err := e.run(ctx, gkeabi.KindMove, p)
+	game, err := goban.NewGame(p)
 	if err != nil {
 		return goban.Move{}, err
 	}
-	board, err := goban.NewBoard(p)
-	if err != nil {
-		return goban.Move{}, err
-	}
-	// An engine that knows no superko would ask for the same move for ever.
-	if !e.engine.Info().Supports(gkeabi.FeatureSuperko) && errors.Is(board.Clone().Play(result.Move), goban.ErrKo) {
-		for _, candidate := range result.BestMoves {
-			if board.Legal(candidate.Move) {
-				return candidate.Move, nil
-			}
-		}
-		return p.Next().Pass(), nil
-	}
-	return result.Move, nil
+	result, err := e.player.Move(ctx, game, nil, nil)
+	return result.Move, err
 }
 
 func (e engine) Count(ctx context.Context, p goban.Position) (float64, []goban.Point, error) {
-	result, err := e.run(ctx, gkeabi.KindScore, p)
+	game, err := goban.NewGame(p)
 	if err != nil {
 		return 0, nil, err
 	}
-	if result.Status == nil && result.Score != nil {
-		return *result.Score, nil, nil
+	count, err := e.player.Count(ctx, game)
+	if count.Doubt != "" && e.player.Warn != nil {
+		e.player.Warn(count.Doubt)
 	}
-	board, err := goban.NewBoard(p)
-	if err != nil {
-		return 0, nil, err
-	}
-	dead := result.DeadStones(p.Size)
-	return board.Score(dead), dead, nil
+	return count.Score, count.Dead, err
 }

@@ -39,7 +39,7 @@ func (t *table) save() error {
 // choosePath never picks the file of another game: a room's name comes back
 // after the room, or the server, has gone.
 func (t *table) choosePath() string {
-	name := strings.Map(portable, t.Room) + "-" + letter(t.Color) + ".sgf"
+	name := strings.Map(portable, t.Room) + "-" + t.Color.Letter() + ".sgf"
 	path := cmp.Or(t.Record, name)
 	if info, err := os.Stat(t.Record); err == nil && info.IsDir() {
 		path = filepath.Join(t.Record, name)
@@ -81,9 +81,5 @@ func portable(r rune) rune {
 }
 
 func listPoints(size goban.Size, points []goban.Point) string {
-	var names []string
-	for _, p := range points {
-		names = append(names, size.Vertex(p))
-	}
-	return cmp.Or(strings.Join(names, " "), "none named")
+	return cmp.Or(strings.Join(size.Vertices(points), " "), "none named")
 }

@@ -151,7 +151,7 @@ func (r *room) state(terms []byte) error {
 
 func (r *room) remove() error { return r.explain("removing", r.fs.Remove(r.name)) }
 
-func (r *room) file(c goban.Color) string { return path.Join(r.name, letter(c)) }
+func (r *room) file(c goban.Color) string { return path.Join(r.name, c.Letter()) }
 
 func (r *room) invite(c goban.Color, guest string) error {
 	var change plan9.Dir

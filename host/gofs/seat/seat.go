@@ -26,7 +26,8 @@ type Player interface {
 	Prepare(ctx context.Context, start goban.Position) error
 	// Move returns a play, a pass or a resignation.
 	Move(ctx context.Context, p goban.Position) (goban.Move, error)
-	// Count returns the score from Black's side, and the dead stones.
+	// Count returns the score from Black's side, and the dead stones. Nobody is
+	// asked under rules that count the board as it stands.
 	Count(ctx context.Context, p goban.Position) (score float64, dead []goban.Point, err error)
 }
 
@@ -76,7 +77,7 @@ type table struct {
 	Seat
 	player Player
 	room   *room
-	board  *goban.Board
+	played *goban.Game
 	game   Game
 }
 
@@ -118,7 +119,7 @@ func (t *table) enter(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if t.board, err = goban.NewBoard(start); err != nil {
+	if t.played, err = goban.NewGame(start); err != nil {
 		return err
 	}
 	if err := t.player.Prepare(ctx, start); err != nil {
@@ -219,8 +220,11 @@ func (t *table) move(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err() // the move was cut short
 	}
+	if m.Color == t.Color.Opponent() {
+		return fmt.Errorf("the player's move was not sent: it is %v's, and the seat is %v's", m.Color, t.Color)
+	}
 	if m.Color = t.Color; m.Kind != goban.Resign {
-		if err := t.board.Clone().Play(m); err != nil {
+		if err := t.played.Board().Clone().Play(m); err != nil {
 			return fmt.Errorf("the player's move was not sent: %w", err)
 		}
 	}
@@ -232,7 +236,7 @@ func (t *table) move(ctx context.Context) error {
 			return err
 		}
 	}
-	return t.room.write(t.Color, t.board.Size().MoveName(m))
+	return t.room.write(t.Color, t.game.Position.Size.MoveName(m))
 }
 
 // follow waits for the next move, judges it and plays it.
@@ -247,28 +251,30 @@ func (t *table) follow() error {
 			return err
 		}
 	}
-	m, err := t.board.Size().ParseMove(c, text)
-	if m.Kind == goban.Resign {
-		t.game.Result, t.game.Remark = letter(c.Opponent())+"+R", c.String()+" resigned."
-		return nil
-	}
+	m, err := t.game.Position.Size.ParseMove(c, text)
 	if err == nil {
-		err = t.board.Play(m)
+		err = t.played.Play(m)
 	}
 	if err != nil {
 		return t.forfeit(c, err)
 	}
-	t.game.Position = t.game.Position.With(m)
+	if t.game.Position = t.played.Position(); m.Kind == goban.Resign {
+		t.game.Result, t.game.Remark = t.played.Result().String(), c.String()+" resigned."
+	}
 	return nil
 }
 
 func (t *table) forfeit(c goban.Color, reason error) error {
-	t.game.Result = letter(c.Opponent()) + "+F"
+	t.game.Result = goban.Result{Winner: c.Opponent(), By: goban.ByForfeit}.String()
 	t.game.Remark = fmt.Sprintf("%v forfeited: %v.", c, reason)
 	return errors.Join(fmt.Errorf("%w by %v: %w", ErrForfeit, c, reason), t.save())
 }
 
 func (t *table) count(ctx context.Context) error {
+	if t.game.Position.Rules.CaptureDead {
+		t.game.Result, t.game.Remark = goban.FormatScore(t.played.Board().Score(nil)), "Counted as the board stands."
+		return t.save()
+	}
 	score, dead, err := t.player.Count(ctx, t.game.Position)
 	if err != nil {
 		return fmt.Errorf("counting the game: %w", err)
@@ -277,7 +283,7 @@ func (t *table) count(ctx context.Context) error {
 		return ctx.Err() // the count was cut short
 	}
 	t.game.Result, t.game.Dead = goban.FormatScore(score), dead
-	t.game.Remark = fmt.Sprintf("Counted by %s. Dead stones: %s.", t.name(t.Color), listPoints(t.board.Size(), dead))
+	t.game.Remark = fmt.Sprintf("Counted by %s. Dead stones: %s.", t.name(t.Color), listPoints(t.game.Position.Size, dead))
 	return t.save()
 }
 
@@ -297,6 +303,3 @@ func (t *table) name(c goban.Color) string {
 	}
 	return t.room.sides[c].user
 }
-
-// letter returns "B" or "W".
-func letter(c goban.Color) string { return c.String()[:1] }

@@ -21,11 +21,7 @@ type Terms struct {
 // file, if it has one.
 func (t Terms) agree(stated []byte) (goban.Position, error) {
 	if stated == nil {
-		start := goban.Position{Size: goban.Square(19), Komi: 6.5}
-		if t.Rules != nil && t.Rules.Scoring == goban.AreaScoring {
-			start.Komi = 7.5
-		}
-		return t.over(start), nil
+		return t.over(goban.Position{Size: goban.Square(19), Komi: cmp.Or(t.Rules, &goban.Japanese).DefaultKomi(0)}), nil
 	}
 	start, err := parseTerms(stated)
 	if err != nil {

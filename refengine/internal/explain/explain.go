@@ -114,23 +114,25 @@ func outlook(r *gkeabi.Report, mover goban.Color) (words string) {
 
 func cost(best, second gkeabi.Candidate) string {
 	const enough = 10 // playouts to compare by
-	if second.Visits < enough {
+	if best.Visits == 0 {
+		return "would leave dead stones to be counted as alive"
+	} else if second.Visits < enough {
 		return "looked too poor to be searched further"
 	}
 	sign := best.Move.Color.Sign()
 	var losses []string
 	if points := math.Round((*best.Score - *second.Score) * sign); points >= 1 {
-		losses = append(losses, "about "+plural(points, "point"))
+		losses = append(losses, "costs about "+plural(points, "point"))
 	}
 	if best.WinRate != nil {
 		if wins := math.Round((*best.WinRate - *second.WinRate) * sign * 100); wins >= 1 {
-			losses = append(losses, plural(wins, "win")+" in 100")
+			losses = append(losses, fmt.Sprintf("lowers the win rate by %.0f%%", wins))
 		}
 	}
 	if len(losses) == 0 {
 		return "is about as good"
 	}
-	return "costs " + strings.Join(losses, " and ")
+	return strings.Join(losses, " and ")
 }
 
 func plural(n float64, noun string) string {

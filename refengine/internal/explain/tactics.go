@@ -6,14 +6,14 @@ import (
 	"github.com/gkekit/gkekit/refengine/internal/reading"
 )
 
-// A scene is a position with a reader for it.
-type scene struct {
+// A position is a board with a reader for it.
+type position struct {
 	board.Board
 	reader *reading.Reader
 }
 
-func newScene(b *goban.Board, toMove goban.Color) *scene {
-	s := &scene{reader: reading.New()}
+func newPosition(b *goban.Board, toMove goban.Color) *position {
+	s := &position{reader: reading.New()}
 	s.Load(b, toMove)
 	s.reader.Load(&s.Board)
 	return s
@@ -25,7 +25,7 @@ func (w *writer) tactics(m goban.Move) {
 	if next.Play(m) != nil {
 		return
 	}
-	before, after := newScene(w.board, m.Color), newScene(next, m.Color.Opponent())
+	before, after := newPosition(w.board, m.Color), newPosition(next, m.Color.Opponent())
 	move := board.From(m.Point)
 
 	var captured []goban.Point
@@ -64,7 +64,7 @@ func (w *writer) chain(p board.Point) (words, pronoun string) {
 // maxMarks keeps an explanation short, and its letters within the alphabet.
 const maxMarks = 6
 
-func (w *writer) rescue(before, after *scene, p board.Point) {
+func (w *writer) rescue(before, after *position, p board.Point) {
 	if w.marks >= maxMarks || after.Liberties(p) < 2 {
 		return
 	}
@@ -88,7 +88,7 @@ func (w *writer) rescue(before, after *scene, p board.Point) {
 	}
 }
 
-func (w *writer) threat(after *scene, p board.Point) {
+func (w *writer) threat(after *position, p board.Point) {
 	if w.marks >= maxMarks {
 		return
 	}

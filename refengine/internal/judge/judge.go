@@ -17,8 +17,8 @@ type Evidence struct {
 	Over  bool // the players have ended the game
 	// Played and Passed are ownership if the mover plays, and if it passes.
 	Played, Passed []float64
-	// Shunned marks the points between both colors that neither dares to fill.
-	Shunned []bool
+	// SekiLiberties marks the points between both colors that neither dares to fill.
+	SekiLiberties []bool
 }
 
 // Levels of ownership, from the owner's side.
@@ -132,10 +132,10 @@ func (v *Verdict) hold(c chain, ownership []float64) float64 {
 
 func (v *Verdict) statusOf(c chain) gkeabi.Status {
 	// Whose turn it is should not decide, so both cases count alike.
-	if hold := (v.hold(c, v.Played) + v.hold(c, v.Passed)) / 2; hold < dying || v.Over && hold < failing {
+	if hold := (v.hold(c, v.Played) + v.hold(c, v.Passed)) / 2; len(c.liberties) == 0 || hold < dying || v.Over && hold < failing {
 		return gkeabi.Dead
 	}
-	if slices.ContainsFunc(c.liberties, func(p goban.Point) bool { return v.Shunned[v.size.Index(p)] }) {
+	if slices.ContainsFunc(c.liberties, func(p goban.Point) bool { return v.SekiLiberties[v.size.Index(p)] }) {
 		return gkeabi.Seki
 	}
 	return gkeabi.Alive
@@ -159,7 +159,7 @@ func (v *Verdict) Settled() bool {
 			if v.firmness(i, owner) < likely {
 				return false
 			}
-		case v.Board.At(p) != goban.Empty || v.Shunned[i]:
+		case v.Board.At(p) != goban.Empty || v.SekiLiberties[i]:
 		case !v.isDame(p), v.Rules.Scoring == goban.AreaScoring && v.playable(p):
 			return false
 		}
@@ -233,4 +233,17 @@ func (v *Verdict) Pointless(p goban.Point) bool {
 		}
 	}
 	return true
+}
+
+// DeadLiberties returns the liberties of the opponent's dead chains, those of the
+// chain with the fewest first.
+func (v *Verdict) DeadLiberties() (liberties []goban.Point) {
+	chains := slices.DeleteFunc(slices.Clone(v.chains), func(c chain) bool {
+		return c.color == v.Mover || v.Status[v.size.Index(c.stones[0])] != gkeabi.Dead
+	})
+	slices.SortStableFunc(chains, func(a, b chain) int { return len(a.liberties) - len(b.liberties) })
+	for _, c := range chains {
+		liberties = append(liberties, c.liberties...)
+	}
+	return liberties
 }

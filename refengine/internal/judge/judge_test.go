@@ -16,7 +16,7 @@ func evidence(d diagram.Diagram, border int) judge.Evidence {
 	for p := range d.Size.Points() {
 		owners[d.Size.Index(p)] = float64(min(max(2*(border-p.X)-1, -1), 1))
 	}
-	return judge.Evidence{Board: d.Board, Mover: d.ToMove, Played: owners, Passed: owners, Shunned: make([]bool, len(owners))}
+	return judge.Evidence{Board: d.Board, Mover: d.ToMove, Played: owners, Passed: owners, SekiLiberties: make([]bool, len(owners))}
 }
 
 func TestDoubtfulStonesInClosedBordersDieWhenTheGameEnds(t *testing.T) {

@@ -1,7 +1,7 @@
 // Package playout plays a position to the end, fast and plausibly. Each move
 // is drawn at random by weight. Every empty point weighs something for its 3x3
 // shape; a point next to the last move weighs more for its shape as a reply;
-// and a tactical motive adds a weight of its own.
+// and a tactical feature adds a weight of its own.
 package playout
 
 import (
@@ -17,10 +17,10 @@ func (w pair) of(c goban.Color) uint32 { return uint32(w >> (uint(c) / 2 % 2 * 3
 
 func only(c goban.Color, weight uint32) pair { return pair(weight) << (uint(c) / 2 % 2 * 32) }
 
-// choices are the urges and replies of one draw.
+// choices are the candidates and replies of one draw.
 type choices struct {
-	points  [MaxUrges + len(board.Around)]board.Point
-	weights [MaxUrges + len(board.Around)]uint32
+	points  [MaxCandidates + len(board.Around)]board.Point
+	weights [MaxCandidates + len(board.Around)]uint32
 	n       int
 	sum     uint32
 }
@@ -31,12 +31,12 @@ func (c *choices) add(p board.Point, weight uint32) {
 	c.sum += weight
 }
 
-// take removes the choice that the lot falls on. It returns that point if the
+// take removes the choice that the sample falls on. It returns that point if the
 // move is sensible, and else a pass.
-func (c *choices) take(b *board.Board, lot uint32) board.Point {
+func (c *choices) take(b *board.Board, sample uint32) board.Point {
 	i := 0
-	for ; lot >= c.weights[i]; i++ {
-		lot -= c.weights[i]
+	for ; sample >= c.weights[i]; i++ {
+		sample -= c.weights[i]
 	}
 	c.sum, c.weights[i] = c.sum-c.weights[i], 0
 	if Sensible(b, c.points[i]) {
@@ -54,7 +54,7 @@ type Player struct {
 	Watch func(move, instead board.Point)
 
 	b       *board.Board
-	urges   Urges
+	tactics Tactics
 	local   choices
 	refused [board.MaxArea]board.Point
 
@@ -111,35 +111,35 @@ func (pl *Player) refreshAround(p board.Point) {
 	}
 }
 
-// minorWeight is about the most that the minor urges of a position weigh
+// minorWeight is about the most that the minor candidates of a position weigh
 // together. Finding them takes as long as all the rest of a move, so a draw
-// sets this much aside for them, and looks only if the lot falls there.
+// sets this much aside for them, and looks only if the sample falls there.
 const minorWeight = 24 << (Usual / 8)
 
 // draw picks a sensible move, or passes if there is none.
 func (pl *Player) draw() board.Point {
 	b, c := pl.b, pl.b.ToMove
 	pl.local.n, pl.local.sum = 0, 0
-	pl.addUrges(pl.urges.pressing(b))
+	pl.addCandidates(pl.tactics.pressing(b))
 	pl.addReplies()
 	local, aside := &pl.local, uint32(minorWeight)
 	refused := pl.refused[:0]
 	move := board.Pass
 	for move == board.Pass && local.sum+aside+pl.total.of(c) > 0 {
-		lot := pl.Rand.Below(local.sum + aside + pl.total.of(c))
+		sample := pl.Rand.Below(local.sum + aside + pl.total.of(c))
 		switch known := local.sum; {
-		case lot < known:
-			move = local.take(b, lot)
-		case lot < known+aside:
-			pl.addUrges(pl.urges.minor())
+		case sample < known:
+			move = local.take(b, sample)
+		case sample < known+aside:
+			pl.addCandidates(pl.tactics.minor())
 			if aside = 0; local.sum-known > minorWeight {
-				lot = known + pl.Rand.Below(local.sum-known)
+				sample = known + pl.Rand.Below(local.sum-known)
 			}
-			if lot < local.sum {
-				move = local.take(b, lot)
+			if sample < local.sum {
+				move = local.take(b, sample)
 			}
 		default:
-			if p := pl.locate(lot - known - aside); Sensible(b, p) {
+			if p := pl.locate(sample - known - aside); Sensible(b, p) {
 				move = p
 			} else {
 				refused = append(refused, p)
@@ -153,9 +153,9 @@ func (pl *Player) draw() board.Point {
 	return move
 }
 
-func (pl *Player) addUrges(urges []Urge) {
-	for _, urge := range urges {
-		pl.local.add(urge.Point, pl.Policy.urges[urge.Variant])
+func (pl *Player) addCandidates(candidates []Candidate) {
+	for _, candidate := range candidates {
+		pl.local.add(candidate.Point, pl.Policy.candidates[candidate.Variant])
 	}
 }
 
@@ -171,16 +171,16 @@ func (pl *Player) addReplies() {
 	}
 }
 
-// locate returns the point at which the running sum of weights passes lot.
-func (pl *Player) locate(lot uint32) board.Point {
+// locate returns the point at which the running sum of weights passes sample.
+func (pl *Player) locate(sample uint32) board.Point {
 	c := pl.b.ToMove
 	row := uint(1)
-	for ; lot >= pl.rows[row%board.Stride].of(c); row++ {
-		lot -= pl.rows[row%board.Stride].of(c)
+	for ; sample >= pl.rows[row%board.Stride].of(c); row++ {
+		sample -= pl.rows[row%board.Stride].of(c)
 	}
 	p := board.Point(row*board.Stride + 1)
-	for ; lot >= pl.points[p.Index()].of(c); p++ {
-		lot -= pl.points[p.Index()].of(c)
+	for ; sample >= pl.points[p.Index()].of(c); p++ {
+		sample -= pl.points[p.Index()].of(c)
 	}
 	return p
 }

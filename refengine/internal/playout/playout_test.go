@@ -62,7 +62,7 @@ func TestSensible(t *testing.T) {
 func TestUrges(t *testing.T) {
 	for _, c := range []struct {
 		drawing, last, answer string
-		motive                int
+		feature               int
 	}{
 		{"..... ..O.. .OX.. ..... .....", "D3", "C2", escapePressed},
 		{"..X.. .XO.. .OX.. ..... .....", "D3", "D4", captureToSave},
@@ -72,9 +72,9 @@ func TestUrges(t *testing.T) {
 		d := diagram.New(t, goban.White, c.drawing)
 		d.Fast.Play(d.At(c.last))
 		var found []board.Point
-		for _, urge := range new(Urges).Find(d.Fast) {
-			if int(urge.Variant)/sizes/grades == c.motive {
-				found = append(found, urge.Point)
+		for _, candidate := range new(Tactics).Find(d.Fast) {
+			if int(candidate.Variant)/sizes/grades == c.feature {
+				found = append(found, candidate.Point)
 			}
 		}
 		assert.Equal(t, []board.Point{d.At(c.answer)}, found, "after %s on\n%v", c.last, d.Board)

@@ -10,9 +10,10 @@ import (
 
 // weights has a byte for each class of Classes, the logarithm of its weight in
 // eighths of a doubling. It comes from refengine/train.
-//
+var weights = Weights(file)
+
 //go:embed weights.bin
-var weights string
+var file string
 
 // Values of those bytes. The limits keep every sum within 32 bits.
 const (
@@ -30,9 +31,9 @@ type shapeWeights struct {
 
 // A Policy holds the weights of playout moves.
 type Policy struct {
-	index  [1 << 16]uint16 // into shapes; few of all bit patterns can occur
-	shapes []shapeWeights
-	urges  [256]uint32
+	index      [1 << 16]uint16 // into shapes; few of all bit patterns can occur
+	shapes     []shapeWeights
+	candidates [256]uint32
 }
 
 func (p *Policy) shape(s board.Shape) *shapeWeights { return &p.shapes[p.index[s]] }
@@ -40,7 +41,7 @@ func (p *Policy) shape(s board.Shape) *shapeWeights { return &p.shapes[p.index[s
 // Default returns the built-in policy.
 var Default = sync.OnceValue(func() *Policy { return NewPolicy(weights) })
 
-// NewPolicy makes a policy from the contents of a weights file.
+// NewPolicy makes a policy from the Weights of a file.
 func NewPolicy(weights string) *Policy {
 	weight := func(class int) uint32 {
 		eighths := [8]uint64{256, 279, 304, 332, 362, 395, 431, 470}
@@ -55,7 +56,7 @@ func NewPolicy(weights string) *Policy {
 		return p.shape(s)
 	}
 	for variant := range Variants {
-		p.urges[variant] = weight(variant)
+		p.candidates[variant] = weight(variant)
 	}
 	Classes(func(class int, s board.Shape, last int) {
 		if last == Anywhere {
@@ -73,10 +74,10 @@ func NewPolicy(weights string) *Policy {
 const Anywhere = len(board.Around)
 
 // Classes numbers the things that have a weight, and returns their count. The
-// first are the variants of urges. Then come Black's moves by their shape, and
+// first are the variants of candidates. Then come Black's moves by their shape, and
 // by the neighbor that holds White's last move; visit is called once for each.
 // Turned and mirrored shapes share a class. Shapes with no class are played
-// only for a motive: Black's eyes, and points that White encloses.
+// only for a feature: Black's eyes, and points that White encloses.
 func Classes(visit func(class int, s board.Shape, last int)) int {
 	count := Variants
 	var done [1 << 16]uint16 // a bit for each value of last
@@ -124,4 +125,28 @@ func transform(s board.Shape, last, symmetry int) (image board.Shape, imageLast 
 		}
 	}
 	return image, imageLast
+}
+
+// Prepare checks the built-in policy, and unpacks it ahead of its first use.
+func Prepare() error { return prepare() }
+
+var prepare = sync.OnceValue(func() error {
+	err := CheckFile("playout", file, FeatureHash())
+	if err == nil {
+		Default()
+	}
+	return err
+})
+
+// FeatureHash changes whenever the classes or the tactical candidates do.
+func FeatureHash() uint64 {
+	h := NewHash(Variants, Usual)
+	Classes(func(class int, s board.Shape, last int) { h.Add(class, int(s), last) })
+	var tactics Tactics
+	for b := range SamplePositions() {
+		for _, c := range tactics.Find(b) {
+			h.Add(int(c.Point), int(c.Variant))
+		}
+	}
+	return h.Sum()
 }

@@ -40,22 +40,22 @@ const (
 	senseless = walksIn + 4
 	duringKo  = senseless + 1
 	phase     = duringKo + 1
-	urged     = phase + 3*8
+	tactical  = phase + 3*8
 	// Features is the number of features.
-	Features = urged + playout.Variants
+	Features = tactical + playout.Variants
 )
 
 // A Describer finds the features of moves. It belongs to one thread.
 type Describer struct {
-	b      *board.Board
-	reader *reading.Reader
-	finder playout.Urges
-	urges  []playout.Urge
+	b          *board.Board
+	reader     *reading.Reader
+	finder     playout.Tactics
+	candidates []playout.Candidate
 
 	kinds    [board.Span]uint8
 	occupied [board.Stride]uint32 // a bit for each stone, in a margin of reach
 	pull     [2][board.Span]int32 // the influence of the mover and the opponent
-	features [window*window + 32 + playout.MaxUrges]Feature
+	features [window*window + 32 + playout.MaxCandidates]Feature
 }
 
 // Load prepares to describe the moves of a position.
@@ -63,7 +63,7 @@ func (d *Describer) Load(b *board.Board) {
 	if d.reader == nil {
 		d.reader = reading.New()
 	}
-	d.b, d.urges = b, d.finder.Find(b)
+	d.b, d.candidates = b, d.finder.Find(b)
 	d.reader.Load(b)
 	d.occupied = [board.Stride]uint32{}
 	var doomed [board.Span]uint8 // of each head: 0 until read, then 1 + its Fate
@@ -166,9 +166,9 @@ func (d *Describer) Describe(p board.Point) []Feature {
 	if b.Ko != board.Pass {
 		f = append(f, duringKo)
 	}
-	for _, urge := range d.urges {
-		if urge.Point == p {
-			f = append(f, urged+Feature(urge.Variant))
+	for _, candidate := range d.candidates {
+		if candidate.Point == p {
+			f = append(f, tactical+Feature(candidate.Variant))
 		}
 	}
 	if b.Shape(p).Where(goban.Empty)&board.SideMask == board.SideMask {

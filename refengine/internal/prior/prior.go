@@ -25,7 +25,9 @@ const (
 )
 
 //go:embed weights.bin
-var weights string
+var file string
+
+var weights = playout.Weights(file)
 
 // A half is half a row, four 16-bit units to a word, so that plain additions
 // do the work of vector instructions.
@@ -42,8 +44,35 @@ var network = sync.OnceValue(func() *[2][Features]half {
 	return net
 })
 
-// Prepare unpacks the network ahead of its first use.
-func Prepare() { network() }
+// Prepare checks the weights, and unpacks them ahead of their first use.
+func Prepare() error { return prepare() }
+
+var prepare = sync.OnceValue(func() error {
+	err := playout.CheckFile("prior", file, FeatureHash())
+	if err == nil {
+		network()
+	}
+	return err
+})
+
+// FeatureHash changes whenever the features or the network's shape do.
+func FeatureHash() uint64 {
+	h := playout.NewHash(Features, Units, Scale)
+	var d Describer
+	for b := range playout.SamplePositions() {
+		d.Load(b)
+		for _, p := range b.Empties() {
+			if Playable(b, p) {
+				var sum int // in any order
+				for _, f := range d.Describe(p) {
+					sum += int(f) * int(f)
+				}
+				h.Add(int(p), sum)
+			}
+		}
+	}
+	return h.Sum()
+}
 
 // total adds the rows of the features, and then the units that are positive.
 func total(rows *[Features]half, features []Feature) int32 {
@@ -62,38 +91,42 @@ func total(rows *[Features]half, features []Feature) int32 {
 	return int32(sum * lanes >> 48)
 }
 
-// A Guess is a move and its probability.
-type Guess struct {
-	Point  board.Point
-	Chance float32
+// A Mask marks points, and the pass.
+type Mask [board.Span]bool
+
+// A Move is a move and its probability.
+type Move struct {
+	Point board.Point
+	Prior float32
 }
 
-// A Guesser belongs to one thread.
-type Guesser struct {
+// A Policy belongs to one thread.
+type Policy struct {
 	describer Describer
 	rated     [board.MaxArea]int32
-	guesses   [board.MaxArea + 1]Guess
+	moves     [board.MaxArea + 1]Move
 }
 
 const (
-	// sharpness is the power to which the odds are raised. Playouts misjudge
+	// inverseTemperature is the power to which the odds are raised. Playouts misjudge
 	// enough moves that the search does best to doubt the network reluctantly.
-	sharpness = 2
-	// passChance is enough to have a pass tried where all plays are bad.
-	passChance = 0.003
+	inverseTemperature = 2
+	// passPrior is enough to have a pass tried where all plays are bad.
+	passPrior = 0.003
 	// senselessCost puts a move that spoils a seki well behind a pass. The
 	// teacher's games have too few sekis for the network to learn that.
 	senselessCost = 4 * Scale
 )
 
-// Guess returns at most so many moves, likeliest first. One of them is a pass
-// unless that many plays are likelier. The result is valid until the next call.
-func (g *Guesser) Guess(b *board.Board, most int) []Guess {
+// Moves returns at most so many moves, likeliest first. One of them is a pass
+// unless that many plays are likelier, or a mask that is not nil leaves it out
+// and permits a play. The result is valid until the next call.
+func (g *Policy) Moves(b *board.Board, most int, mask *Mask) []Move {
 	net := network()
 	g.describer.Load(b)
 	rated := g.rated[:0] // each a cost, then the point in the low bits
 	for _, p := range b.Empties() {
-		if Playable(b, p) {
+		if Playable(b, p) && (mask == nil || mask[p]) {
 			features := g.describer.Describe(p)
 			cost := total(&net[1], features) - total(&net[0], features)
 			if slices.Contains(features, senseless) {
@@ -104,26 +137,26 @@ func (g *Guesser) Guess(b *board.Board, most int) []Guess {
 	}
 	slices.Sort(rated)
 
-	guesses := g.guesses[:0]
+	moves := g.moves[:0]
 	var sum float32
 	for _, r := range rated[:min(len(rated), most)] {
-		odds := decay(sharpness * float32((r-rated[0])/board.Span) / Scale)
-		guesses = append(guesses, Guess{board.Point(r & (board.Span - 1)), odds})
+		odds := decay(inverseTemperature * float32((r-rated[0])/board.Span) / Scale)
+		moves = append(moves, Move{board.Point(r & (board.Span - 1)), odds})
 		sum += odds
 	}
-	pass, likelier := float32(passChance), 0
-	if !slices.ContainsFunc(guesses, func(g Guess) bool { return playout.Sensible(b, g.Point) }) {
-		pass, sum = 1, sum/passChance // as in a seki, where every play loses
+	pass, likelier := float32(passPrior), 0
+	if !slices.ContainsFunc(moves, func(g Move) bool { return playout.Sensible(b, g.Point) }) {
+		pass, sum = 1, sum/passPrior // as in a seki, where every play loses
 	}
-	for i := range guesses {
-		if guesses[i].Chance /= sum; guesses[i].Chance > pass {
+	for i := range moves {
+		if moves[i].Prior /= sum; moves[i].Prior > pass {
 			likelier++
 		}
 	}
-	if len(guesses) < most {
-		guesses = slices.Insert(guesses, likelier, Guess{board.Pass, pass})
+	if len(moves) < most && (mask == nil || mask[board.Pass] || len(moves) == 0) {
+		moves = slices.Insert(moves, likelier, Move{board.Pass, pass})
 	}
-	return guesses
+	return moves
 }
 
 // decay is close to e to the -x. Unlike math.Exp it gives the same bits on

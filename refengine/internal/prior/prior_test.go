@@ -15,6 +15,7 @@ import (
 )
 
 func TestPackedSumsEqualPlainOnes(t *testing.T) {
+	require.NoError(t, Prepare())
 	require.Len(t, weights, Features*Units, "run refengine/train again")
 	var b board.Board
 	var d Describer
@@ -46,9 +47,9 @@ func TestRunsOnlyFromALadderThatFails(t *testing.T) {
 		d := diagram.New(t, goban.White, "......... ......... ..XX..... .XO...... ......... ......... ........."+row2+".........")
 		d.Fast.ToMove = goban.Black
 		d.Fast.Play(d.At("C5"))
-		guesses := new(Guesser).Guess(d.Fast, 100)
-		assert.True(t, slices.IsSortedFunc(guesses, func(x, y Guess) int { return int(1e6 * (y.Chance - x.Chance)) }))
-		return guesses[slices.IndexFunc(guesses, func(g Guess) bool { return g.Point == d.At("D6") })].Chance
+		moves := new(Policy).Moves(d.Fast, 100, nil)
+		assert.True(t, slices.IsSortedFunc(moves, func(x, y Move) int { return int(1e6 * (y.Prior - x.Prior)) }))
+		return moves[slices.IndexFunc(moves, func(g Move) bool { return g.Point == d.At("D6") })].Prior
 	}
 	assert.Greater(t, chanceToRun(" ......O.. "), 3*chanceToRun(" .O....... "))
 }

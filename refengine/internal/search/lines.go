@@ -13,6 +13,7 @@ type Line struct {
 	Move      goban.Move
 	Visits    int64
 	WinRate   float64 // 0 to 1, for the player who makes the move
+	Prior     float64
 	Score     float64 // from Black's side
 	Variation []goban.Move
 }
@@ -20,9 +21,9 @@ type Line struct {
 // Lines returns up to so many moves, best first, each with a variation of up
 // to depth moves. There is at least one. It may be called during Grow.
 func (t *Tree) Lines(most, depth int) []Line {
-	t.top.Lock()
-	edges, count := t.top.edges, t.top.count
-	t.top.Unlock()
+	t.root.Lock()
+	edges, count := t.root.edges, t.root.count
+	t.root.Unlock()
 	slices.SortStableFunc(edges[:count], func(x, y edge) int {
 		return cmp.Or(cmp.Compare(y.own.count, x.own.count), cmp.Compare(y.own.value, x.own.value))
 	})
@@ -33,7 +34,7 @@ func (t *Tree) Lines(most, depth int) []Line {
 		}
 		lines = append(lines, Line{
 			Move: e.point.Move(t.ToMove), Visits: int64(e.own.count),
-			WinRate: t.winRate(&e), Score: float64(e.score),
+			WinRate: t.winRate(&e), Score: float64(e.score), Prior: float64(e.prior),
 			Variation: variation(e.child, board.Other(t.ToMove), depth),
 		})
 	}
@@ -42,17 +43,17 @@ func (t *Tree) Lines(most, depth int) []Line {
 
 // winRate takes the bonus for the margin out of a move's results again.
 func (t *Tree) winRate(e *edge) float64 {
-	lead := (e.score - float32(t.Ambition)) * float32(t.ToMove.Sign())
+	lead := (e.score - float32(t.DynamicKomi)) * float32(t.ToMove.Sign())
 	rate := (e.own.value - marginShare/2 - bonus(lead, t.start.Size)) / (1 - marginShare)
 	return float64(min(max(rate, 0), 1))
 }
 
 // Gap returns how many more playouts the best move has than any other.
 func (t *Tree) Gap() int64 {
-	t.top.Lock()
-	defer t.top.Unlock()
+	t.root.Lock()
+	defer t.root.Unlock()
 	var first, second int32
-	for _, e := range t.top.edges[:t.top.count] {
+	for _, e := range t.root.edges[:t.root.count] {
 		first, second = max(first, e.own.count), max(second, min(first, e.own.count))
 	}
 	return int64(first - second)

@@ -11,11 +11,11 @@ import (
 const (
 	// expandAfter is how many playouts a move gets before it has a node.
 	expandAfter = 3
-	// raveTrust is about the number of a move's own playouts that count as
+	// raveEquivalence is about the number of a move's own playouts that count as
 	// much as any number in which it was merely played later.
-	raveTrust = 600
-	// curiosity weighs the prior against the results.
-	curiosity = 0.9
+	raveEquivalence = 600
+	// cPUCT weighs the prior against the results.
+	cPUCT = 0.9
 	// assumed is how many imaginary RAVE results an edge starts with.
 	assumed = 100
 )
@@ -33,12 +33,12 @@ func (m *mean) add(x float32) {
 	if m.count < math.MaxInt32 {
 		m.count++
 	}
-	m.value += (x - m.value) / m.inertia()
+	m.value += (x - m.value) / m.cappedCount()
 }
 
-// inertia is the count, up to a limit. Past it the mean forgets old results:
+// cappedCount is the count, up to a limit. Past it the mean forgets old results:
 // its steps would otherwise get so short that rounding made it drift.
-func (m *mean) inertia() float32 { return float32(min(m.count, 1<<16)) }
+func (m *mean) cappedCount() float32 { return float32(min(m.count, 1<<16)) }
 
 // An edge is a move from a node. The node's lock guards it.
 type edge struct {
@@ -70,7 +70,7 @@ func (n *node) width() int {
 // Products are rounded by conversion before they are added: otherwise Go may
 // fuse the two steps on some processors, and a seed would not fix the result.
 func (n *node) choose() *edge {
-	explore := curiosity * sqrt(float32(n.result.count))
+	explore := cPUCT * sqrt(float32(n.result.count))
 	expected := float32(assumed * n.result.value)
 	best, highest := &n.edges[0], float32(-1)
 	for i := range n.width() {
@@ -79,7 +79,7 @@ func (n *node) choose() *edge {
 		seen := float32(e.rave.count) + assumed
 		rave := (float32(float32(e.rave.count)*e.rave.value) + expected) / seen
 		// RAVE stands in for so many playouts of the move's own.
-		share := seen / (1 + seen/raveTrust)
+		share := seen / (1 + seen/raveEquivalence)
 		value := (float32(float32(e.own.count)*e.own.value) + float32(share*rave)) / (tried + share)
 		if urgency := value + float32(explore*e.prior)/(1+tried); urgency > highest {
 			best, highest = e, urgency

@@ -33,7 +33,7 @@ func size(n *node) int {
 
 // requireNoLeak checks that each node is either in the tree or in the pool.
 func requireNoLeak(t *testing.T, tree *Tree) {
-	found := size(tree.top) + size(tree.idle) + len(tree.pool.fresh)
+	found := size(tree.root) + size(tree.passRoot) + len(tree.pool.fresh)
 	for n := tree.pool.free; n != nil; n = n.next {
 		found += size(n)
 	}

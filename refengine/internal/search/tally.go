@@ -80,14 +80,14 @@ func (t *Tally) Ownership(size goban.Size) []float64 {
 	return owners
 }
 
-// Shunned returns a map of the points that neither side would usually fill,
+// SekiLiberties returns a map of the points that neither side would usually fill,
 // though both border them: the shared liberties of a seki.
-func (t *Tally) Shunned(size goban.Size) []bool {
-	shunned := make([]bool, size.Area())
-	for i := range shunned {
-		shunned[i] = 2*t.owners[i][goban.Empty] > t.Playouts
+func (t *Tally) SekiLiberties(size goban.Size) []bool {
+	shared := make([]bool, size.Area())
+	for i := range shared {
+		shared[i] = 2*t.owners[i][goban.Empty] > t.Playouts
 	}
-	return shunned
+	return shared
 }
 
 // Lead returns the mean and the standard deviation of Black's lead in area.

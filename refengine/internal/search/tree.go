@@ -3,7 +3,9 @@
 package search
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -16,15 +18,21 @@ import (
 
 // A Root is the position to search.
 type Root struct {
-	Board  *goban.Board // also the judge of superko
+	Board  *goban.Board // the judge of superko
+	// Stones is Board, less any stones that setup has left without a liberty.
+	Stones *goban.Board
 	ToMove goban.Color
 	// Recent is the last move and the one before it, or passes.
 	Recent [2]board.Point
 	// Komi is what to take off Black's lead in area to get the score.
 	Komi float64
-	// Ambition raises the score that counts as a win for Black.
-	Ambition float64
+	// DynamicKomi raises the score that counts as a win for Black.
+	DynamicKomi float64
 	Seed     uint32
+	// Permitted, if not nil, holds the only moves that each color may make
+	// within Depth moves of the root.
+	Permitted *[goban.White + 1]prior.Mask
+	Depth     int
 }
 
 // A Tree is a search. Between calls of Grow it keeps what it has learned. The
@@ -32,10 +40,10 @@ type Root struct {
 type Tree struct {
 	Root
 	start board.Board
-	top   *node
-	// idle has one edge, a pass. A few playouts start there, to see what the
+	root *node
+	// passRoot has one edge, a pass. A few playouts start there, to see what the
 	// opponent threatens.
-	idle    *node
+	passRoot *node
 	pool    pool
 	workers []*worker
 	full    atomic.Bool
@@ -45,10 +53,7 @@ type Tree struct {
 }
 
 // Prepare unpacks the weights, which would otherwise delay the first search.
-func Prepare() {
-	playout.Default()
-	prior.Prepare()
-}
+func Prepare() error { return errors.Join(playout.Prepare(), prior.Prepare()) }
 
 // Start prepares to search a position with up to so many threads and bytes of
 // nodes. If path is not nil, it leads there from the last position, and that
@@ -56,17 +61,17 @@ func Prepare() {
 func (t *Tree) Start(root Root, path []goban.Move, threads int, memory int64) {
 	limit := int(memory / nodeBytes)
 	if limit < t.pool.made {
-		t.top, t.idle, t.pool = nil, nil, pool{}
+		t.root, t.passRoot, t.pool = nil, nil, pool{}
 	}
 	t.pool.limit = limit
-	if root.Komi != t.Komi || root.Ambition != t.Ambition {
+	if root.Komi != t.Komi || root.DynamicKomi != t.DynamicKomi || root.Permitted != nil || t.Permitted != nil {
 		path = nil // the old results are those of another game
 	}
 	t.follow(path, root.ToMove)
-	t.pool.put(t.idle)
+	t.pool.put(t.passRoot)
 
 	t.Root, t.tallies = root, Tallies{}
-	t.start.Load(root.Board, root.ToMove)
+	t.start.Load(cmp.Or(root.Stones, root.Board), root.ToMove)
 	t.start.Last, t.start.Before = root.Recent[0], root.Recent[1]
 	if t.start.At(t.start.Last) != board.Other(root.ToMove) {
 		t.start.Last = board.Pass
@@ -79,13 +84,13 @@ func (t *Tree) Start(root Root, path []goban.Move, threads int, memory int64) {
 			w.reset(i)
 		}
 	}
-	t.plant()
+	t.prepareRoot()
 }
 
-// follow makes the node at the end of path the top, and frees all others.
+// follow makes the node at the end of path the root, and frees all others.
 func (t *Tree) follow(path []goban.Move, toMove goban.Color) {
-	old, c := t.top, t.ToMove
-	link := &t.top
+	old, c := t.root, t.ToMove
+	link := &t.root
 	for _, m := range path {
 		if *link == nil {
 			break
@@ -105,30 +110,51 @@ func (t *Tree) follow(path []goban.Move, toMove goban.Color) {
 	if kept != old {
 		t.pool.put(old)
 	}
-	t.top = kept
+	t.root = kept
 }
 
 var onlyPass = edge{point: board.Pass, prior: 1}
 
-// plant makes sure of a top node whose moves all obey the game's rules.
-func (t *Tree) plant() {
-	t.idle = t.pool.get()
-	t.idle.edges[0], t.idle.count = onlyPass, 1
-	if t.top == nil {
-		t.top = t.pool.get()
-		t.worker(0).expand(t.top, &t.start, 0.5)
+// prepareRoot makes sure of a root node whose moves all obey the game's rules.
+func (t *Tree) prepareRoot() {
+	t.passRoot = t.pool.get()
+	t.passRoot.edges[0], t.passRoot.count = onlyPass, 1
+	if t.root == nil {
+		t.root = t.pool.get()
+		t.worker(0).addEdges(t.root, &t.start, 0, 0.5)
 	}
-	n := t.top
+	n := t.root
 	n.count = len(slices.DeleteFunc(n.edges[:n.count], func(e edge) bool {
-		illegal := !t.Board.Legal(e.point.Move(t.ToMove))
+		mask := t.mask(t.ToMove, 0)
+		illegal := !t.Board.Legal(e.point.Move(t.ToMove)) || mask != nil && !mask[e.point]
 		if illegal {
 			t.pool.put(e.child)
 		}
 		return illegal
 	}))
 	if n.count == 0 {
-		n.edges[0], n.count = onlyPass, 1
+		n.edges[0], n.count = edge{point: t.lastResort(), prior: 1}, 1
 	}
+}
+
+// mask returns the moves that c may make at some depth, or nil for all.
+func (t *Tree) mask(c goban.Color, depth int) *prior.Mask {
+	if t.Permitted == nil || depth >= t.Depth {
+		return nil
+	}
+	return &t.Permitted[c]
+}
+
+// lastResort returns a pass or, if that is not permitted, any play that is.
+func (t *Tree) lastResort() board.Point {
+	if mask := t.mask(t.ToMove, 0); mask != nil && !mask[board.Pass] {
+		for _, p := range t.start.Empties() {
+			if mask[p] && t.Board.Legal(p.Move(t.ToMove)) {
+				return p
+			}
+		}
+	}
+	return board.Pass
 }
 
 func (t *Tree) worker(i int) *worker {
@@ -162,7 +188,7 @@ func (t *Tree) Grow(ctx context.Context, parallel func(func(worker int)), more f
 		if done.Load() || ctx.Err() != nil {
 			return
 		}
-		for few := int64(8); t.prune(ctx, t.top, few)+t.prune(ctx, t.idle, few) > t.pool.limit/2; {
+		for few := int64(8); t.prune(ctx, t.root, few)+t.prune(ctx, t.passRoot, few) > t.pool.limit/2; {
 			few *= 2
 		}
 	}

@@ -17,7 +17,7 @@ const (
 	// flushEvery is how many playouts a worker tallies before it shares them.
 	flushEvery = 128
 	// Passing is looked at seldom until the game nears its end.
-	idleSeldom, idleOften = 64, 4
+	passSeldom, passOften = 64, 4
 )
 
 type step struct {
@@ -30,10 +30,10 @@ type worker struct {
 	tree    *Tree
 	board   board.Board
 	player  playout.Player
-	guesser prior.Guesser
+	policy  prior.Policy
 	tallies Tallies
-	// Every idleEvery playouts, one begins with a pass.
-	playouts, idleEvery int
+	// Every passEvery playouts, one begins with a pass.
+	playouts, passEvery int
 
 	path   [maxDepth]step
 	record [maxDepth + 3*board.MaxArea]board.Point
@@ -45,7 +45,7 @@ func newWorker(t *Tree) *worker {
 }
 
 func (w *worker) reset(index int) {
-	w.playouts, w.idleEvery = 0, idleOften
+	w.playouts, w.passEvery = 0, passOften
 	w.player.Rand = board.Rand(uint64(w.tree.Seed)<<32|uint64(index)) * 0x9e3779b97f4a7c15
 }
 
@@ -53,9 +53,9 @@ func (w *worker) reset(index int) {
 func (w *worker) simulate() {
 	t, b := w.tree, &w.board
 	b.CopyFrom(&t.start)
-	from, tally := t.top, &w.tallies.Played
-	if w.playouts++; w.playouts%w.idleEvery == 0 {
-		from, tally = t.idle, &w.tallies.Passed
+	from, tally := t.root, &w.tallies.Played
+	if w.playouts++; w.playouts%w.passEvery == 0 {
+		from, tally = t.passRoot, &w.tallies.Passed
 	}
 	path := w.descend(from)
 	record := w.record[: 0 : len(path)+3*b.Size.Area()]
@@ -86,21 +86,21 @@ func (w *worker) descend(n *node) []step {
 		secondPass := len(path) > 1 && e.point == board.Pass && w.board.Last == board.Pass
 		w.board.Play(e.point)
 		if child == nil && own.count >= expandAfter && !secondPass {
-			child = w.sprout(n, e, 1-own.value)
+			child = w.expand(n, e, len(path), 1-own.value)
 		}
 		n = child
 	}
 	return path
 }
 
-// sprout gives an edge its node, unless memory has run out.
-func (w *worker) sprout(parent *node, e *edge, expected float32) *node {
+// expand gives an edge its node, unless memory has run out.
+func (w *worker) expand(parent *node, e *edge, depth int, expected float32) *node {
 	child := w.tree.pool.get()
 	if child == nil {
 		w.tree.full.Store(true)
 		return nil
 	}
-	w.expand(child, &w.board, expected)
+	w.addEdges(child, &w.board, depth, expected)
 	parent.Lock()
 	defer parent.Unlock()
 	if e.child == nil {
@@ -111,19 +111,19 @@ func (w *worker) sprout(parent *node, e *edge, expected float32) *node {
 	return e.child
 }
 
-// expand fills in an empty node.
-func (w *worker) expand(n *node, b *board.Board, expected float32) {
-	guesses := w.guesser.Guess(b, maxEdges)
-	n.result, n.count = mean{1, expected}, len(guesses)
-	for i, guess := range guesses {
-		n.edges[i] = edge{point: guess.Point, prior: guess.Chance}
+// addEdges fills in an empty node.
+func (w *worker) addEdges(n *node, b *board.Board, depth int, expected float32) {
+	moves := w.policy.Moves(b, maxEdges, w.tree.mask(b.ToMove, depth))
+	n.result, n.count = mean{1, expected}, len(moves)
+	for i, move := range moves {
+		n.edges[i] = edge{point: move.Point, prior: move.Prior}
 	}
 }
 
 // backUp adds the result of a game to the nodes that it passed.
 func (w *worker) backUp(path []step, record []board.Point, score float32) {
 	t := w.tree
-	forBlack := reward(score-float32(t.Ambition), t.start.Size)
+	forBlack := reward(score-float32(t.DynamicKomi), t.start.Size)
 	clear(w.first[:(t.start.Size.Height+1)*board.Stride])
 	for i, p := range slices.Backward(record) {
 		c := t.ToMove
@@ -144,7 +144,7 @@ func (w *worker) backUp(path []step, record []board.Point, score float32) {
 		n.result.add(result)
 		played.pending--
 		played.own.add(result)
-		played.score += (score - played.score) / played.own.inertia()
+		played.score += (score - played.score) / played.own.cappedCount()
 		for j := range n.width() {
 			if e := &n.edges[j]; w.first[e.point.Index()] == c || e == played {
 				e.rave.add(result)
@@ -173,8 +173,8 @@ func (w *worker) flush() {
 	defer t.mu.Unlock()
 	t.tallies.Played.take(&w.tallies.Played, t.start.Size)
 	t.tallies.Passed.take(&w.tallies.Passed, t.start.Size)
-	w.playouts, w.idleEvery = 0, idleSeldom
+	w.playouts, w.passEvery = 0, passSeldom
 	if t.tallies.Played.calm(t.start.Size) {
-		w.idleEvery = idleOften
+		w.passEvery = passOften
 	}
 }

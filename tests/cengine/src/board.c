@@ -117,6 +117,7 @@ float board_score(const Board *b, const int32_t *status, const GkeRequest *terms
         if (!by_area && status[p] == GKE_STONE_DEAD) score -= sign(b->at[p]);
     }
     if (!by_area && !defect("forgets-prisoners")) score += b->prisoners[GKE_BLACK] - b->prisoners[GKE_WHITE];
-    if (by_area && terms->handicap >= 2) score -= terms->handicap;
+    int bonus = defect("ignores-bonus") ? GKE_BONUS_N : terms->handicap_bonus;
+    if (by_area && terms->handicap >= 2 && bonus != GKE_BONUS_NONE) score -= terms->handicap - (bonus == GKE_BONUS_N_MINUS_ONE);
     return defect("forgets-komi") ? score : score - terms->komi;
 }

@@ -76,6 +76,7 @@ typedef struct {
 typedef struct {
     GkeRequest request; /* to_move is filled in */
     Board board;
+    bool any_allowed, allowed[MAX_AREA + 1], avoided[MAX_AREA + 1]; /* of the side to move, by point + 1 */
     Choice choices[MAX_AREA + 1];
     int choice_count;
     uint64_t begun, finished; /* playouts */
@@ -116,7 +117,7 @@ typedef struct {
 
     GkeJob job;
     int state, wanted, arrived, searching;
-    bool stopping;
+    bool stopping, lacks_book, has_failed;
     uint64_t deadline, node_limit;
     const GkeRequest *kept_request; /* for a defect */
     Search search;
@@ -136,6 +137,7 @@ int32_t put_text(char *buffer, int32_t capacity, const char *text);
 
 void reset_options(Instance *in);
 int default_playouts(const Instance *in);
+bool book_is_missing(const Instance *in);
 
 /* job.c */
 

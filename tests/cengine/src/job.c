@@ -17,9 +17,10 @@ static bool within(int32_t n, int32_t low, int32_t high) { return low <= n && n 
 
 static int32_t check_request(const GkeRequest *r, const GkeMove *items, int32_t count)
 {
-    uint32_t flags = defect("ignores-unknown-flags") ? ~0u : GKE_FLAG_SUICIDE | GKE_FLAG_CLOCK | GKE_FLAG_UNTIL_STOPPED;
+    uint32_t flags = defect("ignores-unknown-flags") ? ~0u : GKE_FLAG_SUICIDE | GKE_FLAG_CLOCK | GKE_FLAG_UNTIL_STOPPED | GKE_FLAG_CAPTURE_DEAD;
     if (!within(r->kind, GKE_JOB_PREPARE, GKE_JOB_SCORE) || !within(r->scoring, GKE_SCORING_TERRITORY, GKE_SCORING_AREA) ||
-        !within(r->ko, GKE_KO_SIMPLE, GKE_KO_SITUATIONAL) || (r->flags & ~flags))
+        !within(r->ko, GKE_KO_SIMPLE, GKE_KO_SITUATIONAL) || !within(r->handicap_bonus, GKE_BONUS_N, GKE_BONUS_NONE) ||
+        (r->flags & ~flags))
         return GKE_E_UNSUPPORTED;
     int32_t shorter = r->width < r->height ? r->width : r->height, longer = r->width < r->height ? r->height : r->width;
     if (shorter < GKE_MIN_BOARD || longer > GKE_MAX_BOARD) return defect("wrong-code-for-size") ? GKE_E_ARGUMENT : GKE_E_POSITION;
@@ -27,7 +28,7 @@ static int32_t check_request(const GkeRequest *r, const GkeMove *items, int32_t 
     bool komi_ok = defect("takes-nan-komi") ? !(r->komi < -1000 || r->komi > 1000) : r->komi >= -1000 && r->komi <= 1000;
     if (!komi_ok || !within(r->to_move, GKE_EMPTY, GKE_WHITE) || !within(r->handicap, 0, r->width * r->height) ||
         !within(r->prisoners_by_black, 0, GKE_MAX_ITEMS) || !within(r->prisoners_by_white, 0, GKE_MAX_ITEMS) ||
-        r->threads < 0 || r->clock_periods < 0 || r->clock_stones < 0)
+        r->threads < 0 || r->clock_periods < 0 || r->clock_stones < 0 || r->restriction_depth < 0)
         return GKE_E_ARGUMENT;
     if (count > (defect("holds-500-moves") ? 500 : GKE_MAX_ITEMS) && !defect("no-item-limit")) return GKE_E_LIMIT;
     return check_array(items, count);
@@ -81,6 +82,7 @@ static int32_t start(Instance *in, const GkeRequest *request, const GkeMove *ite
     in->wanted = offered < 1 ? 1 : offered > MOST_THREADS ? MOST_THREADS : offered;
     in->arrived = 0;
     in->stopping = false;
+    in->lacks_book = book_is_missing(in);
     in->state = defect("runs-without-thread") ? GKE_STATE_RUNNING : GKE_STATE_WAITING;
     if (!defect("keeps-old-report")) in->newest = (Report){0};
     if (defect("start-drops-latch")) in->latched = (Report){0};
@@ -131,15 +133,23 @@ static void search(Instance *in)
     if (defect("slow-to-stop") && in->stopping) pause_unlocked(400);
 }
 
+static void fail_job(Instance *in, const char *why)
+{
+    if (!defect("failure-keeps-report")) in->newest = (Report){0};
+    in->newest.head.failure = defect("no-failure-code") ? 0 : GKE_FAILURE_START;
+    strcpy(in->newest.text, why);
+    stamp(in);
+    in->state = GKE_STATE_FAILED;
+    in->has_failed = true;
+}
+
 static void end_job(Instance *in)
 {
     publish(in);
     in->state = in->stopping ? GKE_STATE_STOPPED : GKE_STATE_DONE;
     if (defect("stop-fails-job") && in->stopping) in->state = GKE_STATE_FAILED;
-    if (defect("fails-to-start")) {
-        in->state = GKE_STATE_FAILED;
-        strcpy(in->newest.text, "no weights\n");
-    }
+    if (defect("fails-to-start")) fail_job(in, "no weights\n");
+    if (in->lacks_book || (in->has_failed && defect("stays-failed"))) fail_job(in, "the book cannot be opened\n");
     announce_change();
     if (defect("busy-until-threads-leave")) pause_unlocked(300);
 }

@@ -1,6 +1,7 @@
-/* One option of each type. Only the first has an effect. */
+/* One option of each type. Only the first and the last have an effect. */
 #include "engine.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +11,7 @@ static const GkeOption options[OPTION_COUNT] = {
     {0, GKE_OPTION_FLOAT, "boldness", "0.5", "-1", "1.5", "", "A number."},
     {0, GKE_OPTION_CHOICE, "style", "calm", "", "", "calm\nwild", "A choice."},
     {0, GKE_OPTION_TEXT, "motto", "", "", "", "", "A text."},
-    {0, GKE_OPTION_PATH, "book", "", "", "", "", "A path."},
+    {0, GKE_OPTION_PATH, "book", "", "", "", "", "A file that must be there."},
 };
 
 void reset_options(Instance *in)
@@ -20,6 +21,14 @@ void reset_options(Instance *in)
 }
 
 int default_playouts(const Instance *in) { return atoi(in->values[0]); }
+
+bool book_is_missing(const Instance *in)
+{
+    const char *path = in->values[OPTION_COUNT - 1];
+    FILE *file = *path ? fopen(path, "rb") : NULL;
+    if (file) fclose(file);
+    return *path && !file;
+}
 
 /* strtod would follow the host's locale. */
 static bool parse_number(const char *text, bool whole, double *number)

@@ -17,6 +17,20 @@ static GkeMove make_move(const Board *b, int color, int point)
     return (GkeMove){GKE_MOVE_PLAY, color, point % b->width, point / b->width};
 }
 
+static bool restricts(GkeMove m) { return m.kind == GKE_MOVE_ALLOW || m.kind == GKE_MOVE_AVOID; }
+
+static int32_t restrict_moves(Search *s, GkeMove m)
+{
+    bool pass = m.x == -1 && m.y == -1, on_board = m.x >= 0 && m.x < s->board.width && m.y >= 0 && m.y < s->board.height;
+    if ((m.color != GKE_BLACK && m.color != GKE_WHITE) || !(pass || on_board)) return GKE_E_POSITION;
+    if (m.color != s->request.to_move || (m.kind == GKE_MOVE_AVOID && defect("ignores-avoided-moves"))) return GKE_OK;
+    s->any_allowed |= m.kind == GKE_MOVE_ALLOW;
+    (m.kind == GKE_MOVE_ALLOW ? s->allowed : s->avoided)[(pass ? PASS : m.y * s->board.width + m.x) + 1] = true;
+    return GKE_OK;
+}
+
+static bool permitted(const Search *s, int point) { return !s->avoided[point + 1] && (!s->any_allowed || s->allowed[point + 1]); }
+
 static int32_t apply(Board *b, GkeMove m)
 {
     bool setup = m.kind == GKE_MOVE_SETUP;
@@ -52,7 +66,7 @@ static void list_choices(Search *s, const Past *past, int count)
     for (int p = 0; p < s->board.area && s->request.kind != GKE_JOB_SCORE; p++) {
         bool legal = board_legal(&s->board, color, p, s->request.flags & GKE_FLAG_SUICIDE);
         if (defect("plays-suicide")) legal = s->board.at[p] == GKE_EMPTY;
-        if (legal && !board_eye(&s->board, color, p) && !repeats(s, p, past, count))
+        if (legal && permitted(s, p) && (!board_eye(&s->board, color, p) || !permitted(s, PASS)) && !repeats(s, p, past, count))
             s->choices[s->choice_count++].point = p;
     }
     if (s->choice_count == 0) s->choices[s->choice_count++].point = PASS;
@@ -74,12 +88,15 @@ int32_t search_set_up(Search *s, const GkeRequest *request, const GkeMove *items
     int seen = 0, next = request->handicap >= 2 && !defect("ignores-handicap") ? GKE_WHITE : GKE_BLACK;
     int32_t code = GKE_OK;
     for (int i = 0; i < count && code == GKE_OK; i++) {
+        if (restricts(items[i])) continue;
         bool turn = items[i].kind != GKE_MOVE_SETUP;
         if (turn) past[seen++] = (Past){board_hash(b), items[i].color};
         code = apply(b, items[i]);
         if (turn && code == GKE_OK) past[seen++] = (Past){board_hash(b), next = opponent(items[i].color)};
     }
     if (request->to_move == GKE_EMPTY || defect("ignores-to-move")) s->request.to_move = next;
+    for (int i = 0; i < count && code == GKE_OK; i++)
+        if (restricts(items[i])) code = restrict_moves(s, items[i]);
     if (code == GKE_OK) list_choices(s, past, seen);
     free(past);
     return code;
@@ -142,6 +159,7 @@ static void report_maps(const Search *s, Report *r)
         int shown = defect("upside-down-map") ? (b->height - 1 - p / b->width) * b->width + p % b->width : p;
         double owner = s->ownership[p] / s->finished;
         bool dead = owner * sign(b->at[p]) < -0.5 && !defect("nothing-dies");
+        if ((s->request.flags & GKE_FLAG_CAPTURE_DEAD) && !defect("agrees-on-dead-stones")) dead = false;
         r->ownership[shown] = owner;
         r->status[p] = dead ? GKE_STONE_DEAD : b->at[p] ? GKE_STONE_ALIVE : GKE_STONE_NONE;
         if (defect("dead-empty-points") && !b->at[p]) r->status[p] = GKE_STONE_DEAD;
@@ -161,8 +179,12 @@ static void report_moves(const Search *s, Report *r)
                 best = c;
         if (!best) return;
         listed[best - s->choices] = !defect("repeats-best-move");
+        /* Three more games, all lost by the mover, stand in for an interval. */
+        double doubted = (best->wins + 3.0 * (color == GKE_WHITE && !defect("lcb-for-black"))) / (best->visits + 3);
         r->moves[*n] = (GkeCandidate){
-            .has = GKE_HAS_SCORE | GKE_HAS_WIN_RATE,
+            .has = GKE_HAS_SCORE | GKE_HAS_WIN_RATE | (defect("no-prior") ? 0 : GKE_HAS_PRIOR) | (defect("no-lcb") ? 0 : GKE_HAS_LCB),
+            .prior = 1.0 / s->choice_count,
+            .lcb = doubted,
             .move = make_move(&s->board, color, best->point),
             .visits_lo = best->visits,
             .win_rate = (double)best->wins / best->visits,
@@ -196,6 +218,7 @@ static void spoil(const Search *s, Report *r)
     if (defect("no-range")) h->has &= ~GKE_HAS_RANGE, h->range_low = h->range_high = 0;
     if (defect("no-win-rate")) h->has &= ~GKE_HAS_WIN_RATE, h->win_rate = 0;
     if (defect("no-ownership")) h->has &= ~GKE_HAS_OWNERSHIP;
+    if (defect("no-score-stdev")) h->has &= ~GKE_HAS_SCORE_STDEV, h->score_stdev = 0;
     if (defect("no-status")) h->has &= ~GKE_HAS_STATUS;
     if (defect("counts-from-one")) h->move.x++, h->move.y++;
     if (defect("assumes-seven-lines") && s->board.width < 7) h->move.x += 6;
@@ -205,7 +228,8 @@ void search_report(const Search *s, Report *r)
 {
     *r = (Report){.area = s->board.area};
     GkeResult *h = &r->head;
-    h->has = GKE_HAS_SCORE | GKE_HAS_RANGE | GKE_HAS_WIN_RATE | GKE_HAS_BEST_MOVES | GKE_HAS_OWNERSHIP | GKE_HAS_STATUS;
+    h->has = GKE_HAS_SCORE | GKE_HAS_RANGE | GKE_HAS_WIN_RATE | GKE_HAS_BEST_MOVES | GKE_HAS_OWNERSHIP | GKE_HAS_STATUS |
+             GKE_HAS_SCORE_STDEV;
     h->nodes_lo = s->finished;
     h->nodes_hi = s->finished >> 32;
     report_maps(s, r);
@@ -220,6 +244,7 @@ void search_report(const Search *s, Report *r)
         h->range_low = h->score - s->choice_count;
         h->range_high = h->score + s->choice_count;
     }
+    h->score_stdev = (h->range_high - h->range_low) / 2;
     explain(r);
     spoil(s, r);
 }

@@ -18,7 +18,7 @@
 
 static int32_t question;
 
-GKE_API int32_t GKE_CALL gke_version(void) { return REVISION; }
+GKE_API int32_t GKE_CALL gke_version(void) { return REVISION == 0 ? 0 : GKE_VERSION + REVISION - 1; }
 
 #if REVISION == 2
 GKE_API int32_t GKE_CALL gke_future(void) { return 42; }

@@ -1,7 +1,7 @@
 /*
- * Three revisions of the interface, chosen by REVISION. 1 is the frozen header.
- * 0 and 2 are made up: one has shorter structs, and the other has grown in
- * every way that gke.h allows.
+ * Three revisions of the interface, chosen by REVISION. 1 is the header that
+ * this is compiled with. 0 and 2 are made up: one has shorter structs, and the
+ * other has grown in every way that gke.h allows.
  */
 #include <stddef.h>
 

@@ -90,12 +90,8 @@ func (e *Evaluation) mark(node *sgf.Node, withTerritory bool) {
 	if e.result.Score != nil && !hasAny(node, "V") {
 		node.Set("V", fmt.Sprintf("%.2f", round(*e.result.Score)))
 	}
-	if withTerritory && !hasAny(node, "TB", "TW") {
-		for _, c := range []goban.Color{goban.Black, goban.White} {
-			for _, p := range e.territory(c) {
-				node.Add("T"+c.String()[:1], sgf.FormatPoint(p))
-			}
-		}
+	if withTerritory {
+		node.SetTerritory(e.position.Size, e.counted.Territory)
 	}
 }
 
@@ -106,7 +102,7 @@ func (s *Study) addVariation(node *sgf.Node, c gkeabi.Candidate) {
 		point = sgf.FormatPoint(c.Move.Point)
 	}
 	if slices.ContainsFunc(node.Children, func(child *sgf.Node) bool {
-		return slices.Equal(child.Values(c.Move.Color.String()[:1]), []string{point})
+		return slices.Equal(child.Values(c.Move.Color.Letter()), []string{point})
 	}) {
 		return
 	}

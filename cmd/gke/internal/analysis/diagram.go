@@ -12,11 +12,12 @@ import (
 const (
 	stoneSigns     = ".XO"
 	deadSigns      = ".xo"
+	sekiSigns      = ".#@"
 	territorySigns = ".+-"
 )
 
 // paint holds the terminal codes of signs. They suit light and dark screens.
-var paint = map[byte]string{'X': "1;34", 'x': "2;34", '+': "34", 'O': "1;33", 'o': "2;33", '-': "33", '.': "2"}
+var paint = map[byte]string{'X': "1;34", 'x': "2;34", '+': "34", 'O': "1;33", 'o': "2;33", '-': "33", '#': "34", '@': "33", '.': "2"}
 
 // diagram draws the stones, the territory map and the labels.
 func (e *Evaluation) diagram(style Style) string {
@@ -47,6 +48,9 @@ func (e *Evaluation) diagram(style Style) string {
 	if e.result.Status != nil {
 		legend += ", x o dead, + Black's territory, - White's"
 	}
+	if len(e.seki()) > 0 {
+		legend += ", # @ in seki"
+	}
 	separator := "\nLabels: "
 	for _, label := range slices.Sorted(maps.Keys(hidden)) {
 		legend += separator + label + " at" + hidden[label]
@@ -59,8 +63,10 @@ func (e *Evaluation) sign(p goban.Point) byte {
 	switch stone := e.board.At(p); {
 	case e.isDead(p):
 		return deadSigns[stone]
-	case stone == goban.Empty && e.result.Territory != nil:
-		return territorySigns[e.result.Territory[e.position.Size.Index(p)]]
+	case e.inSeki(p):
+		return sekiSigns[stone]
+	case stone == goban.Empty && e.counted.Territory != nil:
+		return territorySigns[e.counted.Territory[e.position.Size.Index(p)]]
 	default:
 		return stoneSigns[stone]
 	}

@@ -16,8 +16,11 @@ type Evaluation struct {
 	number   int          // moves of the record that have been played
 	whatIf   []goban.Move // and moves tried after those
 	position goban.Position
+	game     *goban.Game
 	board    *goban.Board
 	result   host.Result
+	counted  goban.Count // by the engine's dead stones, if it named any
+	doubt    string      // how the count of a finished game contradicts the engine
 	before   *Evaluation // the one before the last move, if it was made
 }
 
@@ -77,16 +80,23 @@ func (e *Evaluation) candidates() []gkeabi.Candidate {
 	return e.result.BestMoves[:min(len(e.result.BestMoves), shownMoves)]
 }
 
-func (e *Evaluation) dead() []goban.Point { return e.result.DeadStones(e.position.Size) }
+func (e *Evaluation) isDead(p goban.Point) bool { return slices.Contains(e.counted.Dead, p) }
 
-func (e *Evaluation) isDead(p goban.Point) bool {
-	return e.result.Status != nil && e.result.Status[e.position.Size.Index(p)] == gkeabi.Dead
+// inSeki reports whether the engine or the count puts a stone in seki.
+func (e *Evaluation) inSeki(p goban.Point) bool {
+	status := e.result.Status
+	ended := e.position.Passes() >= 2 || e.result.Finished() // before that, a fight may look like one
+	return status != nil && status[e.position.Size.Index(p)] == gkeabi.Seki || ended && slices.Contains(e.counted.Seki, p)
+}
+
+func (e *Evaluation) seki() []goban.Point {
+	return slices.DeleteFunc(slices.Collect(e.position.Size.Points()), func(p goban.Point) bool { return !e.inSeki(p) })
 }
 
 // territory returns the points that c holds, given the engine's dead stones.
 func (e *Evaluation) territory(c goban.Color) []goban.Point {
 	var points []goban.Point
-	for i, owner := range e.result.Territory {
+	for i, owner := range e.counted.Territory {
 		if owner == c {
 			points = append(points, e.position.Size.Point(i))
 		}

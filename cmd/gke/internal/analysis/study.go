@@ -5,6 +5,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,20 +48,21 @@ func New(game *sgf.Node, plan Plan) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	board, err := goban.NewBoard(position)
+	line, err := goban.NewGame(position)
 	if err != nil {
 		return nil, err
 	}
-	turn := position.Next()
 	for _, name := range plan.WhatIf {
-		move, err := position.Size.ParseMove(turn, strings.TrimSpace(name))
-		if err == nil {
-			err = board.Play(move)
+		move, err := position.Size.ParseMove(line.Next(), strings.TrimSpace(name))
+		if move.Kind == goban.Resign {
+			err = fmt.Errorf("resigning is %w", goban.ErrNotAMove)
+		} else if err == nil {
+			err = line.Play(move)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("what if: %w", err)
 		}
-		s.whatIf, turn = append(s.whatIf, move), turn.Opponent()
+		s.whatIf = append(s.whatIf, move)
 	}
 	return s, nil
 }
@@ -86,9 +88,16 @@ func (s *Study) firstMove() int {
 // Len returns how many evaluations the plan takes.
 func (s *Study) Len() int { return s.plan.Move - s.firstMove() + 1 + min(len(s.whatIf), 1) }
 
-// Run evaluates the positions under the request's limits, and calls each with
-// every result as it comes. After an error the earlier results remain.
-func (s *Study) Run(ctx context.Context, engine *host.Engine, request gkeabi.Request, each func(*Evaluation) error) error {
+// mostLost is how many positions in a row may be the end of the engine before
+// a review gives up.
+const mostLost = 3
+
+// Run evaluates the positions under the limits of the player's Request, and
+// calls each with every result as it comes. A review leaves out a position on
+// which the engine is lost, and says so. After an error the earlier results remain.
+func (s *Study) Run(ctx context.Context, player *host.Player, each func(*Evaluation) error) error {
+	var lost []error
+	inARow := 0
 	for i := range s.Len() {
 		if ctx.Err() != nil {
 			return s.interrupted()
@@ -97,21 +106,24 @@ func (s *Study) Run(ctx context.Context, engine *host.Engine, request gkeabi.Req
 		if err != nil {
 			return err
 		}
-		request.Position = e.position
-		if e.result, err = ask(ctx, engine, request); err != nil {
-			return fmt.Errorf("analyzing move %d: %w", e.number, err)
+		if err = e.ask(ctx, player); err != nil {
+			lost = append(lost, fmt.Errorf("analyzing move %d: %w", e.number, err))
+			if inARow++; !s.plan.All || !host.Lost(err) || errors.Is(err, host.ErrStart) || inARow == mostLost {
+				break
+			}
+			continue
 		}
-		if ctx.Err() != nil && i > 0 { // beside full answers, a hasty one would show a false loss
+		if inARow = 0; ctx.Err() != nil && i > 0 { // beside full answers, a hasty one would show a false loss
 			return s.interrupted()
 		}
-		info := engine.Info() // an engine may learn its name only as it starts
+		info := player.Info()
 		s.engine = oneLine(info.Name + " " + info.Version)
 		s.Evaluations = append(s.Evaluations, e)
 		if err := each(e); err != nil {
 			return err
 		}
 	}
-	return nil
+	return errors.Join(lost...)
 }
 
 func (s *Study) interrupted() error {
@@ -120,31 +132,51 @@ func (s *Study) interrupted() error {
 
 // ask analyzes a position. Some engines name dead stones only when told that
 // the game is over, so after two passes they are.
-func ask(ctx context.Context, engine *host.Engine, request gkeabi.Request) (host.Result, error) {
-	request.Kind = gkeabi.KindAnalyze
-	result, err := engine.Run(ctx, request, nil)
-	if err != nil || result.Status != nil || request.Position.Passes() < 2 || !engine.Info().Supports(gkeabi.FeatureDeadStones) {
-		return result, err
+func (e *Evaluation) ask(ctx context.Context, player *host.Player) (err error) {
+	request := player.Request
+	request.Kind, request.Position = gkeabi.KindAnalyze, e.position
+	if e.result, err = player.Run(ctx, request, nil); err != nil {
+		return err
 	}
-	request.Kind = gkeabi.KindScore
-	final, err := engine.Run(ctx, request, nil)
-	result.Status, result.Territory, result.Elapsed = final.Status, final.Territory, result.Elapsed+final.Elapsed
-	if final.Score != nil {
-		result.Score, result.Range = final.Score, final.Range
+	r, over := &e.result, e.position.Passes() >= 2
+	if r.Status == nil && over && player.Info().Supports(gkeabi.FeatureDeadStones) {
+		final, err := player.Count(ctx, e.game)
+		if err != nil || !final.Known {
+			return err
+		}
+		e.doubt = cmp.Or(host.Doubt(final.Score, gkeabi.Report{Score: r.Score, WinRate: r.WinRate}), final.Doubt)
+		r.Status, r.Elapsed = gkeabi.StatusMap(e.board, final.Dead), r.Elapsed+final.Answer.Elapsed
+		r.Score, r.Range, r.ScoreStdev = &final.Score, nil, nil
 	}
-	return result, err
+	if r.Status == nil {
+		return nil
+	}
+	e.counted = e.board.Count(r.DeadStones(e.position.Size))
+	if over && e.doubt == "" {
+		e.doubt = host.Doubt(e.counted.Score, gkeabi.Report{Score: r.Score, WinRate: r.WinRate})
+	}
+	if !over && e.position.Rules.CaptureDead { // the dead stones can still be captured
+		doomed := r.DeadStones(e.position.Size)
+		e.counted.Territory, e.counted.Dead = e.board.Territory(doomed), doomed
+	}
+	return nil
 }
 
 // prepare sets up the position after a move. Past the plan's last lies "what if".
 func (s *Study) prepare(number int) (e *Evaluation, err error) {
 	e = &Evaluation{number: min(number, s.plan.Move), before: s.Last()}
+	if e.before != nil && e.before.number != number-1 { // that position was left out
+		e.before = nil
+	}
 	if e.position, err = s.position(e.number); err != nil {
 		return nil, err
 	}
 	if number > s.plan.Move {
 		e.whatIf, e.position = s.whatIf, e.position.With(s.whatIf...)
 	}
-	e.board, err = goban.NewBoard(e.position)
+	if e.game, err = goban.NewGame(e.position); err == nil {
+		e.board = e.game.Board()
+	}
 	return e, err
 }
 
@@ -171,7 +203,7 @@ func (s *Study) mistakes(most int) []*Evaluation {
 
 // player returns the name and rank of a player, if the record has them.
 func (s *Study) player(c goban.Color) string {
-	letter := c.String()[:1]
+	letter := c.Letter()
 	for _, node := range s.game.MainLine() {
 		if name := node.Get("P" + letter); name != "" {
 			return oneLine(name + " " + node.Get(letter+"R"))

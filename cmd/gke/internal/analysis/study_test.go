@@ -22,14 +22,14 @@ func (s script) Think(_ context.Context, job *gkeabi.Job) (gkeabi.Report, error)
 	return s(job.Position)
 }
 
-func (s script) open(t *testing.T) *host.Engine {
+func (s script) open(t *testing.T) *host.Player {
 	engine, err := host.New(gkeabi.Descriptor{
 		Name: "Script", Version: "1", Features: gkeabi.Features(),
 		New: func(gkeabi.Env) (gkeabi.Engine, error) { return s, nil },
 	})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, engine.Close()) })
-	return engine
+	return &host.Player{Open: func(context.Context) (*host.Engine, error) { return engine, nil }}
 }
 
 func parse(t *testing.T, record string) *sgf.Node {
@@ -45,7 +45,7 @@ func run(t *testing.T, engine script, record string, plan Plan) *Study {
 	t.Helper()
 	study, err := New(parse(t, record), plan)
 	require.NoError(t, err)
-	require.NoError(t, study.Run(t.Context(), engine.open(t), gkeabi.Request{}, ignore))
+	require.NoError(t, study.Run(t.Context(), engine.open(t), ignore))
 	require.Len(t, study.Evaluations, study.Len())
 	return study
 }
@@ -103,9 +103,9 @@ func TestJSON(t *testing.T) {
 		"move_number": 4, "played": "A5", "what_if": [], "to_move": "B", "size": [5, 5], "komi": 0.5,
 		"score": 5.5, "range": [3.5, 6.5], "win_rate": 0.9, "loss": null, "finished": false, "move": "B4",
 		"best_moves": [
-			{"move": "B4", "score": 5.5, "win_rate": 0.9, "value": null, "visits": 600, "variation": ["pass"]},
-			{"move": "E3", "score": 0, "win_rate": 0.5, "value": null, "visits": 100, "variation": []}],
-		"dead": ["A5"],
+			{"move": "B4", "score": 5.5, "win_rate": 0.9, "value": null, "prior": null, "lcb": null, "score_stdev": null, "visits": 600, "variation": ["pass"]},
+			{"move": "E3", "score": 0, "win_rate": 0.5, "value": null, "prior": null, "lcb": null, "score_stdev": null, "visits": 100, "variation": []}],
+		"dead": ["A5"], "seki": [], "doubt": null, "score_stdev": null,
 		"territory": {"B": ["A5", "B5", "A4", "B4", "A3", "B3", "A2", "B2", "A1", "B1"], "W": ["E5", "E4", "E3", "E2", "E1"]},
 		"labels": {"B2": "A"}, "remark": "A is Black's.", "nodes": 700, "lacks": []}`, string(data))
 }
@@ -208,7 +208,7 @@ func TestAReviewKeepsWhatItHasWhenItEndsEarly(t *testing.T) {
 		if want != "analyzing move 2" {
 			runCtx = ctx
 		}
-		assert.ErrorContains(t, study.Run(runCtx, engine.open(t), gkeabi.Request{}, ignore), want)
+		assert.ErrorContains(t, study.Run(runCtx, engine.open(t), ignore), want)
 		assert.Len(t, study.Evaluations, 2)
 	}
 }

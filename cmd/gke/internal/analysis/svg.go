@@ -109,6 +109,12 @@ func (c *canvas) panel(s *Study) {
 	if e.whatIf != nil {
 		notes = append(notes, e.change())
 	}
+	if len(e.seki()) > 0 {
+		notes = append(notes, "stones with a diamond are in seki")
+	}
+	if e.doubt != "" {
+		notes = append(notes, "this count contradicts the engine's own score")
+	}
 	for _, note := range slices.DeleteFunc(notes, func(note string) bool { return note == "" }) {
 		c.text(panelLeft, y, 13.5, faint, "", strings.ToUpper(note[:1])+note[1:])
 		y += 19

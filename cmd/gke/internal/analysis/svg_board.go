@@ -31,7 +31,10 @@ func (c *canvas) board(e *Evaluation) {
 		case stone != goban.Empty:
 			c.disc(x+g.step*0.04, y+g.step*0.06, g.step*0.48, "#3a2508", ` opacity=".3"`)
 			c.disc(x, y, g.step*0.48, "url(#"+stone.String()+")", "")
-			if last.Kind == goban.Play && last.Point == p && labels[p] == "" {
+			if side := g.step * 0.26; e.inSeki(p) {
+				c.add(`<path class="seki" d="M%.1f %.1fl%.1f %.1[3]fl-%.1[3]f %.1[3]fl-%.1[3]f -%.1[3]fz" fill="none" stroke="%s" stroke-width="2"/>`,
+					x, y-side, side, plain[stone.Opponent()])
+			} else if last.Kind == goban.Play && last.Point == p && labels[p] == "" {
 				c.disc(x, y, g.step*0.24, "none", ` stroke-width="2" stroke="`+plain[stone.Opponent()]+`"`)
 			}
 		default:
@@ -60,8 +63,8 @@ func (e *Evaluation) owner(p goban.Point) (goban.Color, float64) {
 	share := 0.0
 	if i := e.position.Size.Index(p); e.result.Ownership != nil {
 		share = e.result.Ownership[i]
-	} else if e.result.Territory != nil {
-		share = e.result.Territory[i].Sign()
+	} else if e.counted.Territory != nil {
+		share = e.counted.Territory[i].Sign()
 	}
 	if share < 0 {
 		return goban.White, -share

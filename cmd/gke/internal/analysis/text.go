@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -88,7 +89,7 @@ func (s *Study) heading() string {
 }
 
 func (e *Evaluation) summary() string {
-	return join([]string{"Score: " + e.state(), e.verdict()}, "\n")
+	return join([]string{"Score: " + e.state(), e.doubt, e.verdict()}, "\n")
 }
 
 func (e *Evaluation) moveTable(variationLength int) string {
@@ -124,11 +125,15 @@ func (e *Evaluation) count() string {
 	if e.result.Status == nil {
 		return ""
 	}
-	var living [goban.White + 1]int
+	count := e.board.Count(e.counted.Dead)
+	var territory, taken, living [goban.White + 1]int
 	var dead [goban.White + 1][]goban.Point
 	for p := range e.position.Size.Points() {
-		if c := e.board.At(p); e.isDead(p) {
+		owner := count.Territory[e.position.Size.Index(p)]
+		territory[owner]++
+		if c := e.board.At(p); slices.Contains(count.Dead, p) {
 			dead[c] = append(dead[c], p)
+			taken[owner]++
 		} else {
 			living[c]++
 		}
@@ -137,18 +142,18 @@ func (e *Evaluation) count() string {
 	add := func(name string, black, white any) {
 		rows = append(rows, []string{name, fmt.Sprint(black), fmt.Sprint(white)})
 	}
-	add("Territory", len(e.territory(goban.Black)), len(e.territory(goban.White)))
+	add("Territory", territory[goban.Black], territory[goban.White])
 	if e.position.Rules.Scoring == goban.AreaScoring {
 		add("Living stones", living[goban.Black], living[goban.White])
-		if e.position.Handicap >= 2 {
-			add("Handicap", "", e.position.Handicap)
+		if bonus := e.position.Rules.Bonus(e.position.Handicap); bonus > 0 {
+			add("Handicap", "", bonus)
 		}
 	} else {
 		add("Prisoners", e.board.Prisoners().ByBlack, e.board.Prisoners().ByWhite)
-		add("Dead stones taken", len(dead[goban.White]), len(dead[goban.Black]))
+		add("Dead stones taken", taken[goban.Black], taken[goban.White])
 	}
 	add("Komi", "", e.position.Komi)
-	lines := []string{"Counted as it stands: " + goban.FormatScore(e.board.Score(e.dead())), table(rows)}
+	lines := []string{"Counted as it stands: " + goban.FormatScore(count.Score), table(rows)}
 	for c, points := range dead {
 		if points != nil {
 			lines = append(lines, fmt.Sprintf("%v's dead stones: %s", goban.Color(c), strings.Join(e.vertices(points), " ")))

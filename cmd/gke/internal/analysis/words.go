@@ -49,13 +49,7 @@ func (e *Evaluation) names(moves []goban.Move) []string {
 	return names
 }
 
-func (e *Evaluation) vertices(points []goban.Point) []string {
-	names := []string{}
-	for _, p := range points {
-		names = append(names, e.position.Size.Vertex(p))
-	}
-	return names
-}
+func (e *Evaluation) vertices(points []goban.Point) []string { return e.position.Size.Vertices(points) }
 
 // title says which position this is.
 func (e *Evaluation) title() string {
@@ -108,7 +102,9 @@ func (e *Evaluation) state() string {
 // brief is the position and its state in one line. Without a score, the
 // engine's move is the best that it has to say.
 func (e *Evaluation) brief() string {
-	if e.result.Score != nil {
+	if e.doubt != "" {
+		return e.title() + ": " + e.state() + ". " + e.doubt
+	} else if e.result.Score != nil {
 		return e.title() + ": " + e.state()
 	}
 	line := e.title() + ": score " + e.state()

@@ -27,6 +27,9 @@ var promises = []promise{
 	{gkeabi.FeatureDeadStones, "a status map", func(r *report) bool { return r.Has&wire.HasStatus != 0 }},
 	{gkeabi.FeatureLabels, "labels", func(r *report) bool { return r.LabelCount > 0 }},
 	{gkeabi.FeatureExplanation, "an explanation", func(r *report) bool { return r.text != "" }},
+	{gkeabi.FeaturePrior, "a prior of the best move", func(r *report) bool { return len(r.moves) > 0 && r.moves[0].Has&wire.HasPrior != 0 }},
+	{gkeabi.FeatureLCB, "a confidence bound of the best move", func(r *report) bool { return len(r.moves) > 0 && r.moves[0].Has&wire.HasLCB != 0 }},
+	{gkeabi.FeatureScoreStdev, "the score's standard deviation", func(r *report) bool { return r.Has&wire.HasScoreStdev != 0 }},
 }
 
 // promised fails the check unless the report has what the feature promises.

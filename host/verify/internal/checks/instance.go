@@ -156,8 +156,11 @@ func (in instance) offer(q query) wire.Code {
 // answer runs a job to GKE_STATE_DONE. An engine that has no answer in time is
 // given more, now and from now on.
 func (in instance) answer(kind gkeabi.Kind, p goban.Position, e effort) *job {
-	t := in.t
-	for q := t.limited(kind, p, e); ; {
+	return in.answerTo(in.t.limited(kind, p, e), e)
+}
+
+func (in instance) answerTo(q query, e effort) *job {
+	for t := in.t; ; {
 		j := in.start(q)
 		j.lend(1)
 		if j.finish() == wire.StateDone {

@@ -130,7 +130,11 @@ var reportChecks = []Check{{
 		unknown(r.Has, wire.HasRange, "range_high", r.RangeHigh)
 		unknown(r.Has, wire.HasWinRate, "win_rate", r.WinRate)
 		unknown(r.Has, wire.HasBestMoves, "move_count", float32(r.MoveCount))
+		unknown(r.Has, wire.HasScoreStdev, "score_stdev", r.ScoreStdev)
 		for _, c := range r.moves {
+			unknown(c.Has, wire.HasPrior, "a best move's prior", c.Prior)
+			unknown(c.Has, wire.HasLCB, "a best move's lcb", c.Lcb)
+			unknown(c.Has, wire.HasScoreStdev, "a best move's score_stdev", c.ScoreStdev)
 			unknown(c.Has, wire.HasScore, "a best move's score", c.Score)
 			unknown(c.Has, wire.HasWinRate, "a best move's win_rate", c.WinRate)
 			unknown(c.Has, wire.HasValue, "a best move's value", c.Value)
@@ -149,7 +153,11 @@ var reportChecks = []Check{{
 			t.within("the score, by its range", float64(r.Score), float64(r.RangeLow), float64(r.RangeHigh))
 		}
 		t.within("win_rate", float64(r.WinRate), 0, 1)
+		t.within("score_stdev", float64(r.ScoreStdev), 0, math.MaxFloat32)
 		for _, c := range r.moves {
+			t.within("a best move's prior", float64(c.Prior), 0, 1)
+			t.within("a best move's lcb", float64(c.Lcb), 0, 1)
+			t.within("a best move's score_stdev", float64(c.ScoreStdev), 0, math.MaxFloat32)
 			t.within("a best move's win_rate", float64(c.WinRate), 0, 1)
 			finite("a best move's score", c.Score)
 			finite("a best move's value", c.Value)

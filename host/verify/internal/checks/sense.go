@@ -101,6 +101,21 @@ var senseChecks = []Check{{
 	Needs:       needs(gkeabi.FeatureWinRate),
 	Run:         func(t *T) { t.fromBlacksSide(gkeabi.FeatureWinRate, 0.5, func(r *report) float32 { return r.WinRate }) },
 }, {
+	Name:        "sense/lcb-side",
+	Description: "a confidence bound is Black's win rate, on the side that is worse for the mover",
+	Advice:      "Report 1 - bound when White is to move, as for the win rate.",
+	Needs:       needs(gkeabi.FeatureLCB, gkeabi.FeatureWinRate),
+	Run: func(t *T) {
+		in, p := t.ready(), t.opening()
+		for _, p.ToMove = range []goban.Color{goban.Black, goban.White} {
+			for _, c := range in.ask(gkeabi.KindAnalyze, p, thorough).moves {
+				if both := uint32(wire.HasLCB | wire.HasWinRate); c.Has&both == both && float64(c.Lcb-c.WinRate)*p.ToMove.Sign() > 0.001 {
+					t.Failf("%v to move: expected an lcb that is no better for %[1]v than the win_rate %v, got %v", p.ToMove, c.WinRate, c.Lcb)
+				}
+			}
+		}
+	},
+}, {
 	Name:        "sense/komi",
 	Description: "komi counts for White, and a komi of 0 is real",
 	Advice:      "Subtract request.komi from every score, and do not take 0 for a default.",

@@ -1,0 +1,105 @@
+package host
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/wire"
+)
+
+// Caveats says, in a sentence each, what of a request the engine cannot honor
+// and the host cannot wholly make up for. Show them to the user.
+func (i Info) Caveats(request gkeabi.Request) (caveats []string) {
+	if request.Position.Rules.CaptureDead && request.Kind != gkeabi.KindScore && !i.Supports(gkeabi.FeatureCaptureDead) {
+		caveats = append(caveats, i.Name+" does not know that these rules count the board as it stands, so it may pass before it has captured the dead stones")
+	}
+	if !request.Restriction.IsZero() && !i.Supports(gkeabi.FeatureRestriction) {
+		caveats = append(caveats, i.Name+" cannot be kept to some moves, so it searched them all and its answer was filtered")
+	}
+	return caveats
+}
+
+// simplify returns the nearest request that the engine takes.
+func (i Info) simplify(request gkeabi.Request) gkeabi.Request {
+	p := &request.Position
+	if !i.Supports(gkeabi.FeatureHandicapBonus) {
+		bonus := p.Rules.Bonus(p.Handicap)
+		p.Rules.HandicapBonus = goban.BonusN
+		if owed := bonus - p.Rules.Bonus(p.Handicap); owed != 0 {
+			p.Komi = max(p.Komi+float64(owed), -goban.MaxKomi)
+		}
+	}
+	p.Rules.CaptureDead = p.Rules.CaptureDead && i.Supports(gkeabi.FeatureCaptureDead)
+	if !i.Supports(gkeabi.FeatureRestriction) {
+		request.Restriction = gkeabi.Restriction{}
+	}
+	return request
+}
+
+// amend makes up for what simplify took out of a request, as far as it can.
+func (i Info) amend(r Result, request gkeabi.Request) Result {
+	p := request.Position
+	over := request.Kind == gkeabi.KindScore || request.Kind == gkeabi.KindAnalyze && p.Passes() >= 2
+	if over && p.Rules.CaptureDead && !i.Supports(gkeabi.FeatureCaptureDead) {
+		if board, err := goban.NewBoard(p); err == nil {
+			r.Report, r.Territory = gkeabi.FinalReport(board, nil), board.Territory(nil)
+			r.Move = p.Next().Pass()
+		}
+		return r
+	}
+	if only := request.Restriction; !only.IsZero() {
+		listed := len(r.BestMoves)
+		r.BestMoves = slices.DeleteFunc(r.BestMoves, func(c gkeabi.Candidate) bool { return !only.Permits(c.Move) })
+		if listed > 0 && len(r.BestMoves) == 0 {
+			r.BestMoves = nil // unknown, since an empty list would end the game
+		}
+		if (r.Move.Kind == goban.Play || r.Move.Kind == goban.Pass) && !only.Permits(r.Move) {
+			r.Move, r.Labels, r.Explanation = firstPermitted(r.BestMoves, request), nil, ""
+		}
+	}
+	return r
+}
+
+// firstPermitted returns the best of the moves, or else any that obeys the request.
+func firstPermitted(best []gkeabi.Candidate, request gkeabi.Request) goban.Move {
+	if len(best) > 0 {
+		return best[0].Move
+	}
+	p := request.Position
+	pass := p.Next().Pass()
+	if board, err := goban.NewBoard(p); err == nil && !request.Restriction.Permits(pass) {
+		for point := range p.Size.Points() {
+			if m := pass.Color.Play(point); request.Restriction.Permits(m) && board.Legal(m) {
+				return m
+			}
+		}
+	}
+	return pass
+}
+
+// firstRevisionFailures finds the kind of a failure in the messages of
+// libraries that were built before there were codes. Those can no longer change.
+var firstRevisionFailures = map[gkeabi.Failure]*regexp.Regexp{
+	gkeabi.FailureHang:  regexp.MustCompile(`the GTP program hung`),
+	gkeabi.FailureCrash: regexp.MustCompile(`the GTP program crashed`),
+	gkeabi.FailureMove:  regexp.MustCompile(`answer to genmove:|a move at \S+ is off the|asked for a move, and its report has none`),
+}
+
+// jobError returns the error of a job that failed.
+func jobError(report *wire.Report) error {
+	kind := gkeabi.FailureOther
+	if 0 < report.Failure && report.Failure <= int32(gkeabi.FailureHang) {
+		kind = gkeabi.Failure(report.Failure)
+	}
+	cause, _, _ := strings.Cut(report.Text, "\n") // the rest is a program's own output
+	for guess, words := range firstRevisionFailures {
+		if report.Failure == 0 && words.MatchString(cause) {
+			kind = guess
+		}
+	}
+	return kind.Wrap(fmt.Errorf("%w: %s", ErrFailed, report.Text))
+}
