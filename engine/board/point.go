@@ -1,9 +1,11 @@
-// Package board is the search's own board: a flat value that plays a move in
-// some tens of nanoseconds, never allocates, and knows every chain's exact
-// liberties. It has simple ko, no suicide and no undo.
+// Package board is a board for searches. A Board is a flat value that plays a
+// move in some tens of nanoseconds, never allocates, and knows every chain's
+// exact liberties. It has simple ko, no suicide and no undo: copy it instead.
+// A Game adds the rules, komi, a hash and the history.
 package board
 
 import (
+	"iter"
 	"math/bits"
 
 	"github.com/gkekit/gkekit/goban"
@@ -46,6 +48,28 @@ func (p Point) Move(c goban.Color) goban.Move {
 	}
 	return c.Play(p.Goban())
 }
+
+// Points returns the points of a board, in the order of goban.Size.Index.
+func Points(size goban.Size) iter.Seq[Point] {
+	return func(yield func(Point) bool) {
+		for y := range size.Height {
+			for x := range size.Width {
+				if !yield(From(goban.Point{X: x, Y: y})) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A Set is a set of points.
+type Set [Span / 32]uint32
+
+// Add puts p into the set.
+func (s *Set) Add(p Point) { s[p.Index()/32] |= 1 << (p.Index() % 32) }
+
+// Has reports whether p is in the set.
+func (s *Set) Has(p Point) bool { return s[p.Index()/32]>>(p.Index()%32)&1 != 0 }
 
 // Index returns p in a form that spares an array of length Span its bounds
 // check.

@@ -2,18 +2,14 @@ package gnugo
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/toolchain/internal/pinned"
 )
 
 // SourceVariable names the environment variable that may hold the path of
@@ -24,9 +20,6 @@ const (
 	archiveName   = "gnugo-3.8.tar.gz"
 	archiveSHA256 = "da68d7a65f44dcf6ce6e4e630b6f6dd9897249d34425920bfdd4e07ff1866a72"
 	archiveURL    = "https://ftp.gnu.org/gnu/gnugo/" + archiveName
-	archiveLimit  = 16 << 20 // five times its size
-
-	downloadTime = 5 * time.Minute
 )
 
 // Source returns a folder that holds GNU Go 3.8 as it was released. It is
@@ -50,81 +43,15 @@ func Archive(ctx context.Context) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(dir, archiveName)
-	origins := []origin{{"Debian's source package", fromDebian}, fromServer(archiveURL)}
+	origins := []pinned.Origin{{Name: "Debian's source package", Read: fromDebian}, pinned.Server(archiveURL)}
 	if given := os.Getenv(SourceVariable); given != "" {
 		// A wrong path is a mistake to tell of, not one to work around.
-		origins = []origin{fromFile(given)}
+		origins = []pinned.Origin{pinned.File(given)}
 	}
-	return path, obtain(ctx, path, archiveSHA256, origins)
-}
-
-// An origin is a place that may have the archive.
-type origin struct {
-	name string
-	read func(context.Context) ([]byte, error)
-}
-
-// obtain sees to it that the file at path has the given hash.
-func obtain(ctx context.Context, path, hash string, origins []origin) error {
-	if data, err := readFile(path); err == nil && check(data, hash) == nil {
-		return nil
+	if err = pinned.Obtain(ctx, path, archiveSHA256, origins); err != nil {
+		err = fmt.Errorf("cannot get GNU Go's source; set %s to the path of a copy of %s\n%w", SourceVariable, archiveName, err)
 	}
-	var failures []error
-	for _, o := range origins {
-		attempt, cancel := context.WithTimeout(ctx, downloadTime)
-		data, err := o.read(attempt)
-		cancel()
-		if err == nil {
-			err = check(data, hash)
-		}
-		if err == nil {
-			return atomicfile.Write(path, data)
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		failures = append(failures, fmt.Errorf("%s: %w", o.name, err))
-	}
-	return fmt.Errorf("cannot get GNU Go's source; set %s to the path of a copy of %s\n%w",
-		SourceVariable, archiveName, errors.Join(failures...))
-}
-
-func check(data []byte, want string) error {
-	if got := fmt.Sprintf("%x", sha256.Sum256(data)); got != want {
-		return fmt.Errorf("its SHA-256 is %s, not %s", got, want)
-	}
-	return nil
-}
-
-func fromFile(path string) origin {
-	return origin{path, func(context.Context) ([]byte, error) { return readFile(path) }}
-}
-
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, archiveLimit))
-}
-
-func fromServer(url string) origin {
-	return origin{url, func(ctx context.Context) ([]byte, error) {
-		request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-		if err != nil {
-			return nil, err
-		}
-		response, err := http.DefaultClient.Do(request)
-		if err != nil {
-			return nil, err
-		}
-		defer response.Body.Close()
-		if response.StatusCode != http.StatusOK {
-			return nil, errors.New(response.Status)
-		}
-		return io.ReadAll(io.LimitReader(response.Body, archiveLimit))
-	}}
+	return path, err
 }
 
 // fromDebian asks the machine's own apt mirror. Few machines list source
@@ -158,7 +85,7 @@ func fromDebian(ctx context.Context) ([]byte, error) {
 		}
 		// The hash is the judge: apt may also fail over a file that we do not need.
 		_, failure = run(ctx, dir, "apt-get", append(options, "source", "--download-only", "--tar-only", "gnugo")...)
-		data, err := readFile(filepath.Join(dir, "gnugo_3.8.orig.tar.gz"))
+		data, err := pinned.ReadFile(filepath.Join(dir, "gnugo_3.8.orig.tar.gz"))
 		if err == nil {
 			return data, nil
 		}

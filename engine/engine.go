@@ -1,0 +1,49 @@
+// Package engine and the packages below it are the parts of a strong engine:
+// board is a fast board, network runs KataGo's networks, and search grows a
+// tree with any Evaluator. They need only the standard library, and no cgo.
+package engine
+
+import (
+	"context"
+
+	"github.com/gkekit/gkekit/engine/board"
+)
+
+// An Evaluator rates positions. It belongs to one thread.
+type Evaluator interface {
+	// Evaluate answers each question of a batch, whose games all have one size.
+	// It must leave the games as they are. If ctx ends, it may return its error.
+	Evaluate(ctx context.Context, batch []Evaluation) error
+}
+
+// An Evaluation is a question to an Evaluator, and room for the answer.
+type Evaluation struct {
+	Game *board.Game
+	// Symmetry is the view of the board to take. The answer is turned back.
+	Symmetry board.Symmetry
+	// Resume asks for the position as if a pass could not end the game.
+	Resume bool
+
+	Answer
+}
+
+// An Answer is what an Evaluator thinks of a position. All values are from
+// Black's side. Maps are indexed by board.Point.
+type Answer struct {
+	// Policy is the prior of each move, board.Pass included. Those of the legal
+	// moves sum to one.
+	Policy [board.Span]float32
+	// Ownership runs from -1, White's, to 1, Black's.
+	Ownership [board.Span]float32
+
+	// WinRate counts a draw, or a game without result, as half a win.
+	WinRate float32
+	// Score is the lead: the change of komi that would make the game even.
+	Score float32
+	// FinalScore is the mean result of playing on, and ScoreDeviation its standard
+	// deviation. An evaluator that knows no difference sets it to Score.
+	FinalScore, ScoreDeviation float32
+	// WinRateError and ScoreError are how far a search is expected to move the
+	// win rate and the score. Zero means unknown.
+	WinRateError, ScoreError float32
+}
