@@ -1,0 +1,208 @@
+// Package search is a PUCT search for any engine.Evaluator. A Tree is a whole
+// gkeabi.Engine:
+//
+//	gkeabi.Descriptor{
+//		Name: "Mine", MaxThreads: 64, Features: search.Features(), Options: search.Options(),
+//		New: func(gkeabi.Env) (gkeabi.Engine, error) { return search.New(newEvaluator), nil },
+//	}
+//
+// A route through the code: tree.go runs a job, worker.go gathers batches, and
+// node.go chooses moves and backs values up. Positions that transpose share a
+// node, which table.go finds and keeps within the memory. ending.go tells when
+// a game is over, and report.go writes what was found.
+package search
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gkekit/gkekit/engine"
+	"github.com/gkekit/gkekit/engine/board"
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+)
+
+const (
+	defaultTime      = time.Second
+	defaultScoreTime = 500 * time.Millisecond
+	reportEvery      = 100 * time.Millisecond
+)
+
+// A Tree searches one job at a time, and keeps what it found for the next.
+type Tree struct {
+	// Params may be changed between jobs.
+	Params Params
+
+	newEvaluator func() engine.Evaluator
+	workers      []*worker
+	table        table
+	last         *search
+}
+
+// New returns a tree with DefaultParams. It makes an evaluator for each thread
+// that comes, on that thread.
+func New(newEvaluator func() engine.Evaluator) *Tree {
+	return &Tree{Params: DefaultParams(), newEvaluator: newEvaluator}
+}
+
+// A search is the work on one job. Its lock guards all nodes, and is not held
+// while an evaluator runs.
+type search struct {
+	sync.Mutex
+	Params
+	*table
+	job     *gkeabi.Job
+	options gkeabi.Options
+	board   *goban.Board
+	// position is the job's, and outlasts it.
+	position goban.Position
+	// Hashes of what else a node depends on.
+	salt, restriction uint64
+
+	// The position, and the same after a pass. The second shows what is at stake.
+	main, passed root
+	center       float64 // the score around which the dynamic utility lies
+
+	began, deadline time.Time
+	maxNodes        int64
+	nodes, running  int64 // playouts done and under way
+	err             error
+}
+
+// A root is a node outside the table, since its moves depend on the job.
+type root struct {
+	node
+	game *board.Game
+	// penalty is the points that the root takes from a move.
+	penalty [board.Span]float32
+}
+
+// Think searches until the job reaches a limit, and publishes as it goes.
+func (t *Tree) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
+	s, err := t.begin(ctx, job)
+	if t.last = s; err != nil {
+		return gkeabi.Report{}, err
+	}
+	job.Publish(s.report())
+	job.Parallel(func(i int) {
+		if t.workers[i] == nil {
+			t.workers[i] = &worker{evaluator: t.newEvaluator()}
+		}
+		t.workers[i].work(ctx, s, i == 0)
+	})
+	if s.err != nil {
+		return gkeabi.Report{}, s.err
+	}
+	return s.conclude(), nil
+}
+
+// IfPassed returns what the last search expects if the mover passes: the
+// opponent's best move, the score and the ownership.
+func (t *Tree) IfPassed() gkeabi.Report {
+	if t.last == nil {
+		return gkeabi.Report{}
+	}
+	return t.last.describe(&t.last.passed, t.last.rank(&t.last.passed))
+}
+
+func (t *Tree) begin(ctx context.Context, job *gkeabi.Job) (*search, error) {
+	s := &search{Params: t.Params, table: &t.table, job: job, options: gkeabi.Defaults(Options()), began: time.Now()}
+	maps.Copy(s.options, job.Options)
+	if s.Batch < 1 || s.BatchRamp < 1 || s.CPUCTBase <= 0 || s.CPUCTStdevPrior <= 0 {
+		return nil, fmt.Errorf("search: Batch, BatchRamp, CPUCTBase and CPUCTStdevPrior must be positive in %+v", s.Params)
+	}
+	game, err := board.NewGame(job.Position)
+	if err != nil {
+		return nil, err
+	}
+	s.board, s.main.game, s.passed.game = job.Board(), game, new(board.Game)
+	s.passed.game.CopyFrom(game)
+	s.passed.game.Play(board.Pass)
+	s.setLimits()
+	s.setKeys(t.last)
+	t.table.prepare(game.Size, memoryLimit(s.options), s.options.Bool("reuse_tree"))
+
+	for len(t.workers) < max(job.Threads, 1) {
+		t.workers = append(t.workers, nil)
+	}
+	if t.workers[0] == nil {
+		t.workers[0] = &worker{evaluator: t.newEvaluator()}
+	}
+	// Even a job that is stopped at once has these two evaluations for its answer.
+	batch := []engine.Evaluation{
+		{Game: game, Symmetry: s.symmetry(s.main.key), Resume: game.Passes() >= 2 || s.over()},
+		{Game: s.passed.game, Symmetry: s.symmetry(s.passed.key), Resume: true},
+	}
+	if err := t.workers[0].evaluate(context.WithoutCancel(ctx), batch); err != nil {
+		return nil, err
+	}
+	s.center, s.nodes = 0.8*float64(batch[0].FinalScore), 1
+	for depth, r := range []*root{&s.main, &s.passed} {
+		r.moves, r.ownership = make([]move, 0, game.Size.Area()+1), make([]int8, game.Size.Area())
+		s.expand(&r.node, &batch[depth], depth)
+	}
+	s.steerEnding()
+	s.adopt(&s.main, 1)
+	s.adopt(&s.passed, 2)
+	return s, nil
+}
+
+// over reports whether the job takes the game as ended. A host that asks for a
+// move after two passes wants the game resumed.
+func (s *search) over() bool {
+	return s.job.Kind == gkeabi.KindScore || s.job.Kind == gkeabi.KindAnalyze && s.job.Position.Passes() >= 2
+}
+
+func (s *search) setLimits() {
+	limits, kind := s.job.Limits, s.job.Kind
+	span := limits.Time
+	if limits.Clock != nil {
+		if budget := limits.Clock.Budget(s.job.Position); span == 0 || budget < span {
+			span = budget
+		}
+	}
+	s.maxNodes = limits.Nodes
+	switch {
+	case span > 0 || limits.Nodes > 0 || limits.UntilStopped && kind != gkeabi.KindScore:
+	case kind == gkeabi.KindScore:
+		span = defaultScoreTime
+	default:
+		span = defaultTime
+	}
+	if span > 0 {
+		s.deadline = s.began.Add(span)
+	}
+	if kind == gkeabi.KindMove && s.MaxNodes > 0 && (s.maxNodes == 0 || s.MaxNodes < s.maxNodes) {
+		s.maxNodes = s.MaxNodes
+	}
+}
+
+// adopt links a root to the nodes that earlier searches left for its moves.
+func (s *search) adopt(r *root, depth int) {
+	if len(s.nodeOf) == 0 {
+		return
+	}
+	g := new(board.Game)
+	r.moves = slices.DeleteFunc(r.moves, func(m move) bool {
+		g.CopyFrom(r.game)
+		g.Play(m.point())
+		child := s.nodeOf[s.key(g, r.key, depth)]
+		if child == nil || child.visits == 0 {
+			return false
+		}
+		r.edges = append(r.edges, edge{child: child, move: m, visits: child.visits})
+		return true
+	})
+	s.update(&r.node)
+}
+
+func (s *search) symmetry(key uint64) board.Symmetry {
+	if fixed := s.options.Int("symmetry"); fixed >= 0 {
+		return board.Symmetry(fixed)
+	}
+	return board.Symmetry(mix(key, uint64(s.job.Seed)) % board.Symmetries)
+}
