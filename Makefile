@@ -6,7 +6,8 @@ VERSION ?= $(shell git describe --tags --always --dirty)
 
 all: build
 	$(GKE) verify dist/windows-386/refengine.dll dist/windows-amd64/refengine.dll dist/linux-amd64/refengine.so
-	$(GKE) analyze dist/windows-386/refengine.dll examples/game.sgf --move 130 --time 3s
+	engine=refengine; if [ -f dist/windows-386/network.bin.gz ]; then engine=neural; fi; \
+	$(GKE) analyze dist/windows-386/$$engine.dll examples/game.sgf --move 130 --time 3s
 
 setup:
 	@sh toolchain/setup.sh

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/toolchain/networks"
 )
 
 // shipped are the files of the checkout that go beside the binaries, under the
@@ -47,6 +48,16 @@ func addFiles(ctx context.Context, dist string, target toolchain.Target) error {
 		return err
 	}
 	return atomicfile.Write(filepath.Join(dir, "THIRD-PARTY-LICENSES.txt"), notices)
+}
+
+// addNetwork puts the neural engine's network and its licence beside each library.
+func addNetwork(ctx context.Context, dist string) error {
+	for _, target := range toolchain.Targets() {
+		if err := networks.B10.Install(ctx, filepath.Join(dist, target.String())); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func copyFile(to, from string) error {

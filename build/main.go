@@ -49,6 +49,11 @@ func run(ctx context.Context, dist, release string) error {
 	if err := eachTarget(ctx, dist, addFiles); err != nil {
 		return err
 	}
+	if err := addNetwork(ctx, dist); err != nil && (release != "" || ctx.Err() != nil) {
+		return err
+	} else if err != nil {
+		log.Printf("the neural engine has no network, and all else is built without it: %v", err)
+	}
 	// Each engine is tried as it is built, with the runners that were just made.
 	if err := os.Setenv("GKE_RUNNERS", filepath.Join(dist, toolchain.LinuxAMD64.String(), "runners")); err != nil {
 		return err

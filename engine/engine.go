@@ -30,8 +30,8 @@ type Evaluation struct {
 // An Answer is what an Evaluator thinks of a position. All values are from
 // Black's side. Maps are indexed by board.Point.
 type Answer struct {
-	// Policy is the prior of each move, board.Pass included. Those of the legal
-	// moves sum to one.
+	// Policy is the prior of each move, board.Pass included. The search reads
+	// those of the legal moves, and divides them by their sum.
 	Policy [board.Span]float32
 	// Ownership runs from -1, White's, to 1, Black's.
 	Ownership [board.Span]float32

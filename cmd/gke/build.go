@@ -103,6 +103,9 @@ func buildAll(cmd *cobra.Command, builds []toolchain.Build, pkg, version string)
 		b.Package = pkg
 		go func() {
 			notes, err := project.Library(cmd.Context(), b, version)
+			if err == nil {
+				err = project.CopyNetwork(b.Dir, filepath.Dir(b.Out))
+			}
 			outcomes <- outcome{b, notes, err}
 		}()
 	}

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,19 +23,30 @@ func newNewCommand() *cobra.Command {
 and a copy of the kit in third_party/gkekit. Inside an existing Go module, the
 engine becomes a package of it. No file is ever overwritten.
 
+The template random plays random moves, and leaves all else to you. The other
+two run the kit's tree search: neural over a network of KataGo's, which is put
+into DIR, and playouts over quick games, with no file.
+
 To move a project to a newer kit, remove third_party/gkekit and run the newer
 gke with --kit-only.`,
 		Example: `  gke new mine && cd mine
+  gke new --template neural strong
   rm -r third_party/gkekit && gke new --kit-only .`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFolders,
 	}
 	kitOnly := cmd.Flags().Bool("kit-only", false, "only add the kit to the module that holds DIR")
+	template := cmd.Flags().String("template", project.Templates[0], "the engine to start from: "+strings.Join(project.Templates, ", "))
+	cmd.MarkFlagsMutuallyExclusive("kit-only", "template")
+	_ = cmd.RegisterFlagCompletionFunc("template", cobra.FixedCompletions(project.Templates, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if args[0] == "" { // an unset variable, more likely than not
 			return usageErrorf("DIR is empty; for the current folder, write a dot")
 		}
-		start := project.New
+		if !slices.Contains(project.Templates, *template) {
+			return usageErrorf("--template takes %s, not %q", strings.Join(project.Templates, ", "), *template)
+		}
+		start := func(ctx context.Context, dir string) ([]string, error) { return project.New(ctx, dir, *template) }
 		if *kitOnly {
 			start = project.AddKit
 		}

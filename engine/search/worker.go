@@ -113,7 +113,8 @@ func (w *worker) gather(s *search) (n int, more bool) {
 	w.blocked = w.blocked[:0]
 	for tries := 0; n < wanted && tries < 3*wanted && (s.maxNodes == 0 || s.nodes+s.running < s.maxNodes); tries++ {
 		v, e := &w.visits[n], &w.batch[n]
-		if s.err = s.descend(v, e.Game); s.err != nil {
+		if err := s.descend(v, e.Game); err != nil {
+			s.err = err
 			release(v.path)
 			break
 		}

@@ -10,13 +10,15 @@ import (
 )
 
 // Names returns the names of the engines' libraries.
-func Names() []string { return []string{"refengine", "gnulink", "gtplink"} }
+func Names() []string { return []string{"refengine", "neural", "gnulink", "gtplink"} }
 
 // Build returns the build of an engine in the checkout at root, all but its Out.
 func Build(ctx context.Context, root string, target toolchain.Target, name string) (toolchain.Build, error) {
 	switch name {
 	case "refengine":
 		return toolchain.Build{Target: target, Dir: root, Package: "./refengine/dll"}, nil
+	case "neural":
+		return toolchain.Build{Target: target, Dir: root, Package: "./refengine/neural/dll"}, nil
 	case "gnulink":
 		return gnugo.Build(ctx, target, root)
 	case "gtplink":

@@ -34,7 +34,7 @@ func EachTarget(t *testing.T, test func(t *testing.T, target toolchain.Target)) 
 	}
 }
 
-// Engine builds "refengine", "gnulink" or "gtplink", and returns its path.
+// Engine builds "refengine", "neural", "gnulink" or "gtplink", and returns its path.
 func Engine(t testing.TB, target toolchain.Target, name string) string {
 	t.Helper()
 	return artefact(t, target, filepath.Join("engines", target.Library(name)), func(out string) error {

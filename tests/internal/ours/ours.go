@@ -11,6 +11,7 @@ import (
 	"github.com/gkekit/gkekit/internal/engines"
 	"github.com/gkekit/gkekit/internal/kittest"
 	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/toolchain/networks"
 )
 
 // An Engine is a library, and an option that makes it ready and quick.
@@ -27,6 +28,9 @@ func EachEngine(t *testing.T, target toolchain.Target, test func(t *testing.T, e
 	for _, name := range engines.Names() {
 		t.Run(name, func(t *testing.T) {
 			engine := settings[name]
+			if name == "neural" {
+				engine = Engine{Option: "network", Value: target.Path(kittest.Network(t, networks.B6))}
+			}
 			engine.Path = kittest.Engine(t, target, name)
 			test(t, engine)
 		})

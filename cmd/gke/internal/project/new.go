@@ -28,9 +28,12 @@ const goVersion = "1.26.0"
 //go:embed all:template
 var templates embed.FS
 
+// Templates are the engines that New can start from. The first is the default.
+var Templates = []string{"random", "neural", "playouts"}
+
 // New starts an engine in dir, in the module round it or else a new one. It
 // replaces no file, and returns a line for each thing that it did.
-func New(ctx context.Context, dir string) (done []string, err error) {
+func New(ctx context.Context, dir, kind string) (done []string, err error) {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
 	}
@@ -60,8 +63,15 @@ func New(ctx context.Context, dir string) (done []string, err error) {
 		return nil, kitInTheWay(m)
 	}
 
-	if done, err = writeTemplates(dir, map[string]string{"Name": filepath.Base(dir), "Import": importPath}); err != nil {
-		return done, err
+	values := map[string]string{"Name": filepath.Base(dir), "Import": importPath, "Template": kind}
+	for _, folder := range []string{"common", kind} {
+		wrote, err := writeTemplates(dir, "template/"+folder, values)
+		if done = append(done, wrote...); err != nil {
+			return done, err
+		}
+	}
+	if kind == "neural" {
+		done = append(done, addNetwork(ctx, dir))
 	}
 	if fresh {
 		if _, err := runGo(ctx, dir, "mod", "init", m.Module.Path); err != nil {
@@ -155,9 +165,9 @@ func (m *goModule) importPath(dir string) (string, error) {
 	return path.Join(m.Module.Path, relative), err
 }
 
-func writeTemplates(dir string, values map[string]string) (done []string, err error) {
-	err = fs.WalkDir(templates, "template", func(source string, entry fs.DirEntry, err error) error {
-		name := strings.TrimSuffix(strings.TrimPrefix(source, "template"), ".tmpl")
+func writeTemplates(dir, folder string, values map[string]string) (done []string, err error) {
+	err = fs.WalkDir(templates, folder, func(source string, entry fs.DirEntry, err error) error {
+		name := strings.TrimSuffix(strings.TrimPrefix(source, folder), ".tmpl")
 		target := filepath.Join(dir, name)
 		switch {
 		case err != nil:
