@@ -1,5 +1,3 @@
-// Package refengine is the reference engine: a Monte Carlo tree search that
-// uses only what gkeabi offers to every author.
 package refengine
 
 import (
@@ -33,6 +31,11 @@ var options = []gkeabi.Option{
 	gkeabi.IntOption("memory", 128, 1, 16384, "The most memory for the search tree, in MiB. A 32-bit library takes 512 at most."),
 	gkeabi.FloatOption("resign", 0.05, 0, 0.5, "Resign when the chance to win is below this. 0 never resigns."),
 	gkeabi.BoolOption("reuse_tree", true, "Keep what is still of use from the last search."),
+	gkeabi.FloatOption("cpuct", 0.9, 0, 100, "How much the priors weigh against the results."),
+	gkeabi.FloatOption("rave_equivalence", 600, 1, 1e6, "About how many of a move's own playouts count as much as all its RAVE results."),
+	gkeabi.FloatOption("rave_prior", 100, 1, 1e6, "The imaginary RAVE results that a move starts with."),
+	gkeabi.IntOption("expand_after", 3, 1, 1000, "The playouts that a move gets before it has a node."),
+	gkeabi.FloatOption("score_utility", 0.1, 0, 0.9, "The part of a result that depends on the margin."),
 }
 
 type engine struct {

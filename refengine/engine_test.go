@@ -160,6 +160,26 @@ func TestReusesTheTree(t *testing.T) {
 	}
 }
 
+func TestReusesTheTreeInAHandicapGame(t *testing.T) {
+	d := diagram.New(t, goban.White, `....... ....... ....X.. ....... ..X.... ....... .......`)
+	d.Handicap = 2
+	e := newEngine(t)
+	first := think(t, e, newJob(gkeabi.KindMove, d.Position, 600))
+	next := d.With(first.Move, first.BestMoves[0].Variation[0])
+	assert.Greater(t, think(t, e, newJob(gkeabi.KindMove, next, 1)).BestMoves[0].Visits, int64(1))
+}
+
+func TestEachConstantChangesTheSearch(t *testing.T) {
+	usual := ask(t, gkeabi.KindAnalyze, empty9, 200)
+	for name, value := range map[string]string{
+		"cpuct": "3", "rave_equivalence": "5", "rave_prior": "5", "expand_after": "20", "score_utility": "0.8",
+	} {
+		job := newJob(gkeabi.KindAnalyze, empty9, 200)
+		job.Options[name] = value
+		assert.NotEqual(t, *usual.Score, *think(t, newEngine(t), job).Score, name)
+	}
+}
+
 func TestObeysSuperko(t *testing.T) {
 	// After two passes, simple ko would let White take back and save its group.
 	d := diagram.New(t, goban.Black, `

@@ -37,6 +37,11 @@ func (g *game) memory() int64 {
 
 func (g *game) root() search.Root {
 	root := search.Root{Board: g.board, ToMove: g.mover, Komi: g.areaKomi(), DynamicKomi: g.dynamicKomi(), Seed: g.Seed}
+	root.Params = search.Params{
+		CPUCT: float32(g.options.Float("cpuct")), ScoreUtility: float32(g.options.Float("score_utility")),
+		RAVEEquivalence: float32(g.options.Float("rave_equivalence")), RAVEPrior: float32(g.options.Float("rave_prior")),
+		ExpandAfter: int32(g.options.Int("expand_after")),
+	}
 	moves := g.Position.Moves
 	for i := range min(len(moves), len(root.Recent)) {
 		if m := moves[len(moves)-1-i]; m.Kind == goban.Play {

@@ -1,11 +1,7 @@
 package refengine_test
 
 import (
-	"os"
 	"path/filepath"
-	"regexp"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -85,31 +81,6 @@ func TestSekisThatEitherSideCouldSpoil(t *testing.T) {
 	}
 }
 
-// readLabelled reads a finished board of online-go/score-estimator, and which
-// of its stones that project's people marked as dead.
-func readLabelled(t *testing.T, path string) (p goban.Position, dead []goban.Point) {
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	var numbers []int
-	for _, word := range strings.Fields(regexp.MustCompile(`#.*`).ReplaceAllString(string(text), "")) {
-		if n, err := strconv.Atoi(word); err == nil {
-			numbers = append(numbers, n)
-		}
-	}
-	colors := map[int]goban.Color{1: goban.Black, -1: goban.White}
-	p = goban.Position{Size: goban.Size{Height: numbers[0], Width: numbers[1]}, ToMove: colors[numbers[2]]}
-	stones, marks := numbers[3:], numbers[3+p.Size.Area():]
-	for q := range p.Size.Points() {
-		if i := p.Size.Index(q); stones[i] != 0 {
-			p.Moves = append(p.Moves, colors[stones[i]].Setup(q))
-			if marks[i] != 0 {
-				dead = append(dead, q)
-			}
-		}
-	}
-	return p, dead
-}
-
 // This test needs outside data, and skips without it.
 func TestDeadStonesOfRealGames(t *testing.T) {
 	paths, err := filepath.Glob(filepath.Join(kittest.Shared(t, "dead-stones"), "*.game"))
@@ -119,7 +90,7 @@ func TestDeadStonesOfRealGames(t *testing.T) {
 		if filepath.Base(path) == "12257987.game" {
 			continue // GNU Go, Pachi and KataGo disagree with its label too
 		}
-		p, dead := readLabelled(t, path)
+		p, dead := diagram.ReadLabelled(t, path)
 		assert.ElementsMatch(t, dead, ask(t, gkeabi.KindScore, p, 200).DeadStones(p.Size), path)
 	}
 }

@@ -62,8 +62,10 @@ func (n neural) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, erro
 	case err != nil:
 	case report.Finished():
 		explain.Count(&report, job.Board())
+	case strength.temperature > 0 && job.Kind == gkeabi.KindMove:
+		report.Explanation = "At this strength the move is drawn from the network's policy, without a search.\n"
 	default:
-		explain.Move(&report, job.Board(), n.tree.IfPassed().Ownership)
+		explain.TrustedMove(&report, job.Board(), n.tree.IfPassed())
 	}
 	return report, err
 }

@@ -112,8 +112,8 @@ func TestDefendsBeforeItPassesAndSaysWhy(t *testing.T) {
 		.......`)
 	r := newPlayer(t, networks.B10).ask(gkeabi.KindAnalyze, d.Position, 150)
 	assert.Equal(t, d.At("B6").Move(goban.White), r.Move)
-	assert.Contains(t, r.Explanation, "The 5 white stones marked a live by it, and would die after a pass.")
-	assert.Contains(t, r.Explanation, "Black would play there")
+	assert.Contains(t, r.Explanation, "A gives life to the 5 white stones marked a.")
+	assert.Contains(t, r.Explanation, "If White passed, Black would play there, and gain about")
 }
 
 func TestSeki(t *testing.T) {

@@ -36,10 +36,14 @@ func (w *writer) label(text string, points ...goban.Point) {
 
 // mark labels points with the next small letter, and returns it.
 func (w *writer) mark(points ...goban.Point) string {
-	letter := string(rune('a' + w.marks))
-	w.marks++
+	letter := w.nextLetter()
 	w.label(letter, points...)
 	return letter
+}
+
+func (w *writer) nextLetter() string {
+	w.marks++
+	return string(rune('a' + w.marks - 1))
 }
 
 // stones marks stones of one color, and returns words for them.
@@ -80,6 +84,14 @@ func Count(r *gkeabi.Report, b *goban.Board) {
 // Move explains the first of a report's best moves. The map passed is the
 // ownership that the search expects if the mover passes instead.
 func Move(r *gkeabi.Report, b *goban.Board, passed []float64) {
+	move(r, b, gkeabi.Report{Ownership: passed}, false)
+}
+
+// TrustedMove is Move for a search whose ownership is good enough to tell life
+// from death. The report passed is that of the position after a pass.
+func TrustedMove(r *gkeabi.Report, b *goban.Board, passed gkeabi.Report) { move(r, b, passed, true) }
+
+func move(r *gkeabi.Report, b *goban.Board, passed gkeabi.Report, trusted bool) {
 	w := writer{board: b}
 	best := r.BestMoves[0]
 	mover := best.Move.Color
@@ -90,7 +102,12 @@ func Move(r *gkeabi.Report, b *goban.Board, passed []float64) {
 	}
 	if best.Move.Kind == goban.Play {
 		w.tactics(best.Move)
-		w.stakes(mover, r.Ownership, passed)
+		if trusted {
+			w.fates(mover, r.Ownership, passed.Ownership)
+			w.reply(r, passed)
+		} else {
+			w.stakes(mover, r.Ownership, passed.Ownership)
+		}
 	}
 	if second != "" {
 		w.say("The next best, %s, %s.", second, cost(best, r.BestMoves[1]))
@@ -107,16 +124,21 @@ func outlook(r *gkeabi.Report, mover goban.Color) (words string) {
 	}
 	if r.WinRate != nil {
 		wins := 0.5 + float64((*r.WinRate-0.5)*mover.Sign())
-		words += fmt.Sprintf(", and %s wins %.0f%% of the playouts", mover, wins*100)
+		words += fmt.Sprintf(", and %s's win rate is %.0f%%", mover, wins*100)
 	}
 	return words
 }
 
 func cost(best, second gkeabi.Candidate) string {
 	const enough = 10 // playouts to compare by
-	if best.Visits == 0 {
+	switch {
+	case best.Visits+second.Visits == 0:
+		return "was not searched"
+	case best.Visits == 0 && best.Move.Kind == goban.Pass:
+		return "gains nothing"
+	case best.Visits == 0:
 		return "would leave dead stones to be counted as alive"
-	} else if second.Visits < enough {
+	case second.Visits < enough:
 		return "looked too poor to be searched further"
 	}
 	sign := best.Move.Color.Sign()

@@ -68,7 +68,7 @@ func TestFiguresAreFromTheMoversSide(t *testing.T) {
 		Ownership: []float64{-0.8, -1, -0.8, 0, 0, 0, 0, 0, 0},
 	}
 	explain.Move(&r, d.Board, []float64{1, 1, 1, 0, 0, 0, 0, 0, 0.5})
-	assert.Equal(t, `White's best move is A (B2). The game should end near W+3.5, and White wins 70% of the playouts.
+	assert.Equal(t, `White's best move is A (B2). The game should end near W+3.5, and White's win rate is 70%.
 If White passed instead, about 3 points around a would go to Black.
 The next best, B (A1), costs about 2 points and lowers the win rate by 12%.
 `, r.Explanation)

@@ -44,7 +44,7 @@ func (t *Tree) Lines(most, depth int) []Line {
 // winRate takes the bonus for the margin out of a move's results again.
 func (t *Tree) winRate(e *edge) float64 {
 	lead := (e.score - float32(t.DynamicKomi)) * float32(t.ToMove.Sign())
-	rate := (e.own.value - marginShare/2 - bonus(lead, t.start.Size)) / (1 - marginShare)
+	rate := (e.own.value - float32(t.ScoreUtility/2) - t.bonus(lead, t.start.Size)) / (1 - t.ScoreUtility)
 	return float64(min(max(rate, 0), 1))
 }
 

@@ -7,18 +7,22 @@ import (
 	"github.com/gkekit/gkekit/engine/board"
 )
 
-// Tuning. Results run from 0, a loss for the player who makes the move, to 1.
-const (
-	// expandAfter is how many playouts a move gets before it has a node.
-	expandAfter = 3
-	// raveEquivalence is about the number of a move's own playouts that count as
+// Params tune the search. Results run from 0, a loss for the player who makes
+// the move, to 1.
+type Params struct {
+	// CPUCT weighs the prior against the results.
+	CPUCT float32
+	// RAVEEquivalence is about the number of a move's own playouts that count as
 	// much as any number in which it was merely played later.
-	raveEquivalence = 600
-	// cPUCT weighs the prior against the results.
-	cPUCT = 0.9
-	// assumed is how many imaginary RAVE results an edge starts with.
-	assumed = 100
-)
+	RAVEEquivalence float32
+	// RAVEPrior is how many imaginary RAVE results an edge starts with.
+	RAVEPrior float32
+	// ExpandAfter is how many playouts a move gets before it has a node.
+	ExpandAfter int32
+	// ScoreUtility is the part of a result that depends on the margin, so that
+	// the engine still plays good moves when the game is decided.
+	ScoreUtility float32
+}
 
 // maxEdges is how many moves a node keeps: those with the highest priors.
 const maxEdges = 64
@@ -69,17 +73,17 @@ func (n *node) width() int {
 //
 // Products are rounded by conversion before they are added: otherwise Go may
 // fuse the two steps on some processors, and a seed would not fix the result.
-func (n *node) choose() *edge {
-	explore := cPUCT * sqrt(float32(n.result.count))
-	expected := float32(assumed * n.result.value)
+func (n *node) choose(p *Params) *edge {
+	explore := p.CPUCT * sqrt(float32(n.result.count))
+	expected := float32(p.RAVEPrior * n.result.value)
 	best, highest := &n.edges[0], float32(-1)
 	for i := range n.width() {
 		e := &n.edges[i]
 		tried := float32(e.own.count) + float32(e.pending)
-		seen := float32(e.rave.count) + assumed
+		seen := float32(e.rave.count) + p.RAVEPrior
 		rave := (float32(float32(e.rave.count)*e.rave.value) + expected) / seen
 		// RAVE stands in for so many playouts of the move's own.
-		share := seen / (1 + seen/raveEquivalence)
+		share := seen / (1 + seen/p.RAVEEquivalence)
 		value := (float32(float32(e.own.count)*e.own.value) + float32(share*rave)) / (tried + share)
 		if urgency := value + float32(explore*e.prior)/(1+tried); urgency > highest {
 			best, highest = e, urgency

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,7 +19,8 @@ import (
 
 // A Root is the position to search.
 type Root struct {
-	Board  *goban.Board // the judge of superko
+	Params
+	Board *goban.Board // the judge of superko
 	// Stones is Board, less any stones that setup has left without a liberty.
 	Stones *goban.Board
 	ToMove goban.Color
@@ -28,7 +30,7 @@ type Root struct {
 	Komi float64
 	// DynamicKomi raises the score that counts as a win for Black.
 	DynamicKomi float64
-	Seed     uint32
+	Seed        uint32
 	// Permitted, if not nil, holds the only moves that each color may make
 	// within Depth moves of the root.
 	Permitted *[goban.White + 1]prior.Mask
@@ -40,13 +42,13 @@ type Root struct {
 type Tree struct {
 	Root
 	start board.Board
-	root *node
+	root  *node
 	// passRoot has one edge, a pass. A few playouts start there, to see what the
 	// opponent threatens.
 	passRoot *node
-	pool    pool
-	workers []*worker
-	full    atomic.Bool
+	pool     pool
+	workers  []*worker
+	full     atomic.Bool
 
 	mu      sync.Mutex
 	tallies Tallies
@@ -64,7 +66,10 @@ func (t *Tree) Start(root Root, path []goban.Move, threads int, memory int64) {
 		t.root, t.passRoot, t.pool = nil, nil, pool{}
 	}
 	t.pool.limit = limit
-	if root.Komi != t.Komi || root.DynamicKomi != t.DynamicKomi || root.Permitted != nil || t.Permitted != nil {
+	// A dynamic komi fades by a few points a move at most, and new results soon
+	// outweigh those for the old one.
+	const fading = 4
+	if root.Komi != t.Komi || math.Abs(root.DynamicKomi-t.DynamicKomi) > fading || root.Params != t.Params || root.Permitted != nil || t.Permitted != nil {
 		path = nil // the old results are those of another game
 	}
 	t.follow(path, root.ToMove)

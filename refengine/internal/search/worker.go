@@ -11,9 +11,6 @@ import (
 
 const (
 	maxDepth = 96
-	// marginShare is the part of a result that depends on the margin, so that
-	// the engine still plays good moves when the game is decided.
-	marginShare = 0.1
 	// flushEvery is how many playouts a worker tallies before it shares them.
 	flushEvery = 128
 	// Passing is looked at seldom until the game nears its end.
@@ -77,7 +74,7 @@ func (w *worker) descend(n *node) []step {
 	path := w.path[:0]
 	for n != nil && len(path) < maxDepth {
 		n.Lock()
-		e := n.choose()
+		e := n.choose(&w.tree.Params)
 		e.pending++
 		child, own := e.child, e.own
 		n.Unlock()
@@ -85,7 +82,7 @@ func (w *worker) descend(n *node) []step {
 		path = append(path, step{n, e})
 		secondPass := len(path) > 1 && e.point == board.Pass && w.board.Last == board.Pass
 		w.board.Play(e.point)
-		if child == nil && own.count >= expandAfter && !secondPass {
+		if child == nil && own.count >= w.tree.ExpandAfter && !secondPass {
 			child = w.expand(n, e, len(path), 1-own.value)
 		}
 		n = child
@@ -123,7 +120,7 @@ func (w *worker) addEdges(n *node, b *board.Board, depth int, expected float32) 
 // backUp adds the result of a game to the nodes that it passed.
 func (w *worker) backUp(path []step, record []board.Point, score float32) {
 	t := w.tree
-	forBlack := reward(score-float32(t.DynamicKomi), t.start.Size)
+	forBlack := t.reward(score-float32(t.DynamicKomi), t.start.Size)
 	clear(w.first[:(t.start.Size.Height+1)*board.Stride])
 	for i, p := range slices.Backward(record) {
 		c := t.ToMove
@@ -155,16 +152,16 @@ func (w *worker) backUp(path []step, record []board.Point, score float32) {
 }
 
 // reward turns Black's lead into Black's result.
-func reward(lead float32, size goban.Size) float32 {
+func (p *Params) reward(lead float32, size goban.Size) float32 {
 	// A lead of less than half a point is only partly a win: a draw, or the
 	// doubt in a count by territory.
 	win := min(max(lead, -0.5), 0.5)
-	return 0.5 + float32((1-marginShare)*win) + bonus(lead, size)
+	return 0.5 + float32((1-p.ScoreUtility)*win) + p.bonus(lead, size)
 }
 
 // bonus is the part of a result that comes from the margin.
-func bonus(lead float32, size goban.Size) float32 {
-	return marginShare / 2 * lead / (max(lead, -lead) + float32(size.Area())/5)
+func (p *Params) bonus(lead float32, size goban.Size) float32 {
+	return p.ScoreUtility / 2 * lead / (max(lead, -lead) + float32(size.Area())/5)
 }
 
 func (w *worker) flush() {
