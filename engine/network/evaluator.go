@@ -12,8 +12,8 @@ import (
 )
 
 // maxPoints bounds the boards that go through the layers together, and so the
-// memory. More than eight of 19x19 would be no faster.
-const maxPoints = 8 * 19 * 19
+// memory. More than four of 19x19 are slower, as they leave the cache.
+const maxPoints = 4 * 19 * 19
 
 // An Evaluator is the working memory for one thread. It allocates only when it
 // meets another size of board, or a larger batch than before.
@@ -54,7 +54,7 @@ func (n *Network) NewEvaluator() *Evaluator {
 }
 
 // Evaluate answers a batch of questions. An answer does not depend on the rest
-// of the batch, but eight at once take much less time than one by one. If ctx
+// of the batch, but several at once take much less time than one by one. If ctx
 // ends, it returns that error after the layer that is running.
 func (e *Evaluator) Evaluate(ctx context.Context, batch []engine.Evaluation) error {
 	if len(batch) == 0 {

@@ -35,9 +35,9 @@ type Params struct {
 	// errors, among those with MinVisitPropForLCB of the most visits.
 	LCBStdevs, MinVisitPropForLCB float64
 
-	// Batch is the most positions that a thread evaluates at once. A search begins
-	// with fewer, one more for each BatchRamp visits.
-	Batch, BatchRamp int
+	// A thread evaluates up to Batch positions at once, with up to BatchPoints points
+	// in all. A search begins with one, and adds one for each BatchRamp visits.
+	Batch, BatchPoints, BatchRamp int
 	// VirtualLoss is the weight of the loss that a running visit counts as.
 	VirtualLoss float64
 
@@ -56,7 +56,7 @@ func DefaultParams() Params {
 		ValueWeightExponent: 0.25, NoisePruneScale: 0.15,
 		UncertaintyCoeff: 0.25, UncertaintyMaxWeight: 8,
 		LCBStdevs: 5, MinVisitPropForLCB: 0.15,
-		Batch: 8, BatchRamp: 8, VirtualLoss: 0.25,
+		Batch: 8, BatchPoints: 1500, BatchRamp: 8, VirtualLoss: 0.25,
 	}
 }
 

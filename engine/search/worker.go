@@ -71,7 +71,7 @@ func (w *worker) work(ctx context.Context, s *search, first bool) {
 
 // wanted returns how many visits the worker should make now.
 func (w *worker) wanted(s *search) int {
-	n := min(int64(s.Batch), 1+s.main.visits/int64(s.BatchRamp))
+	n := min(int64(s.Batch), int64(max(s.BatchPoints/s.size.Area(), 1)), 1+s.main.visits/int64(s.BatchRamp))
 	if s.maxNodes > 0 {
 		n = min(n, s.maxNodes-s.nodes-s.running)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gkekit/gkekit/internal/kittest"
 	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/toolchain/networks"
 )
 
 const fourCommands = `gke new mine && cd mine
@@ -20,6 +21,7 @@ gke build
 gke verify dist/windows-386/mine.dll`
 
 func TestFromAReleaseArchive(t *testing.T) {
+	kittest.Network(t, networks.B10)
 	maker := newUser(t, "")
 	maker.env = append(maker.env, "KIT="+kittest.Root())
 	maker.run(`out=$PWD; cd "$KIT"; go run -trimpath ./build -out "$out" -release 9.9`)
@@ -36,6 +38,7 @@ func TestFromAReleaseArchive(t *testing.T) {
 		checked := maker.run("cd release/" + top + "; sha256sum --check SHA256SUMS")
 		for _, name := range []string{
 			target.Program("gke"), target.Library("refengine"), target.Library("gnulink"), target.Library("gtplink"),
+			target.Library("neural"), networks.FileName, networks.LicenseName,
 			"include/gke.h", "include/gke.pas", "LICENSE", "gnulink/gnugo/COPYING", "THIRD-PARTY-LICENSES.txt",
 		} {
 			assert.Contains(t, strings.Split(checked, "\n"), name+": OK")

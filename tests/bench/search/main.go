@@ -1,4 +1,4 @@
-// Command search measures what the kit costs the reference engine's search:
+// Command search measures what the kit costs an engine's search:
 // the delay of a stop, a second thread, and a library in place of memory. Each
 // figure stands beside its baseline, from runs that alternate. Run make build first.
 package main
@@ -19,7 +19,9 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/refengine"
+	"github.com/gkekit/gkekit/refengine/neural"
 	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/toolchain/networks"
 )
 
 var (
@@ -28,6 +30,8 @@ var (
 	length = flag.Duration("time", 500*time.Millisecond, "length of one search")
 	stops  = flag.Int("stops", 300, "stops to time")
 	side   = flag.Int("size", 19, "size of the board")
+	name   = flag.String("engine", "refengine", "refengine or neural")
+	within = flag.Duration("stop-within", 20*time.Millisecond, "span of time in which a stop comes")
 	stopIn = flag.String("stop-in", "", "only time stops of this library, in this process")
 )
 
@@ -38,12 +42,19 @@ func main() {
 		fmt.Println(" ", stopToEnd(*stopIn))
 		return
 	}
-	memory := ready(host.New(refengine.Descriptor()))
+	descriptor := refengine.Descriptor()
+	if *name == "neural" {
+		descriptor = neural.Descriptor()
+		network, err := filepath.Abs(filepath.Join(*dist, toolchain.Native().String(), networks.FileName))
+		check(err)
+		descriptor.Options[slices.IndexFunc(descriptor.Options, func(o gkeabi.Option) bool { return o.Name == "network" })].Default = network
+	}
+	memory := ready(host.New(descriptor))
 	defer memory.Close()
 	fmt.Printf("%dx%[1]d; in memory, %s\n", *side, stopToReport(memory))
 
 	for _, target := range toolchain.Targets() {
-		path := filepath.Join(*dist, target.String(), target.Library("refengine"))
+		path := filepath.Join(*dist, target.String(), target.Library(*name))
 		first, second := ready(host.Spawn(path)), ready(host.Spawn(path))
 		file, err := os.Stat(path)
 		check(err)
@@ -52,6 +63,9 @@ func main() {
 		compare("one thread in the library / in memory",
 			func() float64 { return rate(first, 1) },
 			func() float64 { return rate(memory, 1) })
+		compare("two threads / one",
+			func() float64 { return rate(first, 2) },
+			func() float64 { return rate(first, 1) })
 		compare("two threads on one tree / two processes",
 			func() float64 { return rate(first, 2) },
 			func() float64 {
@@ -91,7 +105,7 @@ func search(ctx context.Context, engine *host.Engine, threads int, limits gkeabi
 	return result
 }
 
-// rate returns playouts a second.
+// rate returns nodes a second.
 func rate(engine *host.Engine, threads int) float64 {
 	result := search(context.Background(), engine, threads, gkeabi.Limits{Time: *length})
 	return float64(result.Nodes) / result.Elapsed.Seconds()
@@ -106,7 +120,7 @@ func compare(what string, measure, baseline func() float64) {
 		ours, theirs = append(ours, measure()), append(theirs, baseline())
 		ratios = append(ratios, ours[round]/theirs[round])
 	}
-	fmt.Printf("  %s: %.2f (%.0f and %.0f playouts a second)\n", what, quantile(ratios, 0.5), quantile(ours, 0.5), quantile(theirs, 0.5))
+	fmt.Printf("  %s: %.2f (%.0f and %.0f nodes a second)\n", what, quantile(ratios, 0.5), quantile(ours, 0.5), quantile(theirs, 0.5))
 }
 
 func quantile(values []float64, q float64) float64 {

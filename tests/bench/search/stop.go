@@ -23,7 +23,7 @@ import (
 func timeStops(stop func(after time.Duration) time.Duration) string {
 	var delays []float64
 	for range *stops {
-		delays = append(delays, stop(10*time.Millisecond+rand.N(20*time.Millisecond)).Seconds()*1000)
+		delays = append(delays, stop(10*time.Millisecond+rand.N(*within)).Seconds()*1000)
 	}
 	return fmt.Sprintf("median %.1f ms, p99 %.1f ms", quantile(delays, 0.5), quantile(delays, 0.99))
 }
@@ -54,7 +54,12 @@ func stopToEnd(path string) string {
 	if len(pinned) == 0 {
 		return "gke_stop to the job's end: not measured, since other jobs hold every CPU"
 	}
-	request, _ := wire.EncodeRequest(analysis(len(pinned), gkeabi.Limits{UntilStopped: true}))
+	// The first job makes the engine, which no stop cuts short.
+	var first wire.Job
+	request, _ := wire.EncodeRequest(analysis(1, gkeabi.Limits{Nodes: 1}))
+	check(library.Start(h, &request, nil, 0, &first).Err("gke_start"))
+	library.Work(h, first)
+	request, _ = wire.EncodeRequest(analysis(len(pinned), gkeabi.Limits{UntilStopped: true}))
 	return "gke_stop to the job's end: " + timeStops(func(after time.Duration) time.Duration {
 		var job wire.Job
 		check(library.Start(h, &request, nil, 0, &job).Err("gke_start"))
@@ -75,7 +80,8 @@ func stopToEndOn(target toolchain.Target, path string) {
 	ctx := context.Background()
 	self := filepath.Join(*dist, "test", target.String(), target.Program("search"))
 	check(toolchain.Build{Target: target, Package: "./tests/bench/search", Out: self}.Program(ctx))
-	cmd, err := toolchain.Command(ctx, target, self, "-stop-in", target.Path(path), "-size", fmt.Sprint(*side), "-stops", fmt.Sprint(*stops))
+	cmd, err := toolchain.Command(ctx, target, self, "-stop-in", target.Path(path), "-size", fmt.Sprint(*side), "-stops", fmt.Sprint(*stops),
+		"-stop-within", within.String())
 	check(err)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	check(cmd.Run())

@@ -4,6 +4,10 @@ import "fmt"
 
 const tile, patch = 5, 7
 
+// ahead is how many bytes early a transform asks for its memory. The terms are
+// more streams than the processor follows by itself.
+const ahead = 128
+
 // A transform takes eight channels at a time, first along one axis into the
 // scratch and then along the other. It factors the matrices of winograd.go.
 func (a *assembler) transforms() {
@@ -38,7 +42,7 @@ func (a *assembler) input() {
 		for y := range patch {
 			a.emit("VMOVUPS %d(SCRATCH), Y%d", 32*(i*patch+y), y)
 		}
-		a.inputLine(func(_, from int) { a.emit("VMOVUPS Y%d, (DI); ADD# BX, DI", from) })
+		a.inputLine(func(_, from int) { a.emit("VMOVUPS Y%d, (DI); PREFETCHT0 %d(DI); ADD# BX, DI", from, ahead) })
 	}
 	a.nextChannels()
 }
@@ -76,7 +80,7 @@ func (a *assembler) output(add bool) {
 	a.emit("channels:; MOV# operands_src(DX), SI; MOV# operands_srcStride(DX), BX")
 	for i := range patch {
 		for j := range patch {
-			a.emit("VMOVUPS (SI), Y%d; ADD# BX, SI", j)
+			a.emit("VMOVUPS (SI), Y%d; PREFETCHT0 %d(SI); ADD# BX, SI", j, ahead)
 		}
 		a.outputLine(func(y, from int) { a.emit("VMOVUPS Y%d, %d(SCRATCH)", from, 32*(y*patch+i)) })
 	}
@@ -91,7 +95,7 @@ func (a *assembler) output(add bool) {
 			if add {
 				a.emit("VADDPS (DI), Y%d, Y%[1]d", from)
 			}
-			a.emit("VMOVUPS Y%d, (DI)", from)
+			a.emit("VMOVUPS Y%d, (DI); PREFETCHT0 %d(DI)", from, ahead)
 			if x < tile-1 {
 				a.emit("CMP# CX, $%d; JEQ %s; ADD# BX, DI", x+1, end)
 			}
