@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gkekit/gkekit/engine/network"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host/verify/verifytest"
@@ -25,10 +26,21 @@ type player struct {
 	options gkeabi.Options
 }
 
+// inUse keeps the networks from being collected, and so from loading again.
+var inUse = map[networks.Network]*network.Network{}
+
+func model(t testing.TB, n networks.Network) string {
+	path := kittest.Network(t, n)
+	net, err := network.Load(path)
+	require.NoError(t, err)
+	inUse[n] = net
+	return path
+}
+
 func newPlayer(t testing.TB, n networks.Network) *player {
 	d := neural.Descriptor()
 	job := d.NewJob(gkeabi.Request{})
-	job.Options["network"], job.Options["resign"] = kittest.Network(t, n), "0"
+	job.Options["network"], job.Options["resign"] = model(t, n), "0"
 	e, err := d.New(gkeabi.Env{Options: job.Options, Log: job.Log})
 	require.NoError(t, err)
 	return &player{t, e, job.Options}
@@ -47,7 +59,7 @@ func (p *player) ask(kind gkeabi.Kind, position goban.Position, nodes int64) gke
 }
 
 func TestConformance(t *testing.T) {
-	verifytest.Run(t, neural.Descriptor(), "network="+kittest.Network(t, networks.B6))
+	verifytest.Run(t, neural.Descriptor(), "network="+model(t, networks.B6))
 }
 
 func TestTheNetworkLiesBesideTheLibrary(t *testing.T) {
