@@ -6,8 +6,9 @@ import "embed"
 
 // Source is the part of the kit that other programs build on. The module is not
 // published, so gke carries this copy for new projects and to build runners.
+// With it comes gke itself, which a project's workflow installs from there.
 //
 //go:embed go.mod go.sum LICENSE source.go
-//go:embed cmd/gkerun engine gkeabi goban host include internal toolchain gnulink/gtpengine
+//go:embed all:cmd engine gkeabi goban host include internal toolchain gnulink/gtpengine
 //go:embed refengine/*.go refengine/internal
 var Source embed.FS

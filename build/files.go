@@ -1,16 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/release"
 	"github.com/gkekit/gkekit/toolchain"
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
@@ -19,7 +16,7 @@ import (
 // same names.
 var shipped = []string{
 	"README.md", "LICENSE", "gnulink/gnugo/NOTICE", "gnulink/gnugo/COPYING",
-	"include/*.h", "include/*.pas", "docs/*.*", "examples/game.sgf", "examples/chost/*.c", "examples/pascalhost/*.pas",
+	"include/*.h", "include/*.pas", "docs/*.*", "examples/game.sgf", "examples/*/*.*",
 }
 
 // addFiles completes a target's folder with all that needs no compiler.
@@ -71,34 +68,20 @@ func copyFile(to, from string) error {
 	return atomicfile.Write(to, data)
 }
 
-// thirdPartyLicenses gathers the licences of Go and of each module in gke.
+// thirdPartyLicenses gathers the licences of all that is linked into gke and the
+// reference engine. Those of gnulink are files of their own.
 func thirdPartyLicenses(ctx context.Context, target toolchain.Target) ([]byte, error) {
-	const format = `{{if .Standard}}Go {{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Dir}}{{end}}`
-	list := exec.CommandContext(ctx, "go", "list", "-deps", "-f", format, "./cmd/gke", "./cmd/gkerun")
-	list.Env = append(os.Environ(), "GOOS="+target.OS, "GOARCH="+target.Arch, "CGO_ENABLED=0")
-	list.Stderr = os.Stderr
-	out, err := list.Output()
-	if err != nil {
-		return nil, fmt.Errorf("go list: %w", err)
-	}
-	var text bytes.Buffer
-	for _, line := range slices.Compact(slices.Sorted(strings.Lines(string(out)))) {
-		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
-		names, _ := filepath.Glob(filepath.Join(dir, "LICENSE*"))
-		fmt.Fprintf(&text, "==== %s ====\n\n", module)
-		switch {
-		case len(names) == 0 && module == "Go": // distributions keep it elsewhere
-			text.WriteString("BSD 3-clause: https://go.dev/LICENSE\n\n")
-		case len(names) == 0:
-			return nil, fmt.Errorf("module %s has no licence file", module)
+	var packages []toolchain.Package
+	for _, pkg := range []string{"./cmd/gke", "./cmd/gkerun", "./refengine/dll"} {
+		more, err := toolchain.Build{Target: target, Package: pkg}.Packages(ctx)
+		if err != nil {
+			return nil, err
 		}
-		for _, name := range names {
-			license, err := os.ReadFile(name)
-			if err != nil {
-				return nil, err
-			}
-			fmt.Fprintf(&text, "%s\n\n", bytes.TrimSpace(license))
-		}
+		packages = append(packages, more...)
 	}
-	return text.Bytes(), nil
+	text, unlicensed, err := release.Licenses(target, packages)
+	if len(unlicensed) > 0 {
+		return nil, fmt.Errorf("modules %v have no licence file", unlicensed)
+	}
+	return text, err
 }

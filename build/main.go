@@ -96,16 +96,22 @@ func buildPrograms(ctx context.Context, dist string, target toolchain.Target) er
 	return toolchain.Build{Target: target, Package: "./cmd/gkerun", Out: runnerPath(dist, target, target)}.Program(ctx)
 }
 
+func nativeGKE(dist string) string {
+	return filepath.Join(dist, toolchain.Native().String(), toolchain.Native().Program("gke"))
+}
+
 // buildEngines builds ours as an author would, with the gke that was just made.
 func buildEngines(ctx context.Context, dist string, target toolchain.Target, names []string) error {
-	gke := filepath.Join(dist, toolchain.Native().String(), toolchain.Native().Program("gke"))
 	for _, name := range names {
 		b, err := engines.Build(ctx, ".", target, name)
 		if err != nil {
 			return err
 		}
-		args := []string{"build", filepath.Dir(b.Package), "--name", name, "--target", target.String(), "--out", dist, "--"}
-		cmd := exec.CommandContext(ctx, gke, append(args, b.Flags...)...)
+		args := []string{"build", filepath.Dir(b.Package), "--name", name, "--target", target.String(), "--out", dist}
+		if name == "gnulink" || name == "gtplink" { // which wrap what is a GTP program already
+			args = append(args, "--no-program")
+		}
+		cmd := exec.CommandContext(ctx, nativeGKE(dist), slices.Concat(args, []string{"--"}, b.Flags)...)
 		cmd.Env = append(cmd.Environ(), b.Env...)
 		output, err := cmd.CombinedOutput() // whole, since the targets are built side by side
 		log.Print(string(output))

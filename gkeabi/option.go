@@ -8,9 +8,17 @@ import (
 	"strings"
 )
 
-// LogFile names the option that every engine of this kit has: the file that
-// Env.Log and Job.Log append to. While it is empty they write nothing.
-const LogFile = "log_file"
+// The options that every engine of this kit has. Each names a file, and does
+// nothing while it is empty.
+const (
+	// LogFile is what Env.Log and Job.Log append to. It also gets each request,
+	// for gke replay, and the account of a crash or a hang.
+	LogFile = "log_file"
+	// CPUProfile gets the CPU time of all jobs so far, for go tool pprof.
+	CPUProfile = "cpu_profile"
+	// MemoryProfile gets the heap as it is after each job, for go tool pprof.
+	MemoryProfile = "memory_profile"
+)
 
 // An OptionType tells a host which control to show.
 type OptionType uint8

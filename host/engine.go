@@ -20,6 +20,7 @@ type Engine struct {
 	backend  backend
 	grace    time.Duration
 	unpinned bool
+	dir      string        // for New
 	running  chan struct{} // full during a job
 
 	mu      sync.Mutex

@@ -52,6 +52,9 @@ func WithGrace(grace time.Duration) Option { return func(e *Engine) { e.grace = 
 // WithoutPinning lets the system place the lent threads.
 func WithoutPinning() Option { return func(e *Engine) { e.unpinned = true } }
 
+// WithDir sets the Env.Dir of an engine that New opens.
+func WithDir(dir string) Option { return func(e *Engine) { e.dir = dir } }
+
 // Spawn loads the library at path in a child process: a native one, a 32-bit
 // one or one under Wine, as the file needs. A crash or hang of the engine is
 // then an error with its last output. The child ends when this process does.
@@ -94,10 +97,14 @@ func Open(path string, options ...Option) (*Engine, error) {
 }
 
 // New opens an engine that is linked into this program, through the same code
-// as a library's exports. Its Env.Dir is the current folder.
+// as a library's exports. Its Env.Dir is the current folder, or as WithDir says.
 func New(descriptor gkeabi.Descriptor, options ...Option) (*Engine, error) {
-	dir, _ := os.Getwd() // empty means the same
-	library := instance.New(descriptor, dir)
+	var settings Engine
+	settings.dir, _ = os.Getwd() // empty means the same
+	for _, option := range options {
+		option(&settings)
+	}
+	library := instance.New(descriptor, settings.dir)
 	d, err := driver.Open(library)
 	if err != nil {
 		return nil, err
@@ -112,7 +119,7 @@ type local struct {
 }
 
 // Abandon can only leave the engine's threads to themselves.
-func (local) Abandon(cause error) error { return cause }
+func (l local) Abandon(cause error) error { return driver.WithStacks(cause, l.Stacks()) }
 
 func (l local) Close() error {
 	err := l.Driver.Close()

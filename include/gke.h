@@ -57,7 +57,10 @@
  *           traps on. The library writes nothing to standard output. The host
  *           may unload it, and load it again, once every handle is closed and
  *           every call has returned; a library that cannot be unloaded keeps
- *           itself in memory. Never call from DllMain at load.
+ *           itself in memory. Never call from DllMain at load. A library should
+ *           leave the host's signal handlers on the stack that they had. Where it
+ *           cannot work, as with no memory to start or in the child of a fork,
+ *           it should answer GKE_E_INTERNAL.
  */
 #ifndef GKE_H
 #define GKE_H

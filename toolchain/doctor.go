@@ -26,11 +26,25 @@ func Checks() []Check {
 		}
 	}
 	for _, t := range Targets() {
+		if t.OS == "windows" || t.OS == runtime.GOOS {
+			checks = append(checks, Check{"C++ for " + t.String(), t.findCXX})
+		}
+	}
+	for _, t := range Targets() {
 		if t.needsWine() {
 			checks = append(checks, Check{"Wine for " + t.String(), t.tryWine})
 		}
 	}
 	return checks
+}
+
+// findCXX never fails, as most engines have no C++.
+func (t Target) findCXX(context.Context) (string, error) {
+	path, err := t.CheckCXX()
+	if lack, ok := errors.AsType[*Lack](err); ok {
+		return "not installed; only for an engine in C++, run: " + lack.Remedy, nil
+	}
+	return path, err
 }
 
 // tryWine runs a Go program, since only that shows that the prefix is sound.

@@ -81,6 +81,24 @@ func (t Target) CheckCC() (string, error) {
 	return "", &Lack{fmt.Sprintf("%s, the C compiler for %v, is not installed", t.CC(), t), remedy}
 }
 
+// CheckCXX returns the path of t's C++ compiler, or a *Lack. Debian's mingw comes in
+// two variants, and only the one with POSIX threads is sure to have std::thread.
+func (t Target) CheckCXX() (string, error) {
+	name := strings.TrimSuffix(t.CC(), "gcc") + "g++"
+	path, err := exec.LookPath(name + "-posix")
+	if _, noOtherVariant := exec.LookPath(name + "-win32"); err != nil && noOtherVariant != nil {
+		path, err = exec.LookPath(name)
+	}
+	if err == nil {
+		return path, nil
+	}
+	return "", &Lack{fmt.Sprintf("the C++ compiler for %v, %s with POSIX threads, is not installed", t, name), map[Target]packages{
+		Windows386:   {"g++-mingw-w64-i686-posix", "mingw32-gcc-c++ mingw32-winpthreads-static", "mingw-w64-gcc"},
+		WindowsAMD64: {"g++-mingw-w64-x86-64-posix", "mingw64-gcc-c++ mingw64-winpthreads-static", "mingw-w64-gcc"},
+		LinuxAMD64:   {"g++", "gcc-c++ libstdc++-static", "gcc"},
+	}[t].install()}
+}
+
 func wineLack(t Target) *Lack {
 	if t == Windows386 {
 		return &Lack{

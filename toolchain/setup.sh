@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the Debian packages that gkekit needs and this machine lacks, and never
 # removes one. On Fedora and Arch it prints their command instead.
-# With the argument "test", it adds what only the tests need.
+# The argument "c++" adds the C++ compilers, and "test" those and all that the tests need.
 set -eu
 
 if ! command -v go >/dev/null; then
@@ -45,8 +45,11 @@ has x86_64-w64-mingw32-gcc || packages="$packages gcc-mingw-w64-x86-64-win32"
 if installed wine || ! has wine; then
 	packages="$packages wine wine64 wine32:i386"
 fi
+if [ -n "${1:-}" ]; then
+	packages="$packages g++ g++-mingw-w64-i686-posix g++-mingw-w64-x86-64-posix"
+fi
 if [ "${1:-}" = test ]; then
-	packages="$packages gnugo fpc-source-3.2.2 osslsigncode openssl parallel"
+	packages="$packages gdb qemu-user gnugo fpc-source-3.2.2 osslsigncode openssl parallel"
 	has node || packages="$packages nodejs"
 	has npm || packages="$packages npm"
 fi

@@ -5,6 +5,7 @@ package toolchain
 import (
 	"fmt"
 	"runtime"
+	"slices"
 )
 
 // A Target is a system and an architecture, by Go's names.
@@ -17,20 +18,31 @@ var (
 	LinuxAMD64   = Target{"linux", "amd64"}
 )
 
-// Targets returns every target.
+// Targets returns every target that has libraries.
 func Targets() []Target { return []Target{Windows386, WindowsAMD64, LinuxAMD64} }
+
+var linuxARM64 = Target{"linux", "arm64"}
+
+// ProgramTargets returns the further targets for which an engine without cgo can
+// be built, as a program alone.
+func ProgramTargets() []Target {
+	return []Target{{"darwin", "arm64"}, {"darwin", "amd64"}, linuxARM64, {"windows", "arm64"}}
+}
+
+// HasLibrary reports whether t is one of Targets.
+func (t Target) HasLibrary() bool { return slices.Contains(Targets(), t) }
 
 // Native returns the target of this process.
 func Native() Target { return Target{runtime.GOOS, runtime.GOARCH} }
 
 // ParseTarget is the inverse of String.
 func ParseTarget(name string) (Target, error) {
-	for _, t := range Targets() {
+	for _, t := range append(Targets(), ProgramTargets()...) {
 		if t.String() == name {
 			return t, nil
 		}
 	}
-	return Target{}, fmt.Errorf("unknown target %q: want %v, %v or %v", name, Windows386, WindowsAMD64, LinuxAMD64)
+	return Target{}, fmt.Errorf("unknown target %q: want one of %v, or for a program alone %v", name, Targets(), ProgramTargets())
 }
 
 // String returns a name such as "windows-386".

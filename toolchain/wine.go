@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,15 +16,24 @@ import (
 	"github.com/gkekit/gkekit/internal/filelock"
 )
 
-// Command returns a command that runs a program of target t: directly, or
-// under Wine in the kit's own prefix, which it makes the first time. Pass any
-// file name among args through t.Path.
+// ErrCannotRun says that this machine has no way to run a target's programs.
+var ErrCannotRun = errors.New("cannot run")
+
+// Command returns a command that runs a program of target t: directly, under
+// qemu-user, or under Wine in the kit's own prefix, which it makes the first
+// time. Pass any file name among args through t.Path.
 func Command(ctx context.Context, t Target, program string, args ...string) (*exec.Cmd, error) {
-	if t.OS == runtime.GOOS {
+	switch {
+	case t == Native() || t.OS == runtime.GOOS && t.HasLibrary():
 		return exec.CommandContext(ctx, program, args...), nil
-	}
-	if !t.needsWine() {
-		return nil, fmt.Errorf("%v code cannot run on %s", t, runtime.GOOS)
+	case t == linuxARM64 && runtime.GOOS == "linux":
+		cmd := exec.CommandContext(ctx, "qemu-aarch64", append([]string{program}, args...)...)
+		if cmd.Err != nil {
+			return nil, fmt.Errorf("%v code %w without qemu-user", t, ErrCannotRun)
+		}
+		return cmd, nil
+	case !t.needsWine() || !t.HasLibrary():
+		return nil, fmt.Errorf("%v code %w on %v", t, ErrCannotRun, Native())
 	}
 	prefix, err := t.CheckWine(ctx)
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,111 +21,149 @@ func init() { register(newBuildCommand) }
 func newBuildCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "build [DIR] [-- GO BUILD FLAGS]",
-		Short: "Build an engine's libraries for Windows and Linux",
-		Long: `Build the engine in DIR, by default the current folder, into
-DIR/dist/<target>/<name>.dll or .so. The main package is DIR/dll, or else DIR.
+		Short: "Build an engine's libraries and GTP programs",
+		Long: `Build the engine in DIR, by default the current folder, into DIR/dist/<target>/:
+a library, NAME.dll or NAME.so, and a GTP program, NAME.exe or NAME. The main
+package is DIR/dll, or else DIR. The files that DIR/package.txt lists are copied.
 
-The libraries are stripped, and the same byte for byte in whatever folder they
-are built. DLLs get a version resource. Each is loaded once, to make sure that it
-holds an engine and needs nothing that users lack.`,
+The files are stripped, and the same byte for byte in whatever folder they are
+built. Each library is loaded once, to make sure that it holds an engine and needs
+nothing that users lack.
+
+An engine without cgo can also be built for darwin-arm64, darwin-amd64, linux-arm64
+and windows-arm64, which get the program alone.`,
 		Example: `  gke build
   gke build --target windows-386 --version 1.2.0 -- -tags fast`,
 		ValidArgsFunction: completeFolders,
 	}
-	var all []string
-	for _, target := range toolchain.Targets() {
-		all = append(all, target.String())
-	}
-	flags := cmd.Flags()
-	names := flags.StringSlice("target", all, "what to build for; may be repeated")
-	out := flags.String("out", "", "folder to write <target>/ into (default DIR/dist)")
-	name := flags.String("name", "", "file name of the libraries, less its ending (default: the name of DIR)")
-	release := flags.String("version", "", "version that the engine and the DLL's properties show (default: the descriptor's)")
-	completeWords(cmd, "target", all...)
-
+	flags := addBuildFlags(cmd, "<target>/")
+	debug := cmd.Flags().Bool("debug", false, "keep symbols and turn Go's optimiser off, for gdb and Delve")
+	noProgram := cmd.Flags().Bool("no-program", false, "build only the libraries")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		var goFlags []string
-		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-			args, goFlags = args[:dash], args[dash:]
-		}
-		if len(args) > 1 {
-			return usageErrorf("want one folder at most, not %d; flags for go build go after --", len(args))
-		}
-		if err := version.Check(*release); err != nil {
-			return usageError{err}
-		}
-		dir := "."
-		if len(args) == 1 {
-			dir = args[0]
-		}
-		base, err := project.Name(dir)
+		plans, out, err := flags.plans(cmd, args)
 		if err != nil {
 			return err
 		}
-		base = cmp.Or(*name, base)
-		var builds []toolchain.Build
-		for _, targetName := range slices.Compact(slices.Sorted(slices.Values(*names))) {
-			target, err := toolchain.ParseTarget(targetName)
-			if err != nil {
-				return usageError{err}
+		for i, plan := range plans {
+			if plans[i].Debug, plans[i].NoProgram = *debug, *noProgram; *noProgram && !plan.Target.HasLibrary() {
+				return usageErrorf("%v has no library, so --no-program leaves nothing to build", plan.Target)
 			}
-			if err := project.CheckName(base); err != nil && target.OS == "windows" {
-				return usageErrorf("%v: choose another name with --name", err)
+		}
+		start := time.Now()
+		return makeAll(cmd, plans, func(plan project.Plan, product *project.Product) error {
+			dir := filepath.Join(out, plan.Target.String())
+			if err := product.Write(dir); err != nil {
+				return err
 			}
-			builds = append(builds, toolchain.Build{
-				Target: target, Dir: dir, Flags: goFlags,
-				Out: filepath.Join(cmp.Or(*out, filepath.Join(dir, "dist")), target.String(), target.Library(base)),
-			})
-		}
-		if len(builds) == 0 {
-			return usageErrorf("--target names no target")
-		}
-		pkg, err := project.MainPackage(dir)
-		if err != nil {
-			return err
-		}
-		return buildAll(cmd, builds, pkg, *release)
+			for _, file := range product.Binaries {
+				fmt.Fprintf(cmd.OutOrStdout(), "%s  %.1f MB, %.1f s\n", filepath.Join(dir, file.Name), float64(len(file.Data))/1e6, time.Since(start).Seconds())
+			}
+			printNotes(cmd, filepath.Join(dir, product.Binaries[0].Name), product.Notes)
+			if product.NoProgram != nil {
+				warner(cmd)(fmt.Sprintf("%s was not built: %v", filepath.Join(dir, plan.Target.Program(plan.Name)), product.NoProgram))
+			}
+			return nil
+		})
 	}
 	return cmd
 }
 
-// buildAll builds side by side, and tells of each library as it is done.
-func buildAll(cmd *cobra.Command, builds []toolchain.Build, pkg, version string) error {
+func printNotes(cmd *cobra.Command, file string, notes []string) {
+	for _, note := range notes {
+		cmd.PrintErrf("gke: note: %s %s\n", file, note)
+	}
+}
+
+// buildFlags are those that gke build and gke package share.
+type buildFlags struct {
+	targets            []string
+	out, name, version string
+}
+
+func addBuildFlags(cmd *cobra.Command, written string) *buildFlags {
+	names := func(targets []toolchain.Target) (all []string) {
+		for _, target := range targets {
+			all = append(all, target.String())
+		}
+		return all
+	}
+	f, flags := new(buildFlags), cmd.Flags()
+	flags.StringSliceVar(&f.targets, "target", names(toolchain.Targets()), "what to build for; may be repeated")
+	flags.StringVar(&f.out, "out", "", "folder to write "+written+" into (default DIR/dist)")
+	flags.StringVar(&f.name, "name", "", "name of the files, less their endings (default: the name of DIR)")
+	flags.StringVar(&f.version, "version", "", "version that the engine and the files' properties show (default: the descriptor's)")
+	completeWords(cmd, "target", names(append(toolchain.Targets(), toolchain.ProgramTargets()...))...)
+	return f
+}
+
+// plans returns one for each target, and the folder to write into.
+func (f *buildFlags) plans(cmd *cobra.Command, args []string) (plans []project.Plan, out string, err error) {
+	var goFlags []string
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args, goFlags = args[:dash], args[dash:]
+	}
+	if len(args) > 1 {
+		return nil, "", usageErrorf("want one folder at most, not %d; flags for go build go after --", len(args))
+	}
+	if err := version.Check(f.version); err != nil {
+		return nil, "", usageError{err}
+	}
+	dir := append(args[:len(args):len(args)], ".")[0]
+	name, err := project.Name(dir)
+	if err != nil {
+		return nil, "", err
+	}
+	name = cmp.Or(f.name, name)
+	for _, targetName := range slices.Compact(slices.Sorted(slices.Values(f.targets))) {
+		target, err := toolchain.ParseTarget(targetName)
+		if err != nil {
+			return nil, "", usageError{err}
+		}
+		if err := project.CheckName(name); err != nil && target.OS == "windows" {
+			return nil, "", usageErrorf("%v: choose another name with --name", err)
+		}
+		plans = append(plans, project.Plan{Build: toolchain.Build{Target: target, Dir: dir, Flags: goFlags}, Name: name, Version: f.version})
+	}
+	if len(plans) == 0 {
+		return nil, "", usageErrorf("--target names no target")
+	}
+	pkg, err := project.MainPackage(dir)
+	for i := range plans {
+		plans[i].Package = pkg
+	}
+	return plans, cmp.Or(f.out, filepath.Join(dir, "dist")), err
+}
+
+// makeAll builds side by side, and hands over each product as it is done.
+func makeAll(cmd *cobra.Command, plans []project.Plan, take func(project.Plan, *project.Product) error) error {
 	type outcome struct {
-		build toolchain.Build
-		notes []string
-		err   error
+		plan    project.Plan
+		product *project.Product
+		err     error
 	}
 	outcomes := make(chan outcome)
-	start := time.Now()
-	for _, b := range builds {
-		b.Package = pkg
+	for _, plan := range plans {
 		go func() {
-			notes, err := project.Library(cmd.Context(), b, version)
-			if err == nil {
-				err = project.CopyNetwork(b.Dir, filepath.Dir(b.Out))
-			}
-			outcomes <- outcome{b, notes, err}
+			product, err := plan.Make(cmd.Context())
+			outcomes <- outcome{plan, product, err}
 		}()
 	}
 
-	bar := newProgressBar(cmd.ErrOrStderr(), len(builds), "building")
+	bar := newProgressBar(cmd.ErrOrStderr(), len(plans), "building")
 	var failures []error
 	seen := map[string]bool{}
-	for range builds {
+	for range plans {
 		o := <-outcomes
 		_ = bar.Clear()
+		if o.err == nil {
+			o.err = take(o.plan, o.product)
+		}
 		if o.err != nil {
 			// One mistake in the source fails every target in the same words.
-			if words := strings.ReplaceAll(o.err.Error(), o.build.Target.String(), ""); !seen[words] {
+			if words := strings.ReplaceAll(o.err.Error(), o.plan.Target.String(), ""); !seen[words] {
 				seen[words] = true
 				failures = append(failures, o.err)
 			}
-		} else if file, err := os.Stat(o.build.Out); err == nil {
-			fmt.Fprintf(cmd.OutOrStdout(), "%s  %.1f MB, %.1f s\n", o.build.Out, float64(file.Size())/1e6, time.Since(start).Seconds())
-		}
-		for _, note := range o.notes {
-			cmd.PrintErrf("gke: note: %s %s\n", o.build.Out, note)
 		}
 		_ = bar.Add(1)
 	}

@@ -15,6 +15,9 @@ import (
 // gtpPrefix marks an ENGINE that is a GTP program's command line.
 const gtpPrefix = "gtp:"
 
+// noPin is the flag --no-pin, which every command that runs an engine takes.
+var noPin bool
+
 // engineOptions holds the values of -o, each name=value. It is a pflag.Value.
 type engineOptions []string
 
@@ -52,6 +55,9 @@ func warner(cmd *cobra.Command) func(string) {
 // loadEngine opens an ENGINE argument and sets its options. It runs none of the
 // engine's code.
 func loadEngine(ctx context.Context, name string, options engineOptions, hosting ...host.Option) (engine *host.Engine, err error) {
+	if noPin {
+		hosting = append(hosting, host.WithoutPinning())
+	}
 	if command, ok := strings.CutPrefix(name, gtpPrefix); ok {
 		options = append(engineOptions{"command=" + command}, options...)
 		engine, err = host.New(gtpengine.Descriptor(), hosting...)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -66,7 +67,11 @@ wrong usage.`,
 		SilenceUsage:  true,
 	}
 	for _, newCommand := range commands {
-		root.AddCommand(newCommand())
+		cmd := newCommand()
+		if slices.Contains([]string{"analyze", "bench", "gtp", "join", "match", "replay"}, cmd.Name()) {
+			cmd.Flags().BoolVar(&noPin, "no-pin", false, "let the system place the engine's threads, instead of pinning each to a CPU")
+		}
+		root.AddCommand(cmd)
 	}
 	return root
 }

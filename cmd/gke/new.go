@@ -19,9 +19,9 @@ func newNewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "new DIR",
 		Short: "Start an engine",
-		Long: `Start an engine in DIR: a short one that plays legal games, its test, a README,
-and a copy of the kit in third_party/gkekit. Inside an existing Go module, the
-engine becomes a package of it. No file is ever overwritten.
+		Long: `Start an engine in DIR: a short one that plays legal games, its test, a README, a
+GitHub Actions workflow, and a copy of the kit in third_party/gkekit. Inside an
+existing Go module, the engine becomes a package of it. No file is ever overwritten.
 
 The template random plays random moves, and leaves all else to you. The other
 two run the kit's tree search: neural over a network of KataGo's, which is put

@@ -80,6 +80,9 @@ func (v *verifyCommand) run(cmd *cobra.Command, engines []string) (err error) {
 
 	var failure error
 	for _, engine := range engines {
+		if stem, ok := strings.CutSuffix(engine, ".exe"); ok && slices.Contains(engines, stem+".dll") {
+			continue // as in dist/*/mine.*: the same engine as a program
+		}
 		if err := v.check(cmd, engine); cmd.Context().Err() != nil {
 			return cmd.Context().Err()
 		} else if err != nil { // the other engines can still be checked

@@ -10,3 +10,6 @@ typedef struct {
 } guard_call;
 
 void gke_guard_run(guard_call *call, void *function, void *argument, size_t stack_size);
+
+/* In catch.cpp: calls the function, and fails the call if an exception leaves it. */
+void gke_guard_catch(void (*function)(void *), void *argument);

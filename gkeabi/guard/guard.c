@@ -48,7 +48,11 @@ static NORETURN void leave(int outcome) {
 }
 
 static NORETURN void enter(void) {
+#ifdef GKE_CXX
+    gke_guard_catch(current->function, current->argument);
+#else
     current->function(current->argument);
+#endif
     leave(GUARD_RETURNED);
 }
 

@@ -7,11 +7,18 @@
 // Importing the package is all the set-up there is. It covers the C code that
 // is linked into the same library, static archives included, but not other
 // shared libraries. It does not catch a wild pointer or a stack overflow.
+//
+// A C++ exception that leaves the function becomes an error too. That takes the
+// build tag gke_cxx, which gke build sets for an engine with C++; give it to go
+// test and go build yourself.
 package guard
 
 /*
 #cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
 #cgo LDFLAGS: -Wl,--wrap=abort -Wl,--wrap=exit -Wl,--wrap=_exit -Wl,--wrap=_Exit
+#cgo gke_cxx CFLAGS: -DGKE_CXX
+#cgo CXXFLAGS: -Wall -Wextra -Werror
+#cgo linux CXXFLAGS: -fvisibility=hidden
 #cgo windows CFLAGS: -Wno-array-bounds
 #cgo windows LDFLAGS: -static-libgcc
 #cgo linux CFLAGS: -fvisibility=hidden
@@ -27,6 +34,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/gkekit/gkekit/gkeabi"
 )
 
 // StackSize is the size in bytes of the stack that Call provides, which is
@@ -34,7 +43,7 @@ import (
 const StackSize = 8 << 20
 
 // ErrAborted is wrapped by the error of a call that the C code ended with
-// abort, exit, a failed assert or gke_guard_fail.
+// abort, exit, a failed assert, an exception or gke_guard_fail.
 var ErrAborted = errors.New("aborted")
 
 // Call runs the C function `void function(void *argument)` on the calling
@@ -62,7 +71,7 @@ func Call(ctx context.Context, function, argument unsafe.Pointer) error {
 	case C.GUARD_STOPPED:
 		return ctx.Err()
 	case C.GUARD_FAILED:
-		return fmt.Errorf("%w: %s", ErrAborted, strings.ToValidUTF8(C.GoString(&call.message[0]), "?"))
+		return gkeabi.FailureBug.Wrap(fmt.Errorf("%w: %s", ErrAborted, strings.ToValidUTF8(C.GoString(&call.message[0]), "?")))
 	}
-	return errors.New("no memory for the engine's stack")
+	return gkeabi.FailureMemory.Wrap(errors.New("no memory for the engine's stack"))
 }

@@ -39,6 +39,7 @@ func TestGuard(t *testing.T) {
 			_, err := do(what, 0)
 			require.ErrorIs(t, err, host.ErrFailed, what)
 			assert.ErrorContains(t, err, message)
+			assert.ErrorIs(t, err, gkeabi.FailureBug)
 
 			result, err := do("recurse", 0)
 			require.NoError(t, err, "after %s", what)

@@ -1,3 +1,5 @@
+//go:build !gke_program
+
 package shim
 
 // #include "shim.h"
@@ -65,6 +67,8 @@ func dispatch(l *instance.Library, c *C.ShimCall) wire.Code {
 		return l.ResultText(h, serial, (*byte)(c.array), count)
 	case C.SHIM_ERROR:
 		return l.Error(h, (*byte)(c.array), count)
+	case C.SHIM_STACKS:
+		return wire.FillText((*byte)(c.array), count, wire.CleanText(l.Stacks()))
 	case C.SHIM_WAIT:
 		l.Wait()
 		return wire.OK

@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && !gke_program
 
 /* The functions of gke.h. Each hands its arguments to Go, but for two that C answers. */
 
@@ -21,13 +21,16 @@
 
 #include "_cgo_export.h"
 
-/* For the kit's own hosts, and no part of the ABI: returns when the engines of
- * all closed handles have been released. */
+/* Two more are for the kit's own hosts, and no part of the ABI. The first returns
+ * when the engines of all closed handles have been released. The second writes
+ * where the engine's goroutines stand. */
 int32_t GKE_CALL gkekit_wait(void);
+int32_t GKE_CALL gkekit_stacks(char *buffer, int32_t capacity);
 
 #define EXPORT(name) DIRECTIVE(name) __typeof__(name) export_##name __asm__(SYMBOL(name));
 GKE_FUNCTIONS(EXPORT)
 EXPORT(gkekit_wait)
+EXPORT(gkekit_stacks)
 
 const char *shim_unusable;
 _Alignas(8) uint64_t shim_stops[GKE_MAX_HANDLES];
@@ -110,7 +113,10 @@ int32_t GKE_CALL export_gke_start(GkeHandle h, const GkeRequest *request, const 
 
 int32_t GKE_CALL export_gke_work(GkeHandle h, GkeJob job)
 {
-    return ENTER(WORK, .handle = h, .id = job);
+    __atomic_fetch_add(&shim_working, 1, __ATOMIC_RELAXED);
+    int32_t code = ENTER(WORK, .handle = h, .id = job);
+    __atomic_fetch_sub(&shim_working, 1, __ATOMIC_RELAXED);
+    return code;
 }
 
 int32_t GKE_CALL export_gke_stop(GkeHandle h, GkeJob job)
@@ -169,4 +175,9 @@ int32_t GKE_CALL export_gke_error(GkeHandle h, char *buffer, int32_t capacity)
 int32_t GKE_CALL export_gkekit_wait(void)
 {
     return ENTER(WAIT);
+}
+
+int32_t GKE_CALL export_gkekit_stacks(char *buffer, int32_t capacity)
+{
+    return ENTER(STACKS, .array = buffer, .count = capacity);
 }

@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && !gke_program
 
 /* Undoes what the Go runtime would do to a Linux host. Go starts in a
  * constructor, which runs between the two below. */

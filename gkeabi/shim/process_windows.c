@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && !gke_program
 
 /* Undoes what the Go runtime would do to a Windows host. */
 #include <stdlib.h>
@@ -134,3 +134,29 @@ INTERCEPT(SetProcessPriorityBoost, 8, self, TRUE, (HANDLE process, BOOL disable)
 INTERCEPT(VirtualAlloc, 16, starting && type == MEM_RESERVE && size >= 64 << 20, 0,
           (void *address, SIZE_T size, DWORD type, DWORD protection), (address, size, type, protection));
 #endif
+
+/* What Go's runtime prints to standard error, a console or not, goes to the crash
+ * log too. The rest of Go finds these functions by name, and does not come here. */
+void shim_write_crash_log(const void *text, int length)
+{
+    DWORD written;
+    __typeof__(&WriteFile) write = system_function(L"kernel32.dll", "WriteFile");
+    write((HANDLE)shim_crash_log, text, length, &written, NULL);
+}
+
+static int copy_to_log(HANDLE file, const void *text, DWORD length, int wide)
+{
+    static char narrow[4096];
+    if (!shim_crash_log || file != GetStdHandle(STD_ERROR_HANDLE))
+        return 0;
+    if (wide)
+        shim_write_crash_log(narrow, WideCharToMultiByte(CP_UTF8, 0, text, length, narrow, sizeof narrow, NULL, NULL));
+    else
+        shim_write_crash_log(text, length);
+    return 0;
+}
+
+INTERCEPT(WriteFile, 20, copy_to_log(file, text, length, 0), 0,
+          (HANDLE file, const void *text, DWORD length, DWORD *written, void *overlapped), (file, text, length, written, overlapped));
+INTERCEPT(WriteConsoleW, 20, copy_to_log(file, text, length, 1), 0,
+          (HANDLE file, const void *text, DWORD length, DWORD *written, void *reserved), (file, text, length, written, reserved));

@@ -1,3 +1,5 @@
+//go:build !gke_program
+
 package shim
 
 /*
@@ -11,9 +13,7 @@ package shim
 import "C"
 
 import (
-	"os"
 	"path/filepath"
-	"runtime/debug"
 	"sync/atomic"
 	"unsafe"
 
@@ -40,7 +40,12 @@ func Register(d gkeabi.Descriptor) {
 	if version != "" {
 		d.Version = version
 	}
-	l := instance.New(d, filepath.Dir(C.GoString(C.shim_path())))
+	path := C.GoString(C.shim_path())
+	d, err := instance.Configure(d, path)
+	l := instance.New(d, filepath.Dir(path))
+	if err != nil {
+		l = instance.Broken(err.Error())
+	}
 	l.Hooks = instance.Hooks{Status: storeStatus, Threads: countThreads, Log: logCrashes, Released: releaseMemory, Stopping: stopping}
 	if !library.CompareAndSwap(unregistered, l) {
 		library.Store(instance.Broken("shim.Register was called twice: a library holds one engine"))
@@ -53,10 +58,4 @@ func storeStatus(slot int, h wire.Handle, job wire.Job, status wire.Status) {
 
 func stopping(slot int, h wire.Handle, job wire.Job) bool {
 	return atomic.LoadUint64((*uint64)(&C.shim_stops[slot])) == uint64(h)<<32|uint64(job)
-}
-
-// logCrashes is for what nothing can catch, such as a panic in a goroutine of
-// the engine's own. A GUI has no standard error to show it on.
-func logCrashes(file *os.File) {
-	_ = debug.SetCrashOutput(file, debug.CrashOptions{})
 }

@@ -13,7 +13,7 @@
 enum {
     SHIM_DESCRIBE, SHIM_SUPPORTS, SHIM_OPTION, SHIM_OPEN, SHIM_CLOSE, SHIM_SET_OPTION,
     SHIM_GET_OPTION, SHIM_START, SHIM_WORK, SHIM_STOP, SHIM_RESULT, SHIM_RESULT_MOVE,
-    SHIM_RESULT_MAP, SHIM_RESULT_LABEL, SHIM_RESULT_TEXT, SHIM_ERROR, SHIM_WAIT
+    SHIM_RESULT_MAP, SHIM_RESULT_LABEL, SHIM_RESULT_TEXT, SHIM_ERROR, SHIM_WAIT, SHIM_STACKS
 };
 
 /* The arguments of any call, on their way into Go. */
@@ -33,6 +33,12 @@ SHIM_PRIVATE int32_t shim_load_status(GkeHandle handle, GkeJob job, GkeStatus *s
 
 /* The handle and job of each slot's last gke_stop, as handle << 32 | job. */
 SHIM_PRIVATE extern uint64_t shim_stops[GKE_MAX_HANDLES];
+
+/* The file that crashes are noted in, or 0, and how many threads are in gke_work. */
+SHIM_PRIVATE extern uintptr_t shim_crash_log;
+SHIM_PRIVATE extern int shim_working;
+SHIM_PRIVATE void shim_write_crash_log(const void *text, int length);
+SHIM_PRIVATE void shim_watch_faults(uintptr_t go_start, uintptr_t go_end);
 
 /* Why Go cannot be entered in this process, or null. */
 SHIM_PRIVATE extern const char *shim_unusable;

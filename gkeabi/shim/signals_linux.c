@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && !gke_program
 
 /*
  * Keeps a host's signal handlers on the stack that they were written for.

@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && !gke_program
 
 /*
  * gke_poll's table. Entering Go from a foreign thread takes tens of microseconds

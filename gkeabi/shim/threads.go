@@ -1,3 +1,5 @@
+//go:build cgo && !gke_program
+
 package shim
 
 import (

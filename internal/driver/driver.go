@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/internal/child"
 	"github.com/gkekit/gkekit/internal/cpus"
 	"github.com/gkekit/gkekit/internal/wire"
 )
@@ -234,4 +235,35 @@ func (d *Driver) news(id wire.Job, seen uint32) *wire.Report {
 		return nil
 	}
 	return report
+}
+
+// Stacks returns where the engine's goroutines stand, if it can tell.
+func (d *Driver) Stacks() string {
+	engine, ok := d.abi.(interface{ Stacks() string })
+	if !ok {
+		return ""
+	}
+	stacks := make(chan string, 1)
+	go func() { stacks <- engine.Stacks() }()
+	select {
+	case text := <-stacks:
+		return text
+	case <-time.After(StacksTime):
+		return ""
+	}
+}
+
+// StacksTime is how long Stacks may take.
+const StacksTime = 2 * time.Second
+
+// WithStacks adds the start of an engine's stacks to the error that calls it hung.
+func WithStacks(cause error, stacks string) error {
+	const most = 4 << 10
+	if len(stacks) > most {
+		stacks = stacks[:strings.LastIndexByte(stacks[:most], '\n')+1] + "(the log has the rest)"
+	}
+	if stacks == "" {
+		return cause
+	}
+	return fmt.Errorf("%w; its goroutines:\n%s", cause, strings.Map(child.Printable, stacks))
 }

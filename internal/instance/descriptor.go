@@ -13,8 +13,14 @@ import (
 	"github.com/gkekit/gkekit/internal/wire"
 )
 
+var standardOptions = []gkeabi.Option{
+	gkeabi.PathOption(gkeabi.LogFile, "", "Append the engine's log to this file"),
+	gkeabi.PathOption(gkeabi.CPUProfile, "", "Write a CPU profile of all jobs to this file, for go tool pprof"),
+	gkeabi.PathOption(gkeabi.MemoryProfile, "", "Write a memory profile to this file after each job, for go tool pprof"),
+}
+
 // complete checks a descriptor, and fills in its defaults and the standard
-// option.
+// options.
 func complete(d gkeabi.Descriptor) (gkeabi.Descriptor, error) {
 	d.MinSize, d.MaxSize = cmp.Or(d.MinSize, goban.MinSize), cmp.Or(d.MaxSize, goban.MaxSize)
 	d.MaxThreads = min(max(d.MaxThreads, 1), wire.MaxThreads)
@@ -22,8 +28,10 @@ func complete(d gkeabi.Descriptor) (gkeabi.Descriptor, error) {
 	if !slices.Contains(d.Features, gkeabi.FeatureFailureCode) {
 		d.Features = append(d.Features, gkeabi.FeatureFailureCode)
 	}
-	if _, declared := findOption(d.Options, gkeabi.LogFile); !declared {
-		d.Options = append(d.Options, gkeabi.PathOption(gkeabi.LogFile, "", "Append the engine's log to this file"))
+	for _, o := range standardOptions {
+		if _, declared := findOption(d.Options, o.Name); !declared {
+			d.Options = append(d.Options, o)
+		}
 	}
 	if err := check(d); err != nil {
 		return d, fmt.Errorf("the engine's descriptor is faulty: %w", err)

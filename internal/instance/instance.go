@@ -130,11 +130,15 @@ func (in *instance) option(name *byte) (gkeabi.Option, *wire.Refusal) {
 	if found || refusal != nil {
 		return option, refusal
 	}
+	return option, noSuchOption(in.descriptor, text)
+}
+
+func noSuchOption(d gkeabi.Descriptor, name string) *wire.Refusal {
 	var names []string
-	for _, o := range in.descriptor.Options {
+	for _, o := range d.Options {
 		names = append(names, o.Name)
 	}
-	return option, wire.Refuse(wire.EOption, "%s has no option %.70q; it has %s", in.descriptor.Name, text, strings.Join(names, ", "))
+	return wire.Refuse(wire.EOption, "%s has no option %.70q; it has %s", d.Name, name, strings.Join(names, ", "))
 }
 
 func readText(what string, first *byte) (string, *wire.Refusal) {

@@ -288,5 +288,5 @@ func TestLogFile(t *testing.T) {
 	s.run(moveRequest())
 	log, err := os.ReadFile(path)
 	require.NoError(t, err)
-	assert.Regexp(t, `(?s)^time=\S+ level=DEBUG msg=thinking seed=0\n.*oops.*goroutine \d+.*TestLogFile`, string(log))
+	assert.Regexp(t, `(?s)^time=\S+ level=INFO msg=engine name=Test .*msg=request .*level=DEBUG msg=thinking seed=0\n.*oops.*goroutine \d+.*TestLogFile`, string(log))
 }

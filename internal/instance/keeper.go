@@ -5,21 +5,26 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"sync/atomic"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/internal/joblog"
 )
 
 // A keeper makes, replaces and closes the engine of an instance.
 type keeper struct {
-	engine gkeabi.Engine
-	epoch  int
-	log    logFile
+	engine   gkeabi.Engine
+	epoch    int
+	log      logFile
+	jobs     *joblog.Writer
+	conclude []func()    // what observe has left to do at the job's end
+	watched  atomic.Bool // a job with a log is under way
 }
 
 // engineFor returns an engine that was made with the job's options.
 func (k *keeper) engineFor(j *job) (gkeabi.Engine, error) {
 	library := j.in.library
-	if err := k.log.use(j.options[gkeabi.LogFile], library.Hooks.Log); err != nil {
+	if err := k.observe(j); err != nil {
 		return nil, err
 	}
 	if k.epoch != j.epoch {
@@ -47,10 +52,14 @@ func (k *keeper) engineFor(j *job) (gkeabi.Engine, error) {
 	return engine, nil
 }
 
-// after logs a job's failure, and drops an engine that a panic may have left
+// after logs a job's end, and drops an engine that a panic may have left
 // half-changed.
 func (k *keeper) after(failure error, panicked bool) {
 	k.log.failure("the job failed", failure)
+	for _, step := range k.conclude {
+		step()
+	}
+	k.conclude = nil
 	if panicked {
 		k.retire()
 	}

@@ -19,28 +19,29 @@ type logFile struct {
 	file   atomic.Pointer[os.File]
 }
 
-// use sends the log to path from now on, or nowhere if that is empty.
-func (l *logFile) use(path string, opened func(*os.File)) error {
+// use sends the log to path from now on, or nowhere if that is empty. It reports
+// whether it has opened a file.
+func (l *logFile) use(path string, opened func(*os.File)) (bool, error) {
 	if l.logger == nil {
 		l.logger = slog.New(slog.NewTextHandler(l, &slog.HandlerOptions{Level: l}))
 	}
 	if path == l.path {
-		return nil
+		return false, nil
 	}
 	l.close()
 	if path == "" {
-		return nil
+		return false, nil
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
 	if err != nil {
-		return fmt.Errorf("option %s: %w", gkeabi.LogFile, err)
+		return false, fmt.Errorf("option %s: %w", gkeabi.LogFile, err)
 	}
 	l.path = path
 	l.file.Store(file)
 	if opened != nil {
 		opened(file)
 	}
-	return nil
+	return true, nil
 }
 
 func (l *logFile) close() {
@@ -69,4 +70,10 @@ func (l *logFile) failure(message string, err error) {
 	if p, ok := errors.AsType[*panicError](err); ok {
 		_, _ = l.Write([]byte(p.stack))
 	}
+}
+
+// stacks may be called from any goroutine, once the logger exists.
+func (l *logFile) stacks(why, stacks string) {
+	l.logger.Warn(why + "; its goroutines follow")
+	_, _ = l.Write([]byte(stacks + "\n\n"))
 }

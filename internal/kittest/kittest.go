@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -150,4 +151,15 @@ func SkipOutsideCI(t testing.TB, format string, args ...any) {
 		t.Fatalf(format, args...)
 	}
 	t.Skipf(format, args...)
+}
+
+// Links returns the paths of the files that a Markdown page links to.
+func Links(t testing.TB, page string) (paths []string) {
+	t.Helper()
+	text, err := os.ReadFile(page)
+	require.NoError(t, err)
+	for _, link := range regexp.MustCompile(`\]\(([\w./-]+)(?:#[\w-]+)?\)`).FindAllStringSubmatch(string(text), -1) {
+		paths = append(paths, filepath.Join(filepath.Dir(page), link[1]))
+	}
+	return paths
 }

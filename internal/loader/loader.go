@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unsafe"
 
 	"github.com/gkekit/gkekit/internal/wire"
 	"github.com/gkekit/gkekit/toolchain"
@@ -112,3 +113,17 @@ func (l *Library) Wait() {
 		time.Sleep(100 * time.Millisecond)
 	}
 }
+
+// Stacks returns where the engine's goroutines stand, if it is of this kit.
+func (l *Library) Stacks() string {
+	stacks := l.Symbol("gkekit_stacks")
+	if stacks == 0 {
+		return ""
+	}
+	buffer := new([64 << 10]byte)
+	invokeWith(stacks, uintptr(unsafe.Pointer(buffer)), uintptr(len(buffer)))
+	return wire.Text(buffer[:])
+}
+
+//go:uintptrescapes
+func invokeWith(function uintptr, args ...uintptr) { invoke(function, args) }

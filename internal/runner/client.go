@@ -32,6 +32,7 @@ type Client struct {
 
 	answers  chan reply
 	results  chan reply
+	stacks   chan string
 	progress chan *wire.Report // holds only the newest
 
 	lose sync.Once
@@ -49,6 +50,7 @@ func Start(ctx context.Context, target toolchain.Target, path string, patience t
 	c := &Client{
 		process: process, patience: patience, encoder: gob.NewEncoder(process), lost: make(chan struct{}),
 		answers: make(chan reply, 1), results: make(chan reply, 1), progress: make(chan *wire.Report, 1),
+		stacks: make(chan string, 1),
 	}
 	go c.receive()
 	stay := context.AfterFunc(ctx, func() { _ = c.Abandon(ctx.Err()) })
@@ -77,6 +79,8 @@ func (c *Client) receive() {
 		switch r.Op {
 		case opProgress:
 			offer(c.progress, r.Report)
+		case opStacks:
+			offer(c.stacks, r.Value)
 		case opRun:
 			offer(c.results, r)
 		default:
@@ -98,14 +102,30 @@ func offer[T any](c chan T, value T) {
 // now on: the first cause, with the engine's last output.
 func (c *Client) Abandon(cause error) error {
 	c.lose.Do(func() {
+		var stacks string
+		if errors.Is(cause, ErrHung) {
+			stacks = c.askForStacks()
+		}
 		c.process.Close(0)
-		c.err = cause
-		if output := c.process.Output(); output != "" {
+		c.err = driver.WithStacks(cause, stacks)
+		if output := c.process.Output(); output != "" && stacks != "" {
+			c.err = fmt.Errorf("%w\n\nIts last output:\n%s", c.err, output)
+		} else if output != "" {
 			c.err = fmt.Errorf("%w; its last output:\n%s", cause, output)
 		}
 		close(c.lost)
 	})
 	return c.err
+}
+
+func (c *Client) askForStacks() string {
+	go c.send(request{Op: opStacks}) // a runner that is frozen whole may not even read
+	select {
+	case stacks := <-c.stacks:
+		return stacks
+	case <-time.After(driver.StacksTime + time.Second):
+		return ""
+	}
 }
 
 // Close ends the runner, by force if need be.

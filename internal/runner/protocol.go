@@ -25,6 +25,7 @@ const (
 	opRun
 	opStop     // has no reply
 	opProgress // never asked: comes before the reply to opRun
+	opStacks   // is answered even while another call hangs
 )
 
 // Messages travel in gob. Besides one opRun, one call may be under way.

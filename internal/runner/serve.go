@@ -30,8 +30,11 @@ func Serve(path string, in io.Reader, out io.Writer) {
 		if decoder.Decode(&r) != nil {
 			break
 		}
-		if d := s.opened.Load(); d != nil && r.Op == opStop {
+		switch d := s.opened.Load(); {
+		case d != nil && r.Op == opStop:
 			d.Interrupt() // each thread that must be woken first waits for a busy CPU
+		case d != nil && r.Op == opStacks:
+			s.send(reply{Op: opStacks, Value: d.Stacks()}, nil)
 		}
 		requests <- r
 	}

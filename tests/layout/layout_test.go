@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -108,10 +107,7 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 	readme := filepath.Join(kittest.Root(), "README.md")
 	var fromReadme []string
 	for _, page := range append(pages, readme) {
-		text, err := os.ReadFile(page)
-		require.NoError(t, err)
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)(?:#[\w-]+)?\)`).FindAllStringSubmatch(string(text), -1) {
-			target := filepath.Join(filepath.Dir(page), link[1])
+		for _, target := range kittest.Links(t, page) {
 			_, err := os.Stat(target)
 			assert.NoError(t, err, page)
 			if page == readme {

@@ -41,6 +41,11 @@ func TestBuildsAreStampedAndRepeatable(t *testing.T) {
 		assert.Equal(t, [][4]uint16{{1, 2, 3, 0}}, stamps)
 	}
 
+	for _, target := range toolchain.Targets() {
+		file := filepath.Join(target.String(), target.Program(name))
+		assert.True(t, u.read("first/"+file) == u.read("second/"+file), "%s differs", file)
+	}
+
 	u.run(`cp "first/windows-386/$NAME.dll" mine.dll`)
 	assert.Contains(t, u.run(codeBlock(t, "building.md", "osslsigncode sign")), "Signature verification: ok")
 	assert.Contains(t, u.run("gke info signed.dll"), name+" 1.2.3")
@@ -80,6 +85,7 @@ func TestEveryCommandGivesTheDoctorsAdvice(t *testing.T) {
 
 	const bare = `PATH="$PWD/bin"; `
 	diagnosis := u.fails(1, bare+"gke doctor")
+	assert.Contains(t, diagnosis, "g++-mingw-w64-i686-posix")
 	assert.Equal(t, 5, strings.Count(diagnosis, "To mend it: "))
 	for _, command := range []string{
 		"build mine --target windows-386", "info mine/dist/windows-386/mine.dll", "verify mine/dist/windows-386/mine.dll",

@@ -37,7 +37,7 @@ func TestFromAReleaseArchive(t *testing.T) {
 		}
 		checked := maker.run("cd release/" + top + "; sha256sum --check SHA256SUMS")
 		for _, name := range []string{
-			target.Program("gke"), target.Library("refengine"), target.Library("gnulink"), target.Library("gtplink"),
+			target.Program("gke"), target.Program("refengine"), target.Library("refengine"), target.Library("gnulink"), target.Library("gtplink"),
 			target.Library("neural"), networks.FileName, networks.LicenseName,
 			"include/gke.h", "include/gke.pas", "LICENSE", "gnulink/gnugo/COPYING", "THIRD-PARTY-LICENSES.txt",
 		} {
@@ -45,6 +45,17 @@ func TestFromAReleaseArchive(t *testing.T) {
 		}
 	}
 
+	t.Run("links lead somewhere", func(t *testing.T) {
+		top := filepath.Join(release, "gkekit-9.9-linux-amd64")
+		pages, err := filepath.Glob(filepath.Join(top, "docs", "*.md"))
+		require.NoError(t, err)
+		for _, page := range append(pages, filepath.Join(top, "README.md")) {
+			for _, target := range kittest.Links(t, page) {
+				_, err := os.Stat(target)
+				assert.NoError(t, err, page)
+			}
+		}
+	})
 	t.Run("four commands", func(t *testing.T) {
 		u := newUser(t, filepath.Join(release, "gkekit-9.9-linux-amd64"))
 		built := u.withoutRunners()

@@ -2,13 +2,9 @@ package project
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 
-	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
 
@@ -23,19 +19,4 @@ func addNetwork(ctx context.Context, dir string) string {
 		return fmt.Sprintf("left out %s, so put a model file of KataGo's there: %v", path, err)
 	}
 	return "wrote " + path + " and " + networks.LicenseName
-}
-
-// CopyNetwork puts a project's network and its licence, if it has them, into the
-// folder of a library.
-func CopyNetwork(project, dir string) error {
-	for _, name := range []string{networks.FileName, networks.LicenseName} {
-		data, err := os.ReadFile(filepath.Join(project, name))
-		if err == nil {
-			err = atomicfile.Write(filepath.Join(dir, name), data)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package project
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -25,7 +26,7 @@ const kitDir = "third_party/gkekit"
 
 const goVersion = "1.26.0"
 
-//go:embed all:template
+//go:embed all:template workflow.yml.tmpl
 var templates embed.FS
 
 // Templates are the engines that New can start from. The first is the default.
@@ -72,6 +73,13 @@ func New(ctx context.Context, dir, kind string) (done []string, err error) {
 	}
 	if kind == "neural" {
 		done = append(done, addNetwork(ctx, dir))
+	}
+	if !m.hasKit() || exists(filepath.Join(m.dir, kitDir, "cmd", "gke")) {
+		line, err := writeWorkflow(m, dir)
+		if err != nil {
+			return done, err
+		}
+		done = append(done, line)
 	}
 	if fresh {
 		if _, err := runGo(ctx, dir, "mod", "init", m.Module.Path); err != nil {
@@ -167,23 +175,45 @@ func (m *goModule) importPath(dir string) (string, error) {
 
 func writeTemplates(dir, folder string, values map[string]string) (done []string, err error) {
 	err = fs.WalkDir(templates, folder, func(source string, entry fs.DirEntry, err error) error {
-		name := strings.TrimSuffix(strings.TrimPrefix(source, folder), ".tmpl")
-		target := filepath.Join(dir, name)
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir():
-			return os.MkdirAll(target, 0o777)
-		case exists(target):
-			done = append(done, "kept your "+target)
-			return nil
-		}
-		var text bytes.Buffer
-		if err := template.Must(template.ParseFS(templates, source)).Execute(&text, values); err != nil {
+		target := filepath.Join(dir, strings.TrimSuffix(strings.TrimPrefix(source, folder), ".tmpl"))
+		if err != nil || entry.IsDir() {
 			return err
 		}
-		done = append(done, "wrote "+target)
-		return atomicfile.Write(target, text.Bytes())
+		line, err := writeTemplate(target, source, values)
+		if err == nil {
+			done = append(done, line)
+		}
+		return err
 	})
 	return done, err
+}
+
+// writeWorkflow gives the module a GitHub Actions workflow for the engine in dir.
+// It names the engine, since a checkout's folder may be called anything.
+func writeWorkflow(m *goModule, dir string) (string, error) {
+	relative, err := filepath.Rel(m.dir, dir)
+	if err != nil {
+		return "", err
+	}
+	relative, name := filepath.ToSlash(relative), filepath.Base(dir)
+	values := map[string]string{"Name": slug(name), "File": name, "Dir": strings.TrimSuffix("./"+relative, "/."), "Release": path.Join(relative, "dist/release")}
+	if unfitForImport.MatchString(name) || name[0] == '-' || name[0] == '~' { // and so for a shell
+		values["File"] = slug(name)
+	}
+	return writeTemplate(filepath.Join(m.dir, ".github", "workflows", slug(cmp.Or(strings.Trim(relative, "."), "build"))+".yml"), "workflow.yml.tmpl", values)
+}
+
+// writeTemplate returns a line that says what it did.
+func writeTemplate(target, source string, values map[string]string) (string, error) {
+	if exists(target) {
+		return "kept your " + target, nil
+	}
+	var text bytes.Buffer
+	if err := template.Must(template.ParseFS(templates, source)).Execute(&text, values); err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return "", err
+	}
+	return "wrote " + target, atomicfile.Write(target, text.Bytes())
 }

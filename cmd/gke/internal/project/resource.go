@@ -3,8 +3,10 @@ package project
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tc-hib/winres"
 	"github.com/tc-hib/winres/version"
@@ -12,7 +14,7 @@ import (
 	"github.com/gkekit/gkekit/host"
 )
 
-// withVersionResource adds what Explorer shows as a DLL's properties. A DLL
+// withVersionResource adds what Explorer shows as a file's properties. One
 // whose author has linked in a version resource keeps that one.
 func withVersionResource(image []byte, file string, engine host.Info) ([]byte, error) {
 	resources, err := winres.LoadFromEXE(bytes.NewReader(image))
@@ -29,6 +31,9 @@ func withVersionResource(image []byte, file string, engine host.Info) ([]byte, e
 	}
 
 	info := version.Info{Type: version.DLL}
+	if strings.HasSuffix(file, ".exe") {
+		info.Type = version.App
+	}
 	name := cmp.Or(engine.Name, file)
 	err = errors.Join(
 		info.Set(version.LangDefault, version.ProductName, name),
@@ -43,5 +48,23 @@ func withVersionResource(image []byte, file string, engine host.Info) ([]byte, e
 	if err := errors.Join(err, resources.WriteToEXE(&out, bytes.NewReader(image))); err != nil {
 		return nil, fmt.Errorf("adding a version resource to %s: %w", file, err)
 	}
-	return out.Bytes(), nil
+	return withSymbolsOf(image, out.Bytes()), nil
+}
+
+// withSymbolsOf puts back the symbol table, which lies after the last section, and
+// which winres drops or moves. The names of the debug sections are in there too.
+func withSymbolsOf(original, changed []byte) []byte {
+	const headerAt, symbolsAt, checksumAt = 0x3c, 12, 88
+	header := binary.LittleEndian.Uint32(original[headerAt:])
+	start := binary.LittleEndian.Uint32(original[header+symbolsAt:])
+	if start == 0 {
+		return changed
+	}
+	symbols := original[start:]
+	if !bytes.HasSuffix(changed, symbols) {
+		changed = append(changed, symbols...)
+	}
+	binary.LittleEndian.PutUint32(changed[header+symbolsAt:], uint32(len(changed)-len(symbols)))
+	binary.LittleEndian.PutUint32(changed[header+checksumAt:], 0) // which means none
+	return changed
 }

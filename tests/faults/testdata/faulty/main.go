@@ -34,8 +34,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"math/bits"
 	"os"
 	"os/exec"
+	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
@@ -77,6 +81,24 @@ func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, err
 	case "slow stop":
 		<-ctx.Done()
 		time.Sleep(100 * time.Millisecond)
+	case "deadlock":
+		deadlock()
+	case "recurse":
+		debug.SetMaxStack(1 << 20)
+		recurse(0)
+	case "exhaust":
+		for {
+			kept = append(kept, make([]byte, math.MaxInt>>(bits.UintSize/64*16+1)))
+		}
+	case "nil":
+		*nowhere = 1
+	case "spin":
+		spin()
+	case "hoard":
+		hoard()
+	case "report affinity":
+		status, _ := os.ReadFile("/proc/thread-self/status")
+		return pass, errors.New(string(status))
 	case "abort":
 		C.abort()
 	case "exit 0":
@@ -112,6 +134,32 @@ func (e *engine) Close() error {
 	}
 	return nil
 }
+
+var (
+	kept    [][]byte
+	nowhere *int
+	sum     int
+)
+
+func deadlock() {
+	var first, second sync.Mutex
+	first.Lock()
+	second.Lock()
+	go func() { first.Lock() }()
+	second.Lock()
+}
+
+func recurse(depth int) int { return recurse(depth+1) + 1 }
+
+//go:noinline
+func spin() {
+	for i := range 1 << 29 {
+		sum += i
+	}
+}
+
+//go:noinline
+func hoard() { kept = append(kept, make([]byte, 16<<20)) }
 
 func hang() { time.Sleep(time.Hour) }
 

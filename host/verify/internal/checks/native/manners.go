@@ -60,8 +60,7 @@ func (p *process) mannersChecks() []checks.Check {
 		Description: "memory levels off as instances and jobs come and go",
 		Advice:      "Free what a job holds when the next begins, and what an instance holds once it is closed.",
 		Run: func(t *checks.T) {
-			// A collected heap grows just like a leak until it has doubled.
-			levelsOff(t, "KiB of memory", 64, func(start int) int { return max(2*start, 256<<10) }, func() (int, error) {
+			levelsOff(t, "KiB of memory", memoryTrend(), func() (int, error) {
 				debug.FreeOSMemory() // the verifier's own
 				bytes, err := memoryInUse()
 				return int(bytes >> 10), err
@@ -71,7 +70,7 @@ func (p *process) mannersChecks() []checks.Check {
 		Name:        "manners/handles",
 		Description: "open files and other system handles level off as instances and jobs come and go",
 		Advice:      "Close every file, pipe, event and thread handle of a job or an instance.",
-		Run:         func(t *checks.T) { levelsOff(t, "handles", 2, func(int) int { return 100 }, handlesInUse) },
+		Run:         func(t *checks.T) { levelsOff(t, "handles", handleTrend(), handlesInUse) },
 	}, {
 		Name:        "manners/threads",
 		Description: "threads that were only offered leave none of the library's own behind",
@@ -106,9 +105,8 @@ func threadsLeft(t *checks.T) {
 	}
 }
 
-// levelsOff works the engine until a resource has set no new record, beyond
-// noise, for two rounds. It is a leak if it grows by more than is tolerated.
-func levelsOff(t *checks.T, unit string, noise int, tolerated func(start int) int, measure func() (int, error)) {
+// levelsOff works the engine until the trend of a resource is clear.
+func levelsOff(t *checks.T, unit string, trend *trend, measure func() (int, error)) {
 	jobs := 0
 	round := func() int {
 		jobs += t.Churn()
@@ -118,18 +116,19 @@ func levelsOff(t *checks.T, unit string, noise int, tolerated func(start int) in
 		}
 		return n
 	}
-	start, began := round(), time.Now()
-	for record, level := start, 0; level < 2; {
+	trend.start = round()
+	trend.record = trend.start
+	for began := time.Now(); ; {
 		now := round()
-		if level++; now <= record+noise {
-			continue
-		}
-		record, level = now, 0
 		const message = "expected it to level off, got %d and then %d %s, still growing after %d jobs"
-		if now-start > tolerated(start) {
-			t.Failf(message, start, now, unit, jobs)
-		} else if time.Since(began) > t.Limit/2 && jobs > 100 {
-			t.Warnf(message, start, now, unit, jobs)
+		switch outcome, decided := trend.next(now, time.Since(began) > t.Limit/2 && jobs > 100); {
+		case !decided:
+		case outcome == checks.Fail:
+			t.Failf(message, trend.start, now, unit, jobs)
+		case outcome == checks.Warn:
+			t.Warnf(message, trend.start, now, unit, jobs)
+		default:
+			return
 		}
 	}
 }

@@ -1,3 +1,5 @@
+//go:build !windows
+
 package gtpengine
 
 import (
@@ -16,7 +18,7 @@ func decodeLegacy(data []byte) string { return string(data) }
 // startFamily starts a child that dies with this process. The function that it
 // returns kills the child and its descendants.
 func startFamily(cmd *exec.Cmd) (kill func(), err error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	cmd.SysProcAttr = familyAttributes()
 	return func() {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // fails if all are gone
 		_ = cmd.Process.Kill()                              // in case it left its group

@@ -1,3 +1,5 @@
+//go:build !gke_program
+
 package loader
 
 import (

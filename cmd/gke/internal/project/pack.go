@@ -1,0 +1,110 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gkekit/gkekit/host/verify"
+	"github.com/gkekit/gkekit/internal/release"
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+const howTo = `%[1]s
+
+To play against it, add %[2]s to your board as a GTP engine.
+It needs no arguments. Keep the files of this folder together.
+
+  Sabaki   Engines, Manage Engines, Add. Give it a name, and %[2]s as the path.
+  GoGui    Program, New Program. Give the full path of %[2]s as the command.
+  Lizzie   In the engine settings, give the full path of %[2]s as the command.
+
+"%[2]s --help" lists its flags and options, such as --time 5s.
+%[3]s
+To set options where a board has no place for them, or to get a log for the author,
+write %[4]s.ini into this folder:
+
+  [options]
+  log_file = %[4]s.log
+
+LICENSES.txt has the licences of all that is in it, and SHA256SUMS the checksums.
+`
+
+// Pack returns a product's archive, once it has been unpacked and verified. It
+// adds to the product's notes what it could not try.
+func (p Plan) Pack(ctx context.Context, product *Product, version string, verifier *verify.Verifier) (release.File, error) {
+	if product.NoProgram != nil {
+		return release.File{}, product.NoProgram
+	}
+	licenses, unlicensed, err := release.Licenses(p.Target, product.packages)
+	if err != nil {
+		return release.File{}, err
+	}
+	for _, name := range unlicensed {
+		product.Notes = append(product.Notes, "holds "+name+", which has no LICENSE file")
+	}
+	library := ""
+	if p.Target.HasLibrary() {
+		library = fmt.Sprintf("\n%s is the same engine as a library, for programs that load gke engines.\n", p.Target.Library(p.Name))
+	}
+	title := fmt.Sprintf("%s %s for %v, a Go (baduk) engine", cmp.Or(product.Info.Name, p.Name), version, p.Target)
+	text := fmt.Sprintf(howTo, title, p.Target.Program(p.Name), library, p.Name)
+	if p.Target.OS == "windows" {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	files := slices.Concat(product.Binaries, product.Listed, []release.File{{Name: "LICENSES.txt", Data: licenses}})
+	if !slices.ContainsFunc(files, func(f release.File) bool { return strings.EqualFold(f.Name, "README.txt") }) {
+		files = append(files, release.File{Name: "README.txt", Data: []byte(text)})
+	}
+
+	return release.Pack(p.Name, version, p.Target, files, func(dir string) error {
+		if p.Target.HasLibrary() {
+			if err := verifyLibrary(ctx, verifier, filepath.Join(dir, p.Target.Library(p.Name))); err != nil {
+				return err
+			}
+		}
+		err := tryProgram(ctx, p.Target, filepath.Join(dir, p.Target.Program(p.Name)))
+		if errors.Is(err, toolchain.ErrCannotRun) {
+			product.Notes = append(product.Notes, "was compiled and not run: "+err.Error())
+			return nil
+		}
+		return err
+	})
+}
+
+func verifyLibrary(ctx context.Context, verifier *verify.Verifier, path string) error {
+	var failures []error
+	err := verifier.Library(ctx, path, func(r verify.Result) {
+		if r.Outcome.Bad() {
+			failures = append(failures, fmt.Errorf("%s fails the check %s: %s\n%s", filepath.Base(path), r.Check, r.Detail, r.Advice))
+		}
+	})
+	if len(failures) > 0 && strings.Contains(failures[0].Error(), "could not start") {
+		failures = append(failures, fmt.Errorf("a file that the engine needs belongs in %s", listFile))
+	}
+	return cmp.Or(err, errors.Join(failures...))
+}
+
+var aMove = regexp.MustCompile(`(?i)(^|\n)=1 ([a-z]\d+|pass|resign)\s`)
+
+// tryProgram asks for a move as a board would, from another folder.
+func tryProgram(ctx context.Context, target toolchain.Target, path string) error {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	defer cancel()
+	cmd, err := toolchain.Command(ctx, target, path, "--time", "1s")
+	if err != nil {
+		return err
+	}
+	cmd.Dir, cmd.Stdin = filepath.Dir(filepath.Dir(path)), strings.NewReader("1 genmove b\nquit\n")
+	cmd.WaitDelay = 200 * time.Millisecond // Wine's services keep the pipe open
+	if output, err := cmd.CombinedOutput(); !aMove.Match(output) {
+		return errors.Join(fmt.Errorf("%s gives no move: %.2000s", filepath.Base(path), output), err)
+	}
+	return nil
+}

@@ -1,0 +1,148 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/version"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+// programTag gives package shim a form that needs no C.
+const programTag = "gke_program"
+
+const programMain = `package main
+
+import (
+	gkekitShim "` + module + `/gkeabi/shim"
+	gkekitProgram "` + module + `/host/program"
+)
+
+func main() { gkekitProgram.Main(gkekitShim.Registered()) }
+`
+
+// asProgram turns the build of a library into that of its GTP program. It changes
+// nothing in the project: go is shown other files, which lie in scratch.
+func asProgram(ctx context.Context, b toolchain.Build, scratch string) (toolchain.Build, error) {
+	overlay, err := writeOverlay(filepath.Join(b.Dir, b.Package), scratch)
+	if err != nil {
+		return b, err
+	}
+	work, err := writeWorkspace(ctx, b.Dir, scratch)
+	b.Flags = append(slices.Clone(b.Flags), "-tags="+programTag, "-overlay="+overlay)
+	if work != "" {
+		b.Flags, b.Env = append(b.Flags, "-mod=readonly"), append(slices.Clone(b.Env), "GOWORK="+work)
+	}
+	return b, err
+}
+
+var cgoWord = regexp.MustCompile(`\bcgo\b`)
+
+// writeOverlay gives the main package in dir a new main function, and lets its
+// files count without cgo.
+func writeOverlay(dir, scratch string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return "", err
+	}
+	sources := map[string]string{"gkekit_main.go": programMain}
+	for _, entry := range slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !isGoFile(e) }) {
+		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		if err != nil {
+			return "", err
+		}
+		text := string(data)
+		if file, err := parser.ParseFile(token.NewFileSet(), "", data, parser.SkipObjectResolution); err == nil { // else go tells
+			for _, decl := range file.Decls {
+				if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && f.Name.Name == "main" {
+					text = text[:f.Name.Pos()-file.FileStart] + "gkekitUnusedMain" + text[f.Name.End()-file.FileStart:]
+					break
+				}
+			}
+		}
+		sources[entry.Name()] = regexp.MustCompile(`(?m)^\x{feff}?//go:build .*`).ReplaceAllStringFunc(text, func(line string) string {
+			return cgoWord.ReplaceAllString(line, programTag)
+		})
+	}
+
+	replace := map[string]string{}
+	for name, text := range sources {
+		replace[filepath.Join(dir, name)] = filepath.Join(scratch, name)
+		if err := os.WriteFile(filepath.Join(scratch, name), []byte(text), 0o666); err != nil {
+			return "", err
+		}
+	}
+	overlay := filepath.Join(scratch, "overlay.json")
+	text, err := json.Marshal(map[string]any{"Replace": replace})
+	return overlay, cmp.Or(err, os.WriteFile(overlay, text, 0o666))
+}
+
+// writeWorkspace makes the kit a main module beside the project's, so that its
+// go.mod and go.sum serve for what the GTP server imports. A project whose kit is
+// too old to make programs gets this gke's. In the kit itself it returns "".
+func writeWorkspace(ctx context.Context, dir, scratch string) (string, error) {
+	list := func(args ...string) string {
+		cmd := exec.CommandContext(ctx, "go", args...)
+		cmd.Dir = dir
+		out, _ := cmd.Output() // go build tells of errors
+		return strings.TrimSpace(string(out))
+	}
+	kit := list("list", "-m", "-f", "{{.Dir}}", module)
+	if kit == "" || !exists(filepath.Join(kit, "host", "program")) {
+		var err error
+		if kit, err = toolchain.Cached(ctx, filepath.Join("kits", toolchain.KitID()), toolchain.WriteKit); err != nil {
+			return "", err
+		}
+	}
+	text, language := fmt.Sprintf("use %q\n", kit), goVersion
+	for line := range strings.Lines(list("list", "-m", "-f", "{{.Path}}\t{{.GoVersion}}\t{{.Dir}}")) {
+		m := strings.SplitN(strings.TrimSpace(line), "\t", 3)
+		switch {
+		case len(m) < 3:
+		case m[0] != module:
+			text += fmt.Sprintf("use %q\n", m[2])
+			language = slices.MaxFunc([]string{language, m[1]}, func(a, b string) int { return version.Compare("go"+a, "go"+b) })
+		case m[2] == kit:
+			return "", nil
+		}
+	}
+	if theirs := workspace(ctx, dir); theirs != "" {
+		text += replacements(list("work", "edit", "-json"), filepath.Dir(theirs))
+	}
+	work := filepath.Join(scratch, "go.work")
+	return work, os.WriteFile(work, []byte("go "+language+"\n"+text), 0o666)
+}
+
+// replacements carries over the replace lines of the user's own go.work in dir.
+func replacements(described, dir string) (text string) {
+	var work struct {
+		Replace []struct {
+			Old, New struct{ Path, Version string }
+		}
+	}
+	_ = json.Unmarshal([]byte(described), &work) // go build tells of errors
+	for _, r := range work.Replace {
+		if r.New.Version == "" && !filepath.IsAbs(r.New.Path) {
+			r.New.Path = filepath.Join(dir, r.New.Path)
+		}
+		if r.Old.Path != module {
+			text += fmt.Sprintf("replace %s %s => %q %s\n", r.Old.Path, r.Old.Version, r.New.Path, r.New.Version)
+		}
+	}
+	return text
+}

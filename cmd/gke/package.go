@@ -1,0 +1,90 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkekit/gkekit/cmd/gke/internal/project"
+	"github.com/gkekit/gkekit/host/verify"
+	"github.com/gkekit/gkekit/internal/release"
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+func init() { register(newPackageCommand) }
+
+func newPackageCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "package [DIR] [-- GO BUILD FLAGS]",
+		Short: "Build an engine, and pack a verified archive for each target",
+		Long: `Build the engine in DIR, and write an archive for each target into
+DIR/dist/release/. It holds the library, the GTP program, the files that
+DIR/package.txt lists, licences, a short text for players, and checksums.
+
+Each archive is first unpacked in another folder, where its library must pass
+gke verify and its program must play a move. The same source and tools give the
+same bytes.`,
+		Example: `  gke package
+  gke package --version 1.2.0 --target windows-amd64,darwin-arm64`,
+		ValidArgsFunction: completeFolders,
+	}
+	flags := addBuildFlags(cmd, "release/")
+	pattern := cmd.Flags().String("run", "", "run only the verifier's checks whose names match this regular expression")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		checks, err := regexp.Compile(*pattern)
+		if err != nil {
+			return usageErrorf("--run: %w", err)
+		}
+		plans, out, err := flags.plans(cmd, args)
+		if err != nil {
+			return err
+		}
+		products, version, err := makeWithVersion(cmd, plans)
+		if err != nil {
+			return err
+		}
+		// One at a time, since some checks are timed, and all before any is written.
+		verifier, dir := &verify.Verifier{Run: checks}, filepath.Join(out, "release")
+		var archives []release.File
+		for _, plan := range plans {
+			cmd.PrintErrf("verifying %v\n", plan.Target)
+			archive, err := plan.Pack(cmd.Context(), products[plan.Target], version, verifier)
+			if err != nil {
+				return cmp.Or(cmd.Context().Err(), err)
+			}
+			archives = append(archives, archive)
+		}
+		if err := release.Write(dir, archives...); err != nil {
+			return err
+		}
+		for i, archive := range archives {
+			fmt.Fprintf(cmd.OutOrStdout(), "%s  %.1f MB\n", filepath.Join(dir, archive.Name), float64(len(archive.Data))/1e6)
+			printNotes(cmd, archive.Name, products[plans[i].Target].Notes)
+		}
+		return nil
+	}
+	return cmd
+}
+
+// makeWithVersion also returns the version for the archives' names. Only a library
+// can be asked for it, so if no plan has one, this machine's is built too.
+func makeWithVersion(cmd *cobra.Command, plans []project.Plan) (products map[toolchain.Target]*project.Product, version string, err error) {
+	if plans[0].Version == "" && !slices.ContainsFunc(plans, func(p project.Plan) bool { return p.Target.HasLibrary() }) {
+		if !toolchain.Native().HasLibrary() {
+			return nil, "", usageErrorf("name the release with --version")
+		}
+		native := plans[0]
+		native.Target, native.NoProgram = toolchain.Native(), true
+		plans = append(slices.Clone(plans), native)
+	}
+	products = map[toolchain.Target]*project.Product{}
+	err = makeAll(cmd, plans, func(plan project.Plan, product *project.Product) error {
+		products[plan.Target], version = product, cmp.Or(version, product.Info.Version)
+		return nil
+	})
+	return products, regexp.MustCompile(`[^0-9A-Za-z.+_-]+`).ReplaceAllString(cmp.Or(version, "0"), "_"), err
+}

@@ -1,0 +1,8 @@
+//go:build !linux && !windows
+
+package gtpengine
+
+import "syscall"
+
+// Here a child learns of this process's end only from its input.
+func familyAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
