@@ -1,6 +1,7 @@
 package gkeabi_test
 
 import (
+	"sync"
 	"testing"
 	"time"
 
@@ -58,4 +59,22 @@ func TestFinishedNeedsBothSigns(t *testing.T) {
 	assert.False(t, gkeabi.Report{Range: level}.Finished())
 	assert.False(t, gkeabi.Report{Range: level, BestMoves: make([]gkeabi.Candidate, 1)}.Finished())
 	assert.False(t, gkeabi.Report{Range: &gkeabi.Range{High: 1}, BestMoves: []gkeabi.Candidate{}}.Finished())
+}
+
+func TestAJobForATest(t *testing.T) {
+	d := gkeabi.Descriptor{MaxThreads: 3, Options: []gkeabi.Option{gkeabi.IntOption("level", 7, 1, 9, "")}}
+	job := d.NewJob(gkeabi.Request{Threads: 8, Position: goban.Position{Size: goban.Square(5)}.With(goban.Black.Play(goban.Point{}))})
+	assert.Equal(t, 7, job.Options.Int("level"))
+	assert.PanicsWithValue(t, `the option "levle" is not declared; the descriptor has level, log_file`, func() { job.Options.Int("levle") })
+	assert.Equal(t, goban.Black, job.Board().At(goban.Point{}))
+
+	var together sync.WaitGroup
+	together.Add(3)
+	seen := make([]bool, 3)
+	job.Parallel(func(worker int) {
+		seen[worker] = true
+		together.Done()
+		together.Wait()
+	})
+	assert.Equal(t, []bool{true, true, true}, seen)
 }

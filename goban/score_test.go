@@ -51,3 +51,50 @@ func TestFormatScore(t *testing.T) {
 		assert.Equal(t, want, goban.FormatScore(score))
 	}
 }
+
+func count(t *testing.T, rules goban.Rules, handicap int, text string) goban.Count {
+	p, dead := diagram(rules, text)
+	p.Handicap = handicap
+	b, err := goban.NewBoard(p)
+	require.NoError(t, err)
+	return b.Count(dead)
+}
+
+func TestHandicapBonus(t *testing.T) {
+	const text = ".X.O. .X.O."
+	for name, bonus := range map[string]float64{"japanese": 0, "chinese": 4, "aga": 3, "bga": 3, "nz": 0, "ing": 0, "tromp-taylor": 0} {
+		rules, err := goban.ParseRules(name)
+		require.NoError(t, err)
+		assert.Equal(t, -bonus, count(t, rules, 4, text).Score, name)
+		assert.Zero(t, count(t, rules, 1, text).Score, name)
+	}
+}
+
+func TestTrompTaylorTakesNoStonesOff(t *testing.T) {
+	c := count(t, goban.TrompTaylor, 0, ".oX.O. ..X.O.")
+	assert.Empty(t, c.Dead)
+	assert.Equal(t, 2.0-5, c.Score)
+}
+
+func TestSeki(t *testing.T) {
+	for name, c := range map[string]struct {
+		board     string
+		stones    int // in seki
+		territory float64
+	}{
+		"no eyes":            {".XXX.OX.X. OOOOOOXXXX XXXXXXX.X.", 10, 4},
+		"an eye each":        {".X.O.OX.X. XXXOOOXXXX OOOXXXX.X. ..OX..XXXX ..OX..X.X. ..OXXXXXXX ..OOOOOOOO", 9, 10 - 8},
+		"a dame left open":   {".X.O.OX.X. XXXOOOXXXX .OOXXXX.X. OOOX..XXXX ..OX..X.X. ..OXXXXXXX ..OOOOOOOO ..OOOOOOOO", 9, 10 - 8},
+		"three in a row":     {"...XO.O XXXXOOO OOOOO.O", 0, 3 - 2},
+		"a living neighbour": {"..XO.O XXXOOO OOOO.O", 0, 2 - 2},
+		"an open board":      {".X..... X...... ....... ......O .....O.", 0, 0},
+	} {
+		got := count(t, goban.Japanese, 0, c.board)
+		assert.Len(t, got.Seki, c.stones, name)
+		assert.Equal(t, c.territory, got.Score, name)
+	}
+
+	const eyes = ".X.O.OX.X. XXXOOOXXXX OOOXXXX.X. ..OX..XXXX ..OX..X.X. ..OXXXXXXX ..OOOOOOOO"
+	assert.Equal(t, goban.Empty, count(t, goban.Japanese, 0, eyes).Territory[0])
+	assert.Equal(t, black, count(t, goban.Chinese, 0, eyes).Territory[0], "by area, a seki's eye counts")
+}

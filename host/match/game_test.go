@@ -3,6 +3,7 @@ package match
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -51,6 +52,7 @@ func TestEachFaultIsCountedApart(t *testing.T) {
 			return gkeabi.Report{Move: goban.Empty.Play(job.Position.Moves[0].Point)}, nil
 		}).player(), EndIllegalMove, "B+F", "is on a stone"},
 		"off the board": {answers(goban.Empty.Play(goban.Point{X: 7})).player(), EndIllegalMove, "B+F", "off the"},
+		"wrong color":   {answers(goban.Black.Pass()).player(), EndIllegalMove, "B+F", "White is to move"},
 		"no move":       {answers(goban.Move{}).player(), EndIllegalMove, "B+F", "has none"},
 		"error": {mind(func(context.Context, *gkeabi.Job) (gkeabi.Report, error) {
 			return gkeabi.Report{}, errors.New("out of [ideas];)\\")
@@ -182,4 +184,23 @@ func openings(t *testing.T, text string) []goban.Position {
 	list, _, err := ReadOpenings(write(t, t.TempDir(), "book.sgf", text), sgf.End)
 	require.NoError(t, err)
 	return list
+}
+
+func TestOneSidesWordRemovesNoLivingStones(t *testing.T) {
+	// White has the three columns on the right, and has won.
+	const walls = "(;SZ[7]AB[ba:bg]AW[da:dg][ca:cg][ad])"
+	greedy := passes.judging(strings.Fields("A4 C1 C2 C3 C4 C5 C6 C7 D1 D2 D3 D4 D5 D6 D7")...)
+	dir, s := t.TempDir(), small(greedy, passes.player(), 1)
+	s.Size, s.Openings = goban.Square(7), openings(t, walls)
+	play(t, dir, s)
+	assert.Equal(t, "W+13.5", results(t, dir)[0].Outcome, "only A4 is dead")
+}
+
+func TestUnderTrompTaylorNobodyIsAsked(t *testing.T) {
+	dir, s := t.TempDir(), small(passes.judging("A3", "E3"), passes.judging("A3", "E3"), 1)
+	s.Rules, s.Openings = goban.TrompTaylor, openings(t, "(;SZ[5]AB[ca:ce]AW[da:de][ac])")
+	summary := play(t, dir, s)
+	r := results(t, dir)[0]
+	assert.Equal(t, []string{"W+6.5", byRules, "Tromp-Taylor"}, []string{r.Outcome, r.ScoredBy, record(t, dir, 1).Get("RU")})
+	assert.Contains(t, summary.Warnings[0], "engine A: Test does not know that these rules")
 }

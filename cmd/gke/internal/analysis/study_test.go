@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -211,4 +212,43 @@ func TestAReviewKeepsWhatItHasWhenItEndsEarly(t *testing.T) {
 		assert.ErrorContains(t, study.Run(runCtx, engine.open(t), ignore), want)
 		assert.Len(t, study.Evaluations, 2)
 	}
+}
+
+func TestAReviewSurvivesACrash(t *testing.T) {
+	var warnings []string
+	crashes := map[int]int{1: 1, 2: 99} // how often, by the number of moves
+	engine := script(func(p goban.Position) (gkeabi.Report, error) {
+		moves := len(slices.DeleteFunc(p.With().Moves, func(m goban.Move) bool { return m.Kind == goban.Setup }))
+		if crashes[moves]--; crashes[moves] >= 0 {
+			return gkeabi.Report{}, gkeabi.FailureCrash
+		}
+		return gkeabi.Report{Score: new(float64(moves))}, nil
+	})
+	player := &host.Player{
+		Open:    func(ctx context.Context) (*host.Engine, error) { return engine.open(t).Open(ctx) },
+		Retries: 1, Warn: func(message string) { warnings = append(warnings, message) },
+	}
+	study, err := New(parse(t, walls), Plan{Move: sgf.End, All: true})
+	require.NoError(t, err)
+	assert.ErrorContains(t, study.Run(t.Context(), player, ignore), "analyzing move 2")
+	var done []any
+	for _, e := range study.Evaluations {
+		done = append(done, e.number, toJSON(t, e)["loss"] != nil)
+	}
+	assert.Equal(t, []any{0, false, 1, true, 3, false, 4, true}, done, "no loss is measured across the gap")
+	assert.Len(t, warnings, 2)
+}
+
+func TestACountThatContradictsTheEngineIsNamed(t *testing.T) {
+	jobs := 0
+	study := run(t, func(p goban.Position) (gkeabi.Report, error) {
+		if jobs++; jobs == 2 { // the score job
+			board, err := goban.NewBoard(p)
+			return gkeabi.Report{Status: gkeabi.StatusMap(board, nil)}, err
+		}
+		return gkeabi.Report{WinRate: new(0.01)}, nil
+	}, "(;SZ[5]AB[da:de];B[];W[])", Plan{Move: sgf.End})
+	const doubt = "The count of B+20 contradicts the engine's own win rate of 1% for Black"
+	assert.Contains(t, study.Text(Style{}), doubt)
+	assert.Contains(t, toJSON(t, study.Last())["doubt"], doubt)
 }
