@@ -14,10 +14,7 @@ import (
 type counter struct{}
 
 func (counter) Think(_ context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
-	board, err := goban.NewBoard(job.Position)
-	if err != nil {
-		return gkeabi.Report{}, err
-	}
+	board := job.Board()
 	return gkeabi.Report{
 		Move:   job.Position.Next().Pass(),
 		Score:  new(board.Score(nil)),

@@ -2,7 +2,6 @@ package goban
 
 import (
 	"math"
-	"slices"
 	"strconv"
 )
 
@@ -58,17 +57,27 @@ type Count struct {
 // Count counts the game by its rules, given the dead stones. It finds sekis by
 // itself, also while neutral points are still open. Under Rules.CaptureDead no
 // stone is dead.
-func (b *Board) Count(dead []Point) Count {
+func (b *Board) Count(dead []Point) Count { return b.count(dead, true) }
+
+// Score returns the score of Count. By area it spares the search for sekis.
+func (b *Board) Score(dead []Point) float64 {
+	return b.count(dead, b.rules.Scoring != AreaScoring).Score
+}
+
+func (b *Board) count(dead []Point, findSeki bool) Count {
 	if b.rules.CaptureDead {
 		dead = nil
 	}
 	c := Count{Score: -b.komi - float64(b.rules.Bonus(b.handicap)), Territory: b.Territory(dead)}
-	inSeki := b.findSeki(c.Territory)
+	var inSeki [White + 1]pointSet
+	if findSeki {
+		inSeki = b.findSeki(c.Territory)
+	}
 	byArea := b.rules.Scoring == AreaScoring
 	if !byArea {
 		c.Score += float64(b.prisoners.ByBlack - b.prisoners.ByWhite)
 	}
-	for i, owner := range slices.Clone(c.Territory) {
+	for i, owner := range c.Territory {
 		p, stone := b.size.Point(i), b.stones[i]
 		if !byArea && owner != Empty && inSeki[owner].has(p) {
 			// Its owner must capture stones here to have them as prisoners.
@@ -92,9 +101,6 @@ func (b *Board) Count(dead []Point) Count {
 	}
 	return c
 }
-
-// Score returns the score of Count.
-func (b *Board) Score(dead []Point) float64 { return b.Count(dead).Score }
 
 // FormatScore writes a score from Black's side as "B+11.5", "W+3" or "0",
 // with at most two decimals.

@@ -16,7 +16,6 @@ import (
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/gkeabi/shim"
-	"github.com/gkekit/gkekit/goban"
 )
 
 func init() { shim.Register(gkeabi.Descriptor{Name: "Minimal", New: newEngine}) }
@@ -27,10 +26,7 @@ type engine struct{}
 func newEngine(gkeabi.Env) (gkeabi.Engine, error) { return engine{}, nil }
 
 func (engine) Think(_ context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
-	board, err := goban.NewBoard(job.Position)
-	if err != nil {
-		return gkeabi.Report{}, err
-	}
+	board := job.Board()
 	player := job.Position.Next()
 	for p := range board.Size().Points() {
 		if move := player.Play(p); board.Legal(move) && !board.IsEye(player, p) {

@@ -1,8 +1,9 @@
 //go:build peers
 
-// Counts has KataGo play games to the end under each rule set, and compares its
-// final_score with goban's count of the same dead stones. It writes the games as
-// SGF, with KataGo's score in RE and its dead stones in MA:
+// Counts has KataGo play games under each rule set. At two passes, goban counts
+// the stones that KataGo calls dead. KataGo's own score there is an estimate, so
+// it then plays on until nothing is left to agree on, and counts exactly. The
+// games are written as SGF, with that count in RE and the dead stones in MA:
 //
 //	go run -tags peers ./tests/peers/counts -katago PROGRAM -model FILE -games 200 > games.sgf
 package main
@@ -30,7 +31,7 @@ logToStderr = false
 rules = japanese
 allowResignation = false
 resignThreshold = -0.9
-maxVisits = 6
+maxVisits = 3
 numSearchThreads = 1
 ponderingEnabled = false
 searchRandSeed = 1
@@ -141,6 +142,30 @@ func (k *katago) play(number, games int) *goban.Game {
 	return game
 }
 
+// playOut returns KataGo's count after it has captured what it can: under
+// territory scoring, in its two phases of cleanup.
+func (k *katago) playOut(game *goban.Game) float64 {
+	position, turn, phases := game.Position(), game.Next(), 2
+	if position.Rules.Scoring == goban.AreaScoring && !position.Rules.CaptureDead {
+		k.ask("undo")
+		k.ask("undo")
+		k.ask("kata-set-rule friendlyPassOk false")
+		phases = 1
+	} else if position.Rules.CaptureDead {
+		phases = 0
+	}
+	for range phases {
+		for passes := 0; passes < 2 && k.err == nil; turn = turn.Opponent() {
+			if passes++; k.ask("genmove %s", turn.Letter()) != "pass" {
+				passes = 0
+			}
+		}
+	}
+	score, err := gtp.ParseScore(k.ask("final_score"))
+	k.err = errors.Join(k.err, err)
+	return score
+}
+
 func (k *katago) compare(number int, game *goban.Game) {
 	record, size := sgf.New(game.Position()), game.Board().Size()
 	var dead []goban.Point
@@ -149,7 +174,7 @@ func (k *katago) compare(number int, game *goban.Game) {
 		dead = append(dead, point)
 		record.Last().Add("MA", sgf.FormatPoint(point))
 	}
-	theirs, _ := gtp.ParseScore(k.ask("final_score"))
+	theirs := k.playOut(game)
 	record.Set("GN", fmt.Sprint(number))
 	record.Set("RE", goban.FormatScore(theirs))
 	os.Stdout.Write(sgf.Marshal(record))
