@@ -103,3 +103,13 @@ func jobError(report *wire.Report) error {
 	}
 	return kind.Wrap(fmt.Errorf("%w: %s", ErrFailed, report.Text))
 }
+
+// Option returns the option of a name.
+func (i Info) Option(name string) (gkeabi.Option, error) {
+	for _, o := range i.Options {
+		if o.Name == name {
+			return o, nil
+		}
+	}
+	return gkeabi.Option{}, fmt.Errorf("%s has no option %.60q", i.Name, name)
+}

@@ -61,7 +61,7 @@ func (p *Player) Prepare(ctx context.Context) error {
 	return err
 }
 
-// Info describes the engine as it was last prepared.
+// Info describes the engine as it was last opened or prepared.
 func (p *Player) Info() Info {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -81,27 +81,33 @@ func (p *Player) Close() error {
 }
 
 // SetOption sets an option now, and on each engine that is opened later.
-func (p *Player) SetOption(ctx context.Context, name, value string) error {
-	engine, err := p.ready(ctx)
-	if err == nil {
-		err = engine.SetOption(name, value)
+func (p *Player) SetOption(name, value string) error {
+	if engine := p.current(); engine != nil {
+		if err := p.dropIfLost(engine.SetOption(name, value)); err != nil && !Lost(err) {
+			return err
+		}
 	}
-	if err == nil {
-		options := map[string]string{} // the caller's may be shared
-		maps.Copy(options, p.Options)
-		options[name], p.Options = value, options
-	}
-	return p.dropIfLost(err)
+	options := map[string]string{} // the caller's may be shared
+	maps.Copy(options, p.Options)
+	options[name], p.Options = value, options
+	return nil
 }
 
-// Option returns an option's value.
-func (p *Player) Option(ctx context.Context, name string) (string, error) {
-	engine, err := p.ready(ctx)
-	if err != nil {
-		return "", err
+// Option returns an option's value, after Prepare has been called.
+func (p *Player) Option(name string) (string, error) {
+	if engine := p.current(); engine != nil {
+		value, err := engine.Option(name)
+		return value, p.dropIfLost(err)
+	} else if value, set := p.Options[name]; set {
+		return value, nil
 	}
-	value, err := engine.Option(name)
-	return value, p.dropIfLost(err)
+	return "", ErrClosed
+}
+
+func (p *Player) current() *Engine {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.engine
 }
 
 // ready returns an engine that has been prepared.
@@ -118,7 +124,7 @@ func (p *Player) ready(ctx context.Context) (*Engine, error) {
 			return nil, tag(err, ErrStart)
 		}
 		p.mu.Lock()
-		p.engine = engine
+		p.engine, p.info = engine, engine.Info()
 		p.mu.Unlock()
 	}
 	if err := p.dropIfLost(p.prepare(ctx, engine)); err != nil {

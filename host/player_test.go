@@ -85,7 +85,7 @@ func TestALostEngineComesBackWithItsOptions(t *testing.T) {
 		}
 		return gkeabi.Report{Move: goban.Empty.Pass()}, nil
 	})
-	require.NoError(t, p.SetOption(t.Context(), "level", "5"))
+	require.NoError(t, p.SetOption("level", "5"))
 	_, err := p.Move(t.Context(), walled(t, goban.Japanese, 0), nil, nil)
 	assert.ErrorIs(t, err, host.ErrCrashed)
 	p.Retries = 1

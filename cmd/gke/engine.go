@@ -7,13 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gkekit/gkekit/cmd/gke/internal/registry"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/gnulink/gtpengine"
 	"github.com/gkekit/gkekit/host"
 )
 
 // gtpPrefix marks an ENGINE that is a GTP program's command line.
-const gtpPrefix = "gtp:"
+const gtpPrefix = registry.GTPPrefix
 
 // noPin is the flag --no-pin, which every command that runs an engine takes.
 var noPin bool
@@ -55,6 +56,9 @@ func warner(cmd *cobra.Command) func(string) {
 // loadEngine opens an ENGINE argument and sets its options. It runs none of the
 // engine's code.
 func loadEngine(ctx context.Context, name string, options engineOptions, hosting ...host.Option) (engine *host.Engine, err error) {
+	if name, options, err = resolveEngine(name, options); err != nil {
+		return nil, err
+	}
 	if noPin {
 		hosting = append(hosting, host.WithoutPinning())
 	}

@@ -19,13 +19,19 @@ type requestFlags struct {
 }
 
 func addRequestFlags(cmd *cobra.Command) *requestFlags {
+	f := addLimitFlags(cmd)
+	cmd.Flags().Var(&f.rules, "rules", "japanese, chinese, aga, nz or tromp-taylor")
+	completeWords(cmd, "rules", "japanese", "chinese", "aga", "nz", "tromp-taylor")
+	return f
+}
+
+// addLimitFlags is addRequestFlags for a command whose input has the rules.
+func addLimitFlags(cmd *cobra.Command) *requestFlags {
 	f, flags := new(requestFlags), cmd.Flags()
 	flags.IntVar(&f.threads, "threads", 0, "threads to offer the engine (default: one for each CPU)")
 	flags.DurationVar(&f.time, "time", 0, "time for each position, such as 500ms or 2s (default: the engine's own)")
 	flags.Int64Var(&f.nodes, "nodes", 0, "nodes or playouts for each position")
 	flags.Uint32Var(&f.seed, "seed", 0, "seed of the random choices")
-	flags.Var(&f.rules, "rules", "japanese, chinese, aga, nz or tromp-taylor")
-	completeWords(cmd, "rules", "japanese", "chinese", "aga", "nz", "tromp-taylor")
 	return f
 }
 

@@ -40,7 +40,8 @@ If the engine dies, that command fails, and the next starts it again.`,
 		config.Open = func() (*host.Engine, error) { return loadEngine(cmd.Context(), args[0], *options) }
 		config.Warn = warner(cmd)
 		config.Rules, config.Limits, config.Threads = flags.rules.or(goban.Japanese), request.Limits, request.Threads
-		if cmd.Flags().Changed("seed") || strings.HasPrefix(args[0], gtpPrefix) { // a program varies its own games
+		engine, _, _ := resolveEngine(args[0], nil)
+		if cmd.Flags().Changed("seed") || strings.HasPrefix(engine, gtpPrefix) { // a program varies its own games
 			config.Seed = &request.Seed
 		}
 		return gtpserver.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), config)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/internal/reportjson"
 	"github.com/gkekit/gkekit/toolchain"
 )
 
@@ -18,28 +19,18 @@ func init() { register(newInfoCommand) }
 
 // engineInfo is what gke info prints.
 type engineInfo struct {
-	Engine       string           `json:"engine"`
-	Name         string           `json:"name"`
-	Version      string           `json:"version"`
-	Author       string           `json:"author"`
-	Architecture string           `json:"architecture"`
-	Revision     int              `json:"abi_revision"`
-	MinSize      int              `json:"min_size"`
-	MaxSize      int              `json:"max_size"`
-	MaxThreads   int              `json:"max_threads"`
-	Features     []gkeabi.Feature `json:"features"`
-	Options      []optionInfo     `json:"options"`
-}
-
-type optionInfo struct {
-	Name    string   `json:"name"`
-	Type    string   `json:"type"`
-	Default string   `json:"default"`
-	Min     *float64 `json:"min,omitempty"`
-	Max     *float64 `json:"max,omitempty"`
-	Choices []string `json:"choices,omitempty"`
-	Help    string   `json:"help"`
-	accepts string
+	Engine       string              `json:"engine"`
+	Name         string              `json:"name"`
+	Version      string              `json:"version"`
+	Author       string              `json:"author"`
+	Architecture string              `json:"architecture"`
+	Revision     int                 `json:"abi_revision"`
+	MinSize      int                 `json:"min_size"`
+	MaxSize      int                 `json:"max_size"`
+	MaxThreads   int                 `json:"max_threads"`
+	Features     []gkeabi.Feature    `json:"features"`
+	Options      []reportjson.Option `json:"options"`
+	declared     []gkeabi.Option
 }
 
 func newInfoCommand() *cobra.Command {
@@ -49,22 +40,26 @@ func newInfoCommand() *cobra.Command {
 		Example: `  gke info dist/windows-386/refengine.dll
   gke info "gtp:gnugo --mode gtp" --json`,
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: completeFiles(libraryFiles),
+		ValidArgsFunction: completeEngines,
 	}
 	options, asJSON := addOptionFlag(cmd), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		engine, err := loadEngine(cmd.Context(), args[0], *options)
+		name, options, err := resolveEngine(args[0], *options)
+		if err != nil {
+			return err
+		}
+		engine, err := loadEngine(cmd.Context(), name, options)
 		if err != nil {
 			return err
 		}
 		defer engine.Close()
 		// An engine that needs an option set before it starts must still list it.
-		if err := prepare(cmd.Context(), engine); err != nil && strings.HasPrefix(args[0], gtpPrefix) {
+		if err := prepare(cmd.Context(), engine); err != nil && strings.HasPrefix(name, gtpPrefix) {
 			return err
 		} else if err != nil {
 			cmd.PrintErrf("gke: warning: %v\n", err)
 		}
-		info := describe(args[0], engine.Info())
+		info := describe(name, engine.Info())
 		if *asJSON {
 			return printJSON(cmd.OutOrStdout(), info)
 		}
@@ -77,17 +72,10 @@ func describe(name string, info host.Info) engineInfo {
 	out := engineInfo{
 		Engine: name, Name: info.Name, Version: info.Version, Author: info.Author, Architecture: "gtp",
 		Revision: info.Revision, MinSize: info.MinSize, MaxSize: info.MaxSize, MaxThreads: info.MaxThreads,
-		Features: append([]gkeabi.Feature{}, info.Features...), Options: []optionInfo{},
+		Features: append([]gkeabi.Feature{}, info.Features...), Options: reportjson.Options(info.Options, nil), declared: info.Options,
 	}
 	if file, err := toolchain.Inspect(name); err == nil {
 		out.Architecture = file.Target.String()
-	}
-	for _, o := range info.Options {
-		option := optionInfo{Name: o.Name, Type: o.Type.String(), Default: o.Default, Choices: o.Choices, Help: o.Help, accepts: o.Accepts()}
-		if o.Type == gkeabi.TypeInt || o.Type == gkeabi.TypeFloat {
-			option.Min, option.Max = &o.Min, &o.Max
-		}
-		out.Options = append(out.Options, option)
 	}
 	return out
 }
@@ -109,8 +97,8 @@ func (i engineInfo) print(w io.Writer) error {
 	fmt.Fprintf(table, "%s\n\nArchitecture\t%s, gke revision %d\n", title, i.Architecture, i.Revision)
 	fmt.Fprintf(table, "Boards\t%d to %d lines\nThreads\tup to %d\n", i.MinSize, i.MaxSize, i.MaxThreads)
 	fmt.Fprintf(table, "Features\t%s\nLacks\t%s\n\nOptions (set with -o name=value)\n", wordList(has), wordList(lacks))
-	for _, o := range i.Options {
-		fmt.Fprintf(table, "  %s\t%s; default %q\n", o.Name, o.accepts, o.Default)
+	for _, o := range i.declared {
+		fmt.Fprintf(table, "  %s\t%s; default %q\n", o.Name, o.Accepts(), o.Default)
 		if o.Help != "" {
 			fmt.Fprintf(table, "\t%s\n", o.Help)
 		}

@@ -54,8 +54,9 @@ func newRootCommand() *cobra.Command {
 		Short: "Build, verify and run Go (baduk) engines as libraries",
 		Long: `gke builds, verifies and runs Go (baduk) engines as libraries.
 
-An ENGINE is the path of a gke library (.dll or .so), or gtp:COMMAND LINE for a
-GTP program. Engines run in a child process, under Wine if need be.
+An ENGINE is the path of a gke library (.dll or .so), a name that gke engines
+lists, or gtp:COMMAND LINE for a GTP program.
+Engines run in a child process, under Wine if need be.
 
 The exit status is 0 for success, 1 if the engine or the input failed, and 2 for
 wrong usage.`,

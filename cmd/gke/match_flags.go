@@ -173,13 +173,12 @@ func (f *matchFlags) player(engine string, side sideFlags) (match.Player, error)
 
 // matchPlayer returns the player of an ENGINE argument.
 func matchPlayer(ctx context.Context, engine string, options engineOptions) match.Player {
+	if resolved, all, err := resolveEngine(engine, options); err == nil { // else opening it tells
+		engine, options = resolved, all
+	}
 	p := match.Player{
 		Open:    func(hosting ...host.Option) (*host.Engine, error) { return loadEngine(ctx, engine, nil, hosting...) },
-		Options: map[string]string{},
-	}
-	for _, option := range options {
-		name, value, _ := strings.Cut(option, "=")
-		p.Options[name] = value
+		Options: options.values(),
 	}
 	command, isProgram := strings.CutPrefix(engine, gtpPrefix)
 	if !isProgram {

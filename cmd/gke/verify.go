@@ -143,12 +143,16 @@ func (v *verifyCommand) check(cmd *cobra.Command, engine string) error {
 }
 
 func (v *verifyCommand) verify(ctx context.Context, engine string, each func(verify.Result)) error {
-	v.verifier.Options = *v.options
+	engine, options, err := resolveEngine(engine, *v.options)
+	if err != nil {
+		return err
+	}
+	v.verifier.Options = options
 	command, isGTP := strings.CutPrefix(engine, gtpPrefix)
 	if !isGTP {
 		return v.verifier.Library(ctx, engine, each)
 	}
-	v.verifier.Options = append([]string{"command=" + command}, *v.options...)
+	v.verifier.Options = append([]string{"command=" + command}, options...)
 	return v.verifier.Descriptor(ctx, engine, gtpengine.Descriptor(), each)
 }
 

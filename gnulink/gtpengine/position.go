@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/goban/gtp"
 )
 
 // show brings the program to a position with as few commands as it can.
@@ -175,19 +176,13 @@ func (p *program) handicapCommand(size goban.Size, stones []goban.Move) string {
 
 // rulesCommand returns nothing for a program that cannot be told the rules.
 func (p *program) rulesCommand(told goban.Position) string {
-	rules, byArea := told.Rules, told.Rules.Scoring == goban.AreaScoring
+	rules := told.Rules
 	switch {
 	case p.knows["kata-set-rules"]:
-		scoring, tax, bonus := "TERRITORY", "SEKI", "0"
-		if byArea {
-			scoring, tax = "AREA", "NONE"
+		if told.Handicap == 0 { // or it would find one in a diagram
+			rules.HandicapBonus = goban.NoBonus
 		}
-		if byArea && told.Handicap > 0 {
-			bonus = [...]string{"N", "N-1", "0"}[rules.HandicapBonus]
-		}
-		ko := [...]string{"SIMPLE", "POSITIONAL", "SITUATIONAL"}[rules.Ko]
-		return fmt.Sprintf(`kata-set-rules {"ko":%q,"scoring":%q,"tax":%q,"suicide":%t,"hasButton":false,"whiteHandicapBonus":%q,"friendlyPassOk":%t}`,
-			ko, scoring, tax, rules.Suicide, bonus, !rules.CaptureDead)
+		return "kata-set-rules " + gtp.FormatRules(rules)
 	case !p.knows["kgs-rules"]:
 		return ""
 	}

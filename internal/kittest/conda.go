@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -13,14 +14,14 @@ import (
 	"github.com/gkekit/gkekit/toolchain"
 )
 
-// Conda installs a package of conda-forge into the kit's cache, once, and
-// returns its prefix. The spec is as for micromamba: "dotnet-sdk=10".
+// Conda installs packages of conda-forge into the kit's cache, once, and
+// returns their prefix. The spec is as for micromamba: "python=3.10 pip".
 func Conda(t testing.TB, spec string) string {
 	t.Helper()
 	name := regexp.MustCompile(`[^\w.]+`).ReplaceAllString(spec, "-")
 	dir, err := toolchain.Cached(context.Background(), filepath.Join("conda", name), func(dir string) error {
-		output, err := exec.Command("micromamba", "create", "--yes", "--quiet", "--prefix", filepath.Join(dir, "env"),
-			"--override-channels", "--channel", "conda-forge", spec).CombinedOutput()
+		args := []string{"create", "--yes", "--quiet", "--prefix", filepath.Join(dir, "env"), "--override-channels", "--channel", "conda-forge"}
+		output, err := exec.Command("micromamba", append(args, strings.Fields(spec)...)...).CombinedOutput()
 		if err != nil {
 			return fmt.Errorf("this test needs %s, which micromamba must install: %w\n%s", spec, err, output)
 		}

@@ -1,9 +1,10 @@
 //go:build peers
 
-// Counts has KataGo play games under each rule set. At two passes, goban counts
-// the stones that KataGo calls dead. KataGo's own score there is an estimate, so
-// it then plays on until nothing is left to agree on, and counts exactly. The
-// games are written as SGF, with that count in RE and the dead stones in MA:
+// Counts has KataGo play games under each rule set, and compares its counts
+// with goban's. KataGo's score after two passes is an estimate. It counts
+// exactly only after a cleanup, in which it captures what it can, so goban
+// takes the stones that fall there for dead. The games are written as SGF, with
+// KataGo's count in RE and the dead stones in MA:
 //
 //	go run -tags peers ./tests/peers/counts -katago PROGRAM -model FILE -games 200 > games.sgf
 package main
@@ -18,6 +19,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gkekit/gkekit/goban"
@@ -48,15 +50,15 @@ var sekis = []string{
 
 func main() {
 	program, model := flag.String("katago", "katago", "the KataGo program"), flag.String("model", "", "its network")
-	games, first := flag.Int("games", 200, "how many to play"), flag.Int("first", 0, "number of the first game")
+	games, records := flag.Int("games", 200, "how many to play"), flag.String("records", "", "count the games of this SGF file instead")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(*program, *model, *first, *games); err != nil {
+	if err := run(*program, *model, *records, *games); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(program, model string, first, games int) error {
+func run(program, model, records string, games int) error {
 	dir, err := os.MkdirTemp("", "counts")
 	if err != nil {
 		return err
@@ -72,7 +74,15 @@ func run(program, model string, first, games int) error {
 		return err
 	}
 	k := &katago{in: in, out: gtp.NewReader(out)}
-	for number := first; number < first+games && k.err == nil; number++ {
+	if records != "" {
+		file, err := sgf.ReadFile(records)
+		if games, k.err = 0, err; err == nil {
+			for number, record := range file.Games {
+				k.compare(number, k.load(record))
+			}
+		}
+	}
+	for number := 0; number < games && k.err == nil; number++ {
 		k.compare(number, k.play(number, games))
 	}
 	return errors.Join(k.err, in.Close(), cmd.Wait())
@@ -97,8 +107,7 @@ func (k *katago) ask(format string, args ...any) string {
 
 // play starts a third of the games with a handicap, and a third with a seki.
 func (k *katago) play(number, games int) *goban.Game {
-	name := []string{"japanese", "chinese", "aga", "new-zealand", "tromp-taylor", "korean", "japanese"}[number%7]
-	rules, _ := goban.ParseRules(name)
+	rules, _ := goban.ParseRules([]string{"japanese", "chinese", "aga", "new-zealand", "tromp-taylor", "korean", "japanese"}[number%7])
 	// KataGo loads its network again for each size, so the sizes come in runs.
 	p := goban.Position{Size: goban.Square([]int{9, 9, 9, 9, 9, 9, 9, 9, 9, 13}[number%games*10/games]), Rules: rules, Komi: rules.DefaultKomi(0)}
 	random := rand.New(rand.NewPCG(uint64(number), 0))
@@ -110,11 +119,6 @@ func (k *katago) play(number, games int) *goban.Game {
 		}
 		p.Komi += float64(12 * (p.Handicap - 1)) // or White would never live
 	}
-	k.ask("boardsize %d", p.Size.Width)
-	k.ask("clear_board")
-	k.ask("kata-set-rules %s", name)
-	k.ask("komi %v", p.Komi)
-	var stones []string
 	if number%3 == 2 {
 		for y, row := range strings.Fields(sekis[random.IntN(len(sekis))]) {
 			for x, sign := range row {
@@ -124,12 +128,7 @@ func (k *katago) play(number, games int) *goban.Game {
 			}
 		}
 	}
-	for _, m := range p.Moves {
-		stones = append(stones, m.Color.Letter(), p.Size.Vertex(m.Point))
-	}
-	k.ask("set_position %s", strings.Join(stones, " "))
-
-	game, _ := goban.NewGame(p)
+	game := k.start(p)
 	for turn := 0; game.Position().Passes() < 2 && k.err == nil; turn++ {
 		move := game.Next().Play(goban.Point{X: 2 + random.IntN(p.Size.Width-4), Y: 4 + random.IntN(p.Size.Height-6)})
 		if turn < 2 && game.Board().Legal(move) {
@@ -142,39 +141,82 @@ func (k *katago) play(number, games int) *goban.Game {
 	return game
 }
 
-// playOut returns KataGo's count after it has captured what it can: under
-// territory scoring, in its two phases of cleanup.
-func (k *katago) playOut(game *goban.Game) float64 {
-	position, turn, phases := game.Position(), game.Next(), 2
-	if position.Rules.Scoring == goban.AreaScoring && !position.Rules.CaptureDead {
+func (k *katago) load(record *sgf.Node) *goban.Game {
+	p, err := record.Position(record.Moves())
+	k.err = errors.Join(k.err, err)
+	return k.start(p)
+}
+
+func (k *katago) start(p goban.Position) *goban.Game {
+	k.ask("boardsize %d", p.Size.Width)
+	k.ask("clear_board")
+	k.ask("kata-set-rules %s", gtp.FormatRules(p.Rules))
+	k.ask("komi %v", p.Komi)
+	var stones, moves []string
+	for _, m := range p.Moves {
+		if text := m.Color.Letter() + " " + p.Size.MoveName(m); m.Kind == goban.Setup {
+			stones = append(stones, text)
+		} else {
+			moves = append(moves, text)
+		}
+	}
+	k.ask("set_position %s", strings.Join(stones, " "))
+	for _, move := range moves {
+		k.ask("play %s", move)
+	}
+	game, err := goban.NewGame(p)
+	k.err = errors.Join(k.err, err)
+	return game
+}
+
+// phase has KataGo play until two passes.
+func (k *katago) phase(game *goban.Game) {
+	for passes := 0; passes < 2 && k.err == nil; {
+		move, _ := game.Board().Size().ParseMove(game.Next(), k.ask("genmove %s", game.Next().Letter()))
+		if passes++; move.Kind != goban.Pass {
+			passes = 0
+		}
+		k.err = errors.Join(k.err, game.Apply(move))
+	}
+}
+
+// cleanUp returns the stones that KataGo captures before it counts. Under
+// territory scoring a first phase comes before that, whose moves cost points
+// as ordinary ones do; they become part of the game.
+func (k *katago) cleanUp(game *goban.Game) (dead []goban.Point) {
+	switch rules := game.Position().Rules; {
+	case rules.CaptureDead:
+		return nil
+	case rules.Scoring == goban.AreaScoring:
 		k.ask("undo")
 		k.ask("undo")
 		k.ask("kata-set-rule friendlyPassOk false")
-		phases = 1
-	} else if position.Rules.CaptureDead {
-		phases = 0
+	default:
+		k.phase(game)
 	}
-	for range phases {
-		for passes := 0; passes < 2 && k.err == nil; turn = turn.Opponent() {
-			if passes++; k.ask("genmove %s", turn.Letter()) != "pass" {
-				passes = 0
-			}
+	cleaned, _ := goban.NewGame(game.Position())
+	k.phase(cleaned)
+	// It leaves those that lie in pass-alive territory.
+	size, left := game.Board().Size(), strings.Fields(k.ask("final_status_list dead"))
+	for p := range size.Points() {
+		if c := game.Board().At(p); c != goban.Empty && (cleaned.Board().At(p) != c || slices.Contains(left, size.Vertex(p))) {
+			dead = append(dead, p)
 		}
 	}
-	score, err := gtp.ParseScore(k.ask("final_score"))
-	k.err = errors.Join(k.err, err)
-	return score
+	return dead
 }
 
 func (k *katago) compare(number int, game *goban.Game) {
-	record, size := sgf.New(game.Position()), game.Board().Size()
-	var dead []goban.Point
-	for vertex := range strings.FieldsSeq(k.ask("final_status_list dead")) {
-		point, _ := size.ParseVertex(vertex)
-		dead = append(dead, point)
-		record.Last().Add("MA", sgf.FormatPoint(point))
+	if k.err != nil {
+		return
 	}
-	theirs := k.playOut(game)
+	dead := k.cleanUp(game)
+	theirs, err := gtp.ParseScore(k.ask("final_score"))
+	k.err = errors.Join(k.err, err)
+	record := sgf.New(game.Position())
+	for _, p := range dead {
+		record.Last().Add("MA", sgf.FormatPoint(p))
+	}
 	record.Set("GN", fmt.Sprint(number))
 	record.Set("RE", goban.FormatScore(theirs))
 	os.Stdout.Write(sgf.Marshal(record))
@@ -182,6 +224,6 @@ func (k *katago) compare(number int, game *goban.Game) {
 	log.Printf("game %d, %s, handicap %d, %d stones in seki: ours %s, KataGo's %s, difference %v", number, record.Get("RU"),
 		game.Position().Handicap, len(ours.Seki), goban.FormatScore(ours.Score), goban.FormatScore(theirs), ours.Score-theirs)
 	if ours.Score != theirs {
-		log.Printf("%vdead: %v", game.Board(), size.Vertices(dead))
+		log.Printf("%vdead: %v\n%s", game.Board(), game.Board().Size().Vertices(dead), k.ask("showboard"))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/internal/reportjson"
 )
 
 // writtenVariations is how many of the best moves become branches.
@@ -88,7 +89,7 @@ func (e *Evaluation) label(node *sgf.Node) {
 // mark adds the score and territory, where the node has none.
 func (e *Evaluation) mark(node *sgf.Node, withTerritory bool) {
 	if e.result.Score != nil && !hasAny(node, "V") {
-		node.Set("V", fmt.Sprintf("%.2f", round(*e.result.Score)))
+		node.Set("V", fmt.Sprintf("%.2f", reportjson.Round(*e.result.Score)))
 	}
 	if withTerritory {
 		node.SetTerritory(e.position.Size, e.counted.Territory)

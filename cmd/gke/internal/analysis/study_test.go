@@ -106,7 +106,7 @@ func TestJSON(t *testing.T) {
 		"best_moves": [
 			{"move": "B4", "score": 5.5, "win_rate": 0.9, "value": null, "prior": null, "lcb": null, "score_stdev": null, "visits": 600, "variation": ["pass"]},
 			{"move": "E3", "score": 0, "win_rate": 0.5, "value": null, "prior": null, "lcb": null, "score_stdev": null, "visits": 100, "variation": []}],
-		"dead": ["A5"], "seki": [], "doubt": null, "score_stdev": null,
+		"dead": ["A5"], "seki": [], "doubt": null, "stopped": false, "score_stdev": null,
 		"territory": {"B": ["A5", "B5", "A4", "B4", "A3", "B3", "A2", "B2", "A1", "B1"], "W": ["E5", "E4", "E3", "E2", "E1"]},
 		"labels": {"B2": "A"}, "remark": "A is Black's.", "nodes": 700, "lacks": []}`, string(data))
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/reportjson"
 )
 
 // printable keeps a record's or an engine's text from steering a terminal.
@@ -42,11 +43,7 @@ func known(value *float64, format func(float64) string) string {
 func (e *Evaluation) name(m goban.Move) string { return e.position.Size.MoveName(m) }
 
 func (e *Evaluation) names(moves []goban.Move) []string {
-	names := []string{}
-	for _, m := range moves {
-		names = append(names, e.name(m))
-	}
-	return names
+	return reportjson.MoveNames(moves, e.position.Size)
 }
 
 func (e *Evaluation) vertices(points []goban.Point) []string { return e.position.Size.Vertices(points) }

@@ -53,11 +53,18 @@ func featureChecks() (checks []Check) {
 			Advice:      "Report " + p.part + ", or do not claim the feature.",
 			Needs:       needs(p.feature),
 			Run: func(t *T) {
+				// On a busy machine a short job may end before the engine has anything to say.
+				check := func(r *report, kind gkeabi.Kind) {
+					if !p.kept(r) {
+						r = t.ready().ask(kind, r.position, 8*thorough)
+					}
+					t.promised(r, p.feature)
+				}
 				if analyze {
-					t.promised(t.sampled()[0], p.feature)
+					check(t.sampled()[0], gkeabi.KindAnalyze)
 				}
 				if !analyze || p.feature == gkeabi.FeatureScore {
-					t.promised(t.ready().ask(gkeabi.KindScore, t.easy(goban.Black), quick), p.feature)
+					check(t.ready().ask(gkeabi.KindScore, t.easy(goban.Black), quick), gkeabi.KindScore)
 				}
 			},
 		})

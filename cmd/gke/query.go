@@ -1,0 +1,44 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/gkekit/gkekit/host/query"
+)
+
+func init() { register(newQueryCommand) }
+
+func newQueryCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "query ENGINE",
+		Short: "Serve an engine over KataGo's JSON analysis protocol, to KaTrain and review tools",
+		Long: `Serve an engine over KataGo's JSON analysis protocol: a query on each line of
+standard input, and a reply on each line of standard output.
+
+Give this command line to KaTrain as its custom engine. The limits are for
+queries that name none. If the engine dies, one query fails.`,
+		Example: `  echo '{"id":"a","moves":[["B","E5"]],"rules":"japanese","boardXSize":9,"boardYSize":9,"maxVisits":500}' |
+    gke query refengine`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeEngines,
+	}
+	var config query.Config
+	options, flags := addOptionFlag(cmd), addLimitFlags(cmd)
+	cmd.Flags().IntVar(&config.Jobs, "jobs", 2, "positions to search at once, each with an engine of its own")
+	side := cmd.Flags().String("winrates", "black", "whose `side` the numbers are from: black, white or sidetomove")
+	completeWords(cmd, "winrates", "black", "white", "sidetomove")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if config.Request, err = flags.request(); err != nil {
+			return err
+		}
+		if config.Side, err = query.ParseSide(*side); err != nil {
+			return usageErrorf("--winrates %w", err)
+		}
+		if config.Jobs < 1 || config.Jobs > 256 {
+			return usageErrorf("--jobs must be from 1 to 256")
+		}
+		config.Open = newPlayer(cmd, args[0], *options, config.Request).Open
+		return query.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), config)
+	}
+	return cmd
+}

@@ -1,0 +1,105 @@
+//go:build peers
+
+package katago_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/toolchain/networks"
+)
+
+// Later keys of a query replace the earlier ones.
+var queries = []string{
+	`"includeOwnership":true,"includePolicy":true`,
+	`"analyzeTurns":[0,2],"priorities":[1,2],"analysisPVLen":2`,
+	`"initialStones":[["B","C3"],["B","G7"]],"initialPlayer":"W","moves":[],"rules":"aga","komi":0.5`,
+	`"rules":{"ko":"POSITIONAL","scoring":"AREA","tax":"NONE","suicide":false,"hasButton":false,"whiteHandicapBonus":"N"}`,
+	`"allowMoves":[{"player":"B","moves":["A1"],"untilDepth":1}]`,
+	`"avoidMoves":[{"player":"B","moves":["A1"],"untilDepth":1}],"boardXSize":7,"includeOwnership":true`,
+	`"overrideSettings":{"reportAnalysisWinratesAs":"WHITE","maxTime":60}`,
+	`"misspelt":1`,
+	`"rules":"chess"`, `"boardXSize":99`, `"komi":9999`, `"maxVisits":-1`, `"analyzeTurns":[3]`, `"priorities":[1]`,
+	`"moves":[["B","E5"],["W","E5"]]`, `"moves":[["B","Z99"]]`, `"moves":7`, `"initialPlayer":"Q"`, `"includePolicy":1`,
+	`"action":"query_version"`, `"action":"query_models"`, `"action":"clear_cache"`,
+	`"action":"terminate","terminateId":"nobody"`, `"action":"terminate"`, `"action":"dance"`,
+}
+
+// shape lists the keys below a value, with each type. It keeps the values, and
+// the lengths, that depend on no search.
+func shape(path string, value any) (keys []string) {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, inner := range value {
+			keys = append(keys, shape(path+"."+key, inner)...)
+		}
+	case []any:
+		if path == ".ownership" || path == ".policy" {
+			keys = append(keys, fmt.Sprint(path, " has ", len(value)))
+		}
+		for _, inner := range value {
+			keys = append(keys, shape(path+"[]", inner)...)
+		}
+	default:
+		if slices.Contains([]string{".field", ".turnNumber", ".isDuringSearch", ".action", ".rootInfo.currentPlayer"}, path) {
+			return []string{fmt.Sprint(path, " is ", value)}
+		}
+		return []string{fmt.Sprintf("%s %T", path, value)}
+	}
+	return keys
+}
+
+// replies returns the shape of all that is said of each query, and Black's lead
+// as each point of view has it.
+func replies(t *testing.T, command ...string) (shapes map[any][]string, leads map[any]float64) {
+	input := "not JSON\n{}\n"
+	for _, query := range queries {
+		id, _ := json.Marshal(query)
+		input += fmt.Sprintf(`{"id":%s,"rules":"japanese","komi":-20,"boardXSize":9,"boardYSize":9,"maxVisits":8,"moves":[["B","E5"],["W","C3"]],%s}`+"\n", id, query)
+	}
+	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
+	cmd.Dir, cmd.Stdin = t.TempDir(), strings.NewReader(input)
+	output, err := cmd.Output()
+	require.NoError(t, err)
+	shapes, leads = map[any][]string{}, map[any]float64{}
+	for line := range strings.Lines(string(output)) {
+		var reply map[string]any
+		require.NoError(t, json.Unmarshal([]byte(line), &reply))
+		keys := append(shapes[reply["id"]], shape("", reply)...)
+		slices.Sort(keys)
+		shapes[reply["id"]] = slices.Compact(keys)
+		if root, ok := reply["rootInfo"].(map[string]any); ok && reply["turnNumber"] == 2.0 {
+			leads[reply["id"]] = root["scoreLead"].(float64)
+		}
+	}
+	return shapes, leads
+}
+
+func TestQueriesGetRepliesOfKataGosShape(t *testing.T) {
+	model, config := kittest.Network(t, networks.B6), filepath.Join(t.TempDir(), "analysis.cfg")
+	// Without that cache, clear_cache crashes KataGo 1.16.4.
+	require.NoError(t, os.WriteFile(config, []byte("numAnalysisThreads=1\nnumSearchThreads=1\nnnMaxBatchSize=1\nuseEvalCache=true\nreportAnalysisWinratesAs=BLACK\n"), 0o666))
+	want, theirLeads := replies(t, kittest.KataGo(t), "analysis", "-config", config, "-model", model)
+	got, leads := replies(t, kittest.GKE(t), "query", kittest.Engine(t, toolchain.LinuxAMD64, "neural"), "-o", "network="+model)
+	require.Len(t, want, len(queries)+1)
+	leftOut := regexp.MustCompile(`^\.rootInfo\.raw|^\.moveInfos\[\]\.isSymmetryOf`)
+	for id, keys := range want {
+		assert.Equal(t, slices.DeleteFunc(keys, leftOut.MatchString), got[id], id)
+	}
+	require.NotEmpty(t, theirLeads)
+	for id, lead := range theirLeads {
+		assert.Equal(t, lead > 0, leads[id] > 0, id)
+	}
+}
