@@ -17,6 +17,7 @@ import (
 var shipped = []string{
 	"README.md", "LICENSE", "gnulink/gnugo/NOTICE", "gnulink/gnugo/COPYING",
 	"include/*.h", "include/*.pas", "docs/*.*", "examples/game.sgf", "examples/*/*.*",
+	"bindings/python/*.*", "bindings/python/src/gkekit/*.*", "bindings/csharp/*.*", "bindings/csharp/src/*.cs",
 }
 
 // addFiles completes a target's folder with all that needs no compiler.

@@ -25,7 +25,7 @@ If the engine dies, that command fails, and the next starts it again.`,
   gke gtp refengine.dll --name KataGo --version 1.16    # for Lizzie's score and ownership
   printf 'boardsize 9\ngenmove b\nshowboard\n' | gke gtp refengine.dll`,
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: completeFiles(libraryFiles),
+		ValidArgsFunction: completeEngines,
 	}
 	var config gtpserver.Config
 	options, flags := addOptionFlag(cmd), addRequestFlags(cmd)

@@ -10,6 +10,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -19,7 +20,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gkekit/gkekit/goban"
@@ -36,6 +36,7 @@ resignThreshold = -0.9
 maxVisits = 3
 numSearchThreads = 1
 ponderingEnabled = false
+preventCleanupPhase = false
 searchRandSeed = 1
 nnRandSeed = 1
 `
@@ -197,9 +198,15 @@ func (k *katago) cleanUp(game *goban.Game) (dead []goban.Point) {
 	cleaned, _ := goban.NewGame(game.Position())
 	k.phase(cleaned)
 	// It leaves those that lie in pass-alive territory.
-	size, left := game.Board().Size(), strings.Fields(k.ask("final_status_list dead"))
-	for p := range size.Points() {
-		if c := game.Board().At(p); c != goban.Empty && (cleaned.Board().At(p) != c || slices.Contains(left, size.Vertex(p))) {
+	size, end := game.Board().Size(), cleaned.Board()
+	var left []goban.Point
+	for vertex := range strings.FieldsSeq(k.ask("final_status_list dead")) {
+		p, _ := size.ParseVertex(vertex)
+		left = append(left, p)
+	}
+	for i, owner := range end.Territory(left) {
+		p := size.Point(i)
+		if c := game.Board().At(p); c != goban.Empty && cmp.Or(owner, end.At(p)) == c.Opponent() {
 			dead = append(dead, p)
 		}
 	}

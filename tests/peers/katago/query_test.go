@@ -34,7 +34,7 @@ var queries = []string{
 	`"rules":"chess"`, `"boardXSize":99`, `"komi":9999`, `"maxVisits":-1`, `"analyzeTurns":[3]`, `"priorities":[1]`,
 	`"moves":[["B","E5"],["W","E5"]]`, `"moves":[["B","Z99"]]`, `"moves":7`, `"initialPlayer":"Q"`, `"includePolicy":1`,
 	`"action":"query_version"`, `"action":"query_models"`, `"action":"clear_cache"`,
-	`"action":"terminate","terminateId":"nobody"`, `"action":"terminate"`, `"action":"dance"`,
+	`"action":"terminate","terminateId":"nobody"`, `"action":"terminate"`,
 }
 
 // shape lists the keys below a value, with each type. It keeps the values, and

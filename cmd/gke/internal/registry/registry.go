@@ -3,7 +3,6 @@
 package registry
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/textfile"
 )
 
 // GTPPrefix marks an engine that is a GTP program's command line.
@@ -106,11 +106,11 @@ func read(name string) (Entry, stored, error) {
 		return Entry{}, s, fs.ErrNotExist
 	}
 	path := filepath.Join(dir, name+".json")
-	text, err := os.ReadFile(path)
+	text, err := textfile.Read(path, 1<<20)
 	if err != nil {
 		return Entry{}, s, err
 	}
-	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &s)
+	err = json.Unmarshal([]byte(text), &s)
 	switch {
 	case s.Version > formatVersion:
 		err = fmt.Errorf("it is in format %d, of a newer gke", s.Version)
