@@ -46,7 +46,7 @@ unless --rules or --komi is given.`,
   gke analyze "gtp:gnugo --mode gtp" game.sgf --verbose
   gke analyze refengine.dll game.sgf --all --time 500ms --out review.sgf --out review.svg`,
 		Args:              cobra.ExactArgs(2),
-		ValidArgsFunction: completeFiles(libraryFiles, []string{"sgf"}),
+		ValidArgsFunction: completeFiles(libraryFiles, []string{"sgf", "gib", "ngf", "ugf", "ugi"}),
 	}
 	f := &analyzeFlags{request: addRequestFlags(cmd), options: addOptionFlag(cmd), json: addJSONFlag(cmd)}
 	flags := cmd.Flags()

@@ -117,13 +117,15 @@ func (p part) decode() (text, note string) {
 			return text, ""
 		}
 	}
-	from, guessed := guessCharset(data, name)
+	from, guessed, rival := guessCharset(data, name)
 	text = convert(from, data)
 	switch {
 	case strings.Contains(text, "\uFFFD"):
 		note = fmt.Sprintf("some bytes are not %s text, and were replaced", guessed)
 	case p.charset != "" && guessed != name:
 		note = fmt.Sprintf("the text is not in %s, as CA says: it was read as %s", p.charset, guessed)
+	case rival != "":
+		note = fmt.Sprintf("the text was read as %s, but may be %s: if it is garbled, save the file as UTF-8", guessed, rival)
 	}
 	return text, note
 }

@@ -75,6 +75,7 @@ func TestGNUGoRegressionRecords(t *testing.T) {
 	assert.Equal(t, 1757, loaded)
 	assert.Equal(t, 1751, len(names))
 	assert.Equal(t, map[string]string{
+		"games/trevor/trevor_42.sgf":  "[the text was read as gb18030, but may be euc-jp: if it is garbled, save the file as UTF-8]",
 		"games/pending/nightmare.sgf": ": the file is empty",
 		"games/buzco1.sgf":            "[line 42, column 48: a second move in one node was given a node of its own]",
 		"games/owl42.sgf":             `[line 1, column 1: this "(" is never closed: the file may be cut short]`,

@@ -33,22 +33,27 @@ var languages = []language{
 }
 
 // guessCharset returns the charset in which data reads most like language,
-// with a preference for the one that was declared.
-func guessCharset(data []byte, declared string) (encoding.Encoding, string) {
+// with a preference for the one that was declared. If another reads almost as
+// well, it is named as the rival.
+func guessCharset(data []byte, declared string) (from encoding.Encoding, best, rival string) {
 	sample := sampleText(data)
-	var best string
-	var bestScore float64
+	bestScore, rivalScore := math.Inf(-1), math.Inf(-1)
 	for _, l := range languages {
 		score := l.score(sample)
 		if l.charset == declared || l.charset == "gb18030" && declared == "gbk" {
 			score += math.Abs(score) * 0.3
 		}
-		if best == "" || score > bestScore {
-			best, bestScore = l.charset, score
+		if score > bestScore {
+			rival, rivalScore, best, bestScore = best, bestScore, l.charset, score
+		} else if score > rivalScore {
+			rival, rivalScore = l.charset, score
 		}
 	}
-	from, _ := htmlindex.Get(best)
-	return from, best
+	if best == declared || bestScore-rivalScore > math.Abs(bestScore)*0.05 {
+		rival = ""
+	}
+	from, _ = htmlindex.Get(best)
+	return from, best, rival
 }
 
 // sampleText returns the first few thousand bytes that are not ASCII, with

@@ -11,8 +11,8 @@ import (
 
 var (
 	// A game begins with a property, so that a smiley in a mail header is not
-	// one. Some old servers leave out the first semicolon.
-	gameStart = regexp.MustCompile(`\([\s\pZ]*(;[\s\pZ;(]*[a-z]*[A-Z][A-Za-z]*|GM|FF|SZ)[\s\pZ]*\[`)
+	// one. Some servers leave out the first semicolon.
+	gameStart = regexp.MustCompile(`\([\s\pZ]*(;[\s\pZ;(]*[a-z]*[A-Z][A-Za-z]*[\s\pZ]*|(GM|FF|SZ)[\s\pZ]*|[A-Z]{2})\[`)
 	emptyGame = regexp.MustCompile(`\(\s*;[\s;()]*$`)
 	anyMove   = regexp.MustCompile(`;\s*[BW]\s*\[([a-z]{2})?\]`)
 )
@@ -84,7 +84,7 @@ func (p *parser) collection() error {
 	case strings.TrimSpace(p.text) == "":
 		return errors.New("the file is empty")
 	}
-	return errors.New(`not an SGF file: no game begins with "(;"`)
+	return errors.New(`not an SGF file, nor GIB, NGF or UGF: no game begins with "(;"`)
 }
 
 // skipToGame passes over the text around games, unless that would lose moves.
@@ -202,8 +202,7 @@ func (p *parser) newNode() error {
 func (p *parser) property() error {
 	at := p.place()
 	if !startsProperty(p.text, p.pos) {
-		rest, _, _ := strings.Cut(p.text[p.pos:], "\n")
-		return at.errorf("want a property such as B[dd], not %.20q", rest)
+		return p.skipStray(at)
 	}
 	end := skipLetters(p.text, p.pos)
 	name := strings.Map(dropLower, p.text[p.pos:end]) // FF[3] wrote SiZe for SZ
@@ -231,6 +230,23 @@ func (p *parser) property() error {
 			return at.errorf("a node has more than the limit of %d properties", maxProperties)
 		}
 	}
+	return nil
+}
+
+// skipStray passes over text between properties, such as a line of dashes or a
+// signature, unless it may be what is left of a property or a move.
+func (p *parser) skipStray(at place) error {
+	rest := p.text[p.pos:]
+	end := strings.IndexAny(rest, ";()[]\n")
+	if end < 0 {
+		end = len(rest)
+	}
+	if end == 0 || end < len(rest) && (rest[end] == '[' || rest[end] == ']') {
+		line, _, _ := strings.Cut(rest, "\n")
+		return at.errorf("want a property such as B[dd], not %.20q", line)
+	}
+	p.warn(at.errorf("skipped %.20q, which is no property", rest[:end]))
+	p.pos += end
 	return nil
 }
 

@@ -99,6 +99,9 @@ func TestDamageIsMendedWithAWarning(t *testing.T) {
 		"extra ) at the end":  {game + ")", game, `line 1, column 21: skipped an extra ")"`},
 		"extra ) in the game": {"(;SZ[9];B[aa]);W[bb])", game, "extra"},
 		"extra ) in a nest":   {"(;SZ[9](;B[aa]);W[bb]))", game, "extra"},
+		"missing ; of any":    {"(EV[x];B[aa])", "(;EV[x];B[aa])", `";" that is missing`},
+		"a line of dashes":    {"(;SZ[9];B[aa]\n---\n;W[bb])", game, `line 2, column 1: skipped "---"`},
+		"a signature":         {"(;SZ[9];B[aa];W[bb]\n-- \nSent by mail)", game, `skipped "Sent by mail"`},
 		"missing first ;":     {"(SZ[9];B[aa];W[bb])", game, `";" that is missing`},
 		"missing ; of a move": {"(;SZ[9];B[aa]W[bb])", game, "second move"},
 		"stray ]":             {"(;C[me [5k] wins];B[aa])", `(;C[me [5k\] wins];B[aa])`, "line 1, column 11"},
@@ -129,15 +132,15 @@ func TestDamageIsMendedWithAWarning(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                               "the file is empty",
-		"<html>404</html>":               "not an SGF file",
-		"PK\x03\x04\x14\x00":             "a zip archive",
-		"(;SZ[9]\n;B[aa]C[cut sh":        `line 2, column 8: the value of C has no closing "]"`,
-		`(;C[x\`:                         `no closing "]"`,
-		"(;C[囲碁]\r\n;PB[囲碁];B[aa]?;W[])": `line 2, column 14: want a property such as B[dd], not "?;W[])"`,
-		"(;C[x] junk ;B[aa];W[bb])":      "line 1, column 4: cannot tell where the value of C ends",
-		"(;C[[x];) see [y];B[aa])":       "line 1, column 18: this move is outside any game",
-		";SZ[9];B[aa])":                  "line 1, column 7: this move is outside any game",
+		"":                              "the file is empty",
+		"<html>404</html>":              "not an SGF file",
+		"PK\x03\x04\x14\x00":            "a zip archive",
+		"(;SZ[9]\n;B[aa]C[cut sh":       `line 2, column 8: the value of C has no closing "]"`,
+		`(;C[x\`:                        `no closing "]"`,
+		"(;C[囲碁]\r\n;PB[囲碁];B[aa]?W[])": `line 2, column 14: want a property such as B[dd], not "?W[])"`,
+		"(;C[x] junk ;B[aa];W[bb])":     "line 1, column 4: cannot tell where the value of C ends",
+		"(;C[[x];) see [y];B[aa])":      "line 1, column 18: this move is outside any game",
+		";SZ[9];B[aa])":                 "line 1, column 7: this move is outside any game",
 	} {
 		_, err := Parse([]byte(text))
 		assert.ErrorContains(t, err, want, "%q", text)
@@ -230,6 +233,9 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(shape(4)))
 	}
 	f.Add([]byte(`(;FF[4]SZ[9:7]KM[6,5]HA[2]RU[AGA]AB[aa:bc]PL[W]C[a\]\\ [b] ;)](;W[tt]LB[aa:x\:y])(;W[cc]AE[aa]))`))
+	for _, record := range []string{gib, ngf, ugf} {
+		f.Add([]byte(record))
+	}
 	f.Add([]byte("\xff\xfe(\x00;\x00B\x00[\x00]\x00)\x00"))
 	f.Add([]byte("(;CA[Shift_JIS]C[\x95\x5c\x83\x5d];B[aa])"))
 	f.Fuzz(func(t *testing.T, data []byte) {

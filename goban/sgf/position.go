@@ -71,6 +71,10 @@ func (n *Node) Position(moves int) (goban.Position, error) {
 			r.turn = turn
 		}
 	}
+	// OGS writes Black's first move as setup where the handicap is one stone.
+	if _, stated := n.info("HA"); stated == "1" && r.turn == goban.Empty && len(r.Moves) == 1 && r.Moves[0].Color == goban.Black {
+		r.turn = goban.White
+	}
 	if r.turn != r.Next() {
 		r.ToMove = r.turn
 	}

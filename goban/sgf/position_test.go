@@ -103,14 +103,19 @@ func TestRules(t *testing.T) {
 func TestHandicapWithoutStones(t *testing.T) {
 	const text = "(;HA[4];W[qf])"
 	assert.ErrorContains(t, mustParse(t, text).Warnings[0], "HA[4], but no black stone")
-	assert.Zero(t, positionOf(t, text, End).Handicap)
+	assert.Len(t, positionOf(t, text, 0).Moves, 4)
+	// Stones that are played on were never there, and ten have no fixed points.
+	for _, text := range []string{"(;HA[4];W[qf];B[dd])", "(;HA[10];W[qf])"} {
+		assert.ErrorContains(t, mustParse(t, text).Warnings[0], "no black stone")
+		assert.Empty(t, positionOf(t, text, 0).Moves)
+	}
 	assert.Equal(t, 2, positionOf(t, "(;HA[2];B[dd];B[pp];W[qf])", End).Handicap)
 }
 
 func TestImpossiblePositions(t *testing.T) {
 	for text, want := range map[string]string{
 		"(;SZ[9];B[cc];W[dd]\n;B[cc])": "line 2, column 2: move 3, B[cc]: Black C7 is on a stone",
-		"(;SZ[9];B[cc];W[jj])":         "move 2, W[jj]: off the board, which is 9x9",
+		"(;SZ[9];B[cc];W[jk])":         "move 2, W[jk]: off the board, which is 9x9",
 		"(;SZ[9];B[D4])":               "move 1, B[D4]: not a point",
 		"(;SZ[9];B[cc];AW[aa:zz])":     "AW[aa:zz] after move 1: off the board",
 		"(;B[\x1b[2J\n])":              `move 1, B[\x1b[2J\n]: not a point`,

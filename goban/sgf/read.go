@@ -46,9 +46,10 @@ func ReadFile(path string) (*File, error) {
 	return file, nil
 }
 
-// Parse reads a record. It judges only the syntax: an impossible move is an
-// error of [Node.Position]. Every tree that it returns says CA[UTF-8], and has
-// at most one move in a node, and empty values for passes.
+// Parse reads a record in SGF, GIB, NGF or UGF. It judges only the syntax: an
+// impossible move is an error of [Node.Position]. Every tree that it returns
+// says CA[UTF-8], and has at most one move in a node,
+// and empty values for passes.
 func Parse(data []byte) (*File, error) {
 	if len(data) > MaxFileSize {
 		return nil, errTooLarge
@@ -59,31 +60,22 @@ func Parse(data []byte) (*File, error) {
 	for _, note := range notes {
 		p.warn(place{}.errorf("%s", note))
 	}
-	if err := p.collection(); err != nil {
+	game, err := foreign(text)
+	if game != nil {
+		p.file.Games = []*Node{game}
+	} else {
+		err = p.collection()
+	}
+	if err != nil {
 		return nil, err
 	}
 	for _, game := range p.file.Games {
 		game.Set("CA", "UTF-8")
-		game.clearPasses()
+		assumed := game.standardize()
 		_, doubts, _ := game.terms()
-		for _, doubt := range doubts {
+		for _, doubt := range append(assumed, doubts...) {
 			p.warn(doubt)
 		}
 	}
 	return p.file, nil
-}
-
-// clearPasses turns the passes of older formats into empty values.
-func (n *Node) clearPasses() {
-	size, err := n.size()
-	if err != nil {
-		return
-	}
-	for todo := []*Node{n}; len(todo) > 0; {
-		node := todo[len(todo)-1]
-		todo = append(todo[:len(todo)-1], node.Children...)
-		if p := node.moveProperty(); p != nil && isPass(p.values[0], size) {
-			p.values[0] = ""
-		}
-	}
 }

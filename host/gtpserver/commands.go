@@ -60,6 +60,8 @@ func (s *server) commandTable() map[string]command {
 		"clear_board":         {run: s.clearBoard},
 		"komi":                {run: s.komi, usage: "POINTS"},
 		"kgs-rules":           {run: s.rules, usage: "RULES"},
+		"kata-set-rules":      {run: s.setRules, usage: "RULES ..."},
+		"kata-get-rules":      {run: s.getRules, quiet: true},
 		"fixed_handicap":      {run: s.fixedHandicap, usage: "STONES"},
 		"place_free_handicap": {run: s.placeFreeHandicap, usage: "STONES"},
 		"set_free_handicap":   {run: s.setFreeHandicap, usage: "..."},
@@ -71,6 +73,11 @@ func (s *server) commandTable() map[string]command {
 		"genmove":         {run: s.genMove, usage: "COLOR", ponders: true},
 		"reg_genmove":     {run: s.regGenMove, usage: "COLOR"},
 		"set_random_seed": {run: s.setSeed, usage: "SEED"},
+		"stop":            {run: fixed("").run}, // as any command, it ends a stream and pondering
+
+		"kata-list-params": {run: s.listParams, quiet: true},
+		"kata-get-param":   {run: s.getParam, usage: "NAME"},
+		"kata-set-param":   {run: s.setParam, usage: "NAME ..."},
 
 		"time_settings":           {run: s.timeSettings, usage: "MAIN PERIOD STONES", quiet: true},
 		"kgs-time_settings":       {run: s.namedTimeSettings, usage: "KIND ...", quiet: true},
@@ -80,6 +87,12 @@ func (s *server) commandTable() map[string]command {
 	}
 	if s.has(gkeabi.FeatureRectangular) {
 		table["rectangular_boardsize"] = command{run: s.boardSize, usage: "WIDTH HEIGHT"}
+	}
+	if s.has(gkeabi.FeatureCaptureDead) {
+		table["kgs-genmove_cleanup"] = command{run: s.genMoveCleanup, usage: "COLOR"}
+	}
+	if s.has(gkeabi.FeatureRestriction) {
+		table["restricted_genmove"] = command{run: s.restrictedGenMove, usage: "COLOR VERTEX ..."}
 	}
 	if s.has(gkeabi.FeatureDeadStones) {
 		table["final_status_list"] = command{run: s.finalStatusList, usage: "STATUS"}

@@ -98,6 +98,19 @@ func (s *server) regGenMove(ctx context.Context, c *call) (string, error) {
 	return s.suggest(ctx, s.request(gkeabi.KindMove, color))
 }
 
+func (s *server) restrictedGenMove(ctx context.Context, c *call) (string, error) {
+	color, err := parseColor(c.Args[0])
+	if err != nil {
+		return "", err
+	}
+	request := s.request(gkeabi.KindMove, color)
+	if request.Restriction.Allow, err = parseMoves(s.size(), color, c.Args[1:]); err != nil {
+		return "", err
+	}
+	request.Restriction.Depth = 1
+	return s.suggest(ctx, request)
+}
+
 // suggest names the engine's move without playing it, or spending its time.
 func (s *server) suggest(ctx context.Context, request gkeabi.Request) (string, error) {
 	clock := s.left[request.Position.Next()]
@@ -114,6 +127,21 @@ func (s *server) genMove(ctx context.Context, c *call) (string, error) {
 		return "", err
 	}
 	result, err := s.makeMove(ctx, s.request(gkeabi.KindMove, color), nil)
+	return s.size().MoveName(result.Move), err
+}
+
+// genMoveCleanup serves KGS after a dispute, when all that stays on the board lives.
+func (s *server) genMoveCleanup(ctx context.Context, c *call) (string, error) {
+	color, err := parseColor(c.Args[0])
+	if err != nil {
+		return "", err
+	}
+	request := s.request(gkeabi.KindMove, color)
+	rules := &request.Position.Rules
+	if rules.CaptureDead = true; rules.Scoring != goban.AreaScoring {
+		rules.Scoring, rules.HandicapBonus = goban.AreaScoring, goban.BonusNMinusOne // the same result, and captures cost nothing
+	}
+	result, err := s.makeMove(ctx, request, nil)
 	return s.size().MoveName(result.Move), err
 }
 

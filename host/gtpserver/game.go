@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/goban/gtp"
 	"github.com/gkekit/gkekit/goban/sgf"
 )
 
@@ -71,9 +72,28 @@ func (s *server) rules(_ context.Context, c *call) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return "", s.changeRules(rules)
+}
+
+// setRules takes a name or KataGo's JSON object, in which there may be spaces.
+func (s *server) setRules(_ context.Context, c *call) (string, error) {
+	rules, exact, err := gtp.ParseRules(strings.Join(c.Args, " "), s.position().Rules)
+	if err != nil {
+		return "", err
+	} else if !exact {
+		return "", errors.New("a button or a group tax is not supported")
+	}
+	return "", s.changeRules(rules)
+}
+
+func (s *server) getRules(context.Context, *call) (string, error) {
+	return gtp.FormatRules(s.position().Rules), nil
+}
+
+func (s *server) changeRules(rules goban.Rules) error {
 	position := s.position()
 	position.Rules = rules
-	return "", s.start(position)
+	return s.start(position)
 }
 
 func (s *server) play(_ context.Context, c *call) (string, error) {
@@ -90,7 +110,11 @@ func (s *server) play(_ context.Context, c *call) (string, error) {
 	if move.Kind == goban.Resign {
 		return "", errIllegalMove
 	}
-	if err = s.game.Play(move); err != nil && !errors.Is(err, goban.ErrTooLong) {
+	// Servers differ on superko and seldom say how, so a repetition is theirs to judge.
+	if err = s.game.Play(move); errors.Is(err, goban.ErrKo) && move != s.game.Board().Ko() {
+		err = s.game.Apply(move)
+	}
+	if err != nil && !errors.Is(err, goban.ErrTooLong) {
 		return "", errIllegalMove
 	}
 	s.known = known{}

@@ -12,8 +12,8 @@ import (
 // shownMoves is how many best moves are numbered on the board.
 const shownMoves = 10
 
-// addGoGuiCommands adds the entries of GoGui's Analyze window. Each answers in
-// its "gfx" language.
+// addGoGuiCommands adds the entries of GoGui's Analyze window. Those that draw
+// answer in its "gfx" language.
 func (s *server) addGoGuiCommands(table map[string]command) {
 	var menu []string
 	for _, entry := range []struct {
@@ -31,9 +31,8 @@ func (s *server) addGoGuiCommands(table map[string]command) {
 			menu = append(menu, "gfx/"+entry.label+"/"+entry.name)
 		}
 	}
-	if menu != nil {
-		table["gogui-analyze_commands"] = fixed(strings.Join(menu, "\n"))
-	}
+	table["gke-options"] = command{run: s.options, usage: "..."}
+	table["gogui-analyze_commands"] = fixed(strings.Join(append(menu, "param/Options/gke-options"), "\n"))
 }
 
 func (s *server) territory(ctx context.Context, _ *call) (string, error) {

@@ -42,7 +42,7 @@ func TestOnlyWhatTheEngineCanDoIsListed(t *testing.T) {
 		assert.Contains(t, strings.Fields(bare.ask("list_commands")), name)
 	}
 	for _, name := range strings.Fields(`final_score final_status_list lz-analyze lz-genmove_analyze kata-analyze
-		kata-genmove_analyze gogui-analyze_commands gke-territory rectangular_boardsize`) {
+		kata-genmove_analyze kgs-genmove_cleanup restricted_genmove gke-territory rectangular_boardsize`) {
 		assert.NotContains(t, bare.ask("list_commands"), name)
 		bare.expect("known_command " + name + " -> false\n" + name + " -> ? unknown command")
 		full.expect("known_command " + name + " -> true")
@@ -193,7 +193,7 @@ func TestLoadSGF(t *testing.T) {
 
 func TestGoGuiCommands(t *testing.T) {
 	start(t, fullEngine()).expect(`
-		gogui-analyze_commands -> gfx/Territory/gke-territory|gfx/Ownership/gke-ownership|gfx/Best Moves/gke-best_moves|gfx/Explanation/gke-explanation
+		gogui-analyze_commands -> gfx/Territory/gke-territory|gfx/Ownership/gke-ownership|gfx/Best Moves/gke-best_moves|gfx/Explanation/gke-explanation|param/Options/gke-options
 		boardsize 2
 		play b a1
 		gke-territory -> BLACK A2 B2 B1|WHITE |MARK |TEXT W+3.5

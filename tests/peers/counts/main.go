@@ -177,6 +177,9 @@ func (k *katago) phase(game *goban.Game) {
 		if passes++; move.Kind != goban.Pass {
 			passes = 0
 		}
+		if move.Kind == goban.Play && game.Board().At(move.Point) != goban.Empty {
+			move = move.Color.Pass() // that is how KataGo passes for a ko
+		}
 		k.err = errors.Join(k.err, game.Apply(move))
 	}
 }
