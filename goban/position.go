@@ -8,7 +8,7 @@ const MaxMoves = 65536
 // Prisoners counts the stones that each player has captured.
 type Prisoners struct{ ByBlack, ByWhite int }
 
-// A Position is a game so far: its terms and every step. It is plain data;
+// A Position is a game so far: its settings and every step. It is plain data;
 // NewBoard plays it out.
 type Position struct {
 	Size  Size

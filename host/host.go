@@ -21,7 +21,7 @@ import (
 )
 
 // Why a library does not load; test for these with errors.Is. A missing file is
-// fs.ErrNotExist, and missing Wine a *toolchain.Lack.
+// fs.ErrNotExist, and missing Wine a *toolchain.MissingTool.
 var (
 	ErrNotLibrary   = toolchain.ErrNotLibrary
 	ErrArchitecture = loader.ErrArchitecture

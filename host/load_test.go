@@ -87,7 +87,7 @@ func TestNoWine(t *testing.T) {
 	library := kittest.Library(t, toolchain.Windows386, "./examples/minimal")
 	t.Setenv("PATH", t.TempDir())
 	_, err := host.Spawn(library)
-	assert.ErrorAs(t, err, new(*toolchain.Lack))
+	assert.ErrorAs(t, err, new(*toolchain.MissingTool))
 	assert.ErrorContains(t, err, "wine32:i386")
 }
 

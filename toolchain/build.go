@@ -143,8 +143,8 @@ func (b Build) run(ctx context.Context, link string, mode []string, env ...strin
 		return nil
 	}
 	_ = os.RemoveAll(scratch) // when interrupted, go and its linker leave their files
-	if _, lack := CheckGo(ctx); lack != nil {
-		return lack
+	if _, err := CheckGo(ctx); err != nil {
+		return err
 	}
 	return fmt.Errorf("go build for %v: %w\n%s", b.Target, err, bytes.TrimSpace(output))
 }

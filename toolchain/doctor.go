@@ -11,7 +11,7 @@ import (
 )
 
 // A Check looks for one tool. Run says what it found, or returns an error,
-// which is a *Lack if the remedy is known.
+// which is a *MissingTool if the remedy is known.
 type Check struct {
 	Name string
 	Run  func(ctx context.Context) (string, error)
@@ -41,8 +41,8 @@ func Checks() []Check {
 // findCXX never fails, as most engines have no C++.
 func (t Target) findCXX(context.Context) (string, error) {
 	path, err := t.CheckCXX()
-	if lack, ok := errors.AsType[*Lack](err); ok {
-		return "not installed; only for an engine in C++, run: " + lack.Remedy, nil
+	if missing, ok := errors.AsType[*MissingTool](err); ok {
+		return "not installed; only for an engine in C++, run: " + missing.Remedy, nil
 	}
 	return path, err
 }
@@ -66,7 +66,7 @@ func (t Target) tryWine(ctx context.Context) (string, error) {
 		return "runs Go programs, in the prefix " + prefix, nil
 	}
 	first, _, _ := strings.Cut(strings.TrimSpace(string(output)), "\n")
-	return "", &Lack{
+	return "", &MissingTool{
 		fmt.Sprintf("a Go program does not start in the prefix %s (%v): %s", prefix, err, first),
 		fmt.Sprintf("rm -r %q && gke doctor", prefix),
 	}

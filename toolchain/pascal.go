@@ -23,7 +23,7 @@ const (
 func CompilePascal(ctx context.Context, source, out string, flags ...string) error {
 	home, err := Cached(ctx, "fpc-"+pascalVersion+"-win32", func(home string) error {
 		if !exists(pascalRTL) {
-			return &Lack{"Free Pascal's source is not installed", asRoot("apt-get install --no-install-recommends fpc-source-" + pascalVersion)}
+			return &MissingTool{"Free Pascal's source is not installed", asRoot("apt-get install --no-install-recommends fpc-source-" + pascalVersion)}
 		}
 		if err := unpackPascal(ctx, home); err != nil {
 			return err
@@ -51,7 +51,7 @@ func unpackPascal(ctx context.Context, home string) error {
 	}
 	defer os.RemoveAll(work)
 	if err := pascalStep(ctx, work, "apt-get", "download", "fp-compiler-"+pascalVersion+":i386"); err != nil {
-		return &Lack{"apt cannot fetch the 32-bit Free Pascal compiler: " + err.Error(), asRoot("dpkg --add-architecture i386", "apt-get update")}
+		return &MissingTool{"apt cannot fetch the 32-bit Free Pascal compiler: " + err.Error(), asRoot("dpkg --add-architecture i386", "apt-get update")}
 	}
 	if err := pascalStep(ctx, work, "sh", "-c", "dpkg-deb --extract *.deb ."); err != nil {
 		return err

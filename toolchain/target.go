@@ -1,5 +1,5 @@
 // Package toolchain builds, inspects and runs code for gke's three targets:
-// it knows the compilers, the Wine prefix, and what to install when one lacks.
+// it knows the compilers, the Wine prefix, and what to install when one is missing.
 package toolchain
 
 import (

@@ -101,10 +101,10 @@ func wine(ctx context.Context, loader, prefix string, args ...string) *exec.Cmd 
 }
 
 // CheckWine makes sure that Wine can run t's programs, and returns the prefix,
-// or a *Lack. The user's own prefix is never touched.
+// or a *MissingTool. The user's own prefix is never touched.
 func (t Target) CheckWine(ctx context.Context) (prefix string, err error) {
 	if _, err := exec.LookPath("wine"); err != nil {
-		return "", wineLack(t)
+		return "", missingWine(t)
 	}
 	cache, err := CacheDir()
 	if err != nil {
@@ -125,7 +125,7 @@ func (t Target) CheckWine(ctx context.Context) (prefix string, err error) {
 		}
 	}
 	if !exists(t.readyFile(prefix)) {
-		return "", wineLack(t)
+		return "", missingWine(t)
 	}
 	return prefix, nil
 }
@@ -156,7 +156,7 @@ func fillPrefix(ctx context.Context, prefix string) error {
 		if err := cmd.Run(); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
-			return &Lack{
+			return &MissingTool{
 				fmt.Sprintf("Wine could not set up its prefix (%v); see %s", err, log.Name()),
 				fmt.Sprintf("rm -r %q && gke doctor", prefix),
 			}

@@ -138,7 +138,7 @@ func (f *analyzeFlags) read(cmd *cobra.Command, path string) (*sgf.File, *analys
 	for _, warning := range file.Warnings {
 		cmd.PrintErrf("gke: warning: %s: %v\n", path, warning)
 	}
-	// What was mended or guessed may be wrong, and then only the original can tell.
+	// What was fixed or guessed may be wrong, and then only the original can tell.
 	if file.Warnings != nil && slices.ContainsFunc(f.outs, func(out string) bool { return sameFile(out, path) }) {
 		return nil, nil, fmt.Errorf("%s: a record with warnings is not overwritten: give --out another name", path)
 	}

@@ -16,9 +16,9 @@ func init() { register(newDoctorCommand) }
 func newDoctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check Go, the compilers and Wine, and say how to mend what lacks",
-		Long: `Check all that gke build and gke verify need, and print the command that mends
-each lack. The first run makes the kit's own Wine prefix, which takes a while.`,
+		Short: "Check Go, the compilers and Wine, and say how to install what is missing",
+		Long: `Check all that gke build and gke verify need, and print the command that fixes
+each problem. The first run makes the kit's own Wine prefix, which takes a while.`,
 		Example: "  gke doctor",
 		Args:    cobra.NoArgs,
 	}
@@ -41,9 +41,9 @@ each lack. The first run makes the kit's own Wine prefix, which takes a while.`,
 			case line.OK:
 				fmt.Fprintf(w, "%s %-26s %s\n", paint(w, green, "ok  "), line.Check, line.Detail)
 			default:
-				fmt.Fprintf(w, "%s %-26s %s\n", paint(w, red, "lack"), line.Check, strings.ReplaceAll(line.Detail, "\n", "\n     "))
+				fmt.Fprintf(w, "%s %-26s %s\n", paint(w, red, "fail"), line.Check, strings.ReplaceAll(line.Detail, "\n", "\n     "))
 				if line.Remedy != "" {
-					fmt.Fprintf(w, "     To mend it: %s\n", paint(w, bold, line.Remedy))
+					fmt.Fprintf(w, "     To fix it: %s\n", paint(w, bold, line.Remedy))
 				}
 			}
 		}
@@ -61,8 +61,8 @@ type diagnosis struct {
 
 func diagnose(ctx context.Context, check toolchain.Check) diagnosis {
 	found, err := check.Run(ctx)
-	if lack, ok := errors.AsType[*toolchain.Lack](err); ok {
-		return diagnosis{check.Name, false, lack.Problem, lack.Remedy}
+	if missing, ok := errors.AsType[*toolchain.MissingTool](err); ok {
+		return diagnosis{check.Name, false, missing.Problem, missing.Remedy}
 	} else if err != nil {
 		return diagnosis{Check: check.Name, Detail: err.Error()}
 	}

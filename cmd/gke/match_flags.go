@@ -62,7 +62,7 @@ func addMatchFlags(cmd *cobra.Command) *matchFlags {
 
 	f.request, f.options = addRequestFlags(cmd), addOptionFlag(cmd)
 	flags.StringVar(&f.clock, "clock", "", "enforced `time` for a game: 5m, 5m+3s (increment), 5m+3x30s (byo-yomi) or 5m+25/10m")
-	flags.DurationVar(&f.given.Margin, "margin", 250*time.Millisecond, "how far an engine may overstep its clock")
+	flags.DurationVar(&f.given.Margin, "margin", 250*time.Millisecond, "how far an engine may exceed its clock")
 	flags.DurationVar(&f.given.HangAfter, "hang-after", 0, "silence that counts as a hang (default: 10s past the time limit, or 2m without one)")
 	for name, usage := range map[string]string{
 		"threads": "threads to offer each engine (default 1)",

@@ -135,7 +135,7 @@ var afterValue = regexp.MustCompile(`^\][\s;()]*([A-Z]+\[|\)\s*$)`)
 
 // fenceBrackets puts a NUL before each "]" that clearly ends a value of
 // foreign text, so that no decoder takes it for half a character. Servers do
-// cut names in the middle of one. The NULs go when line ends are mended.
+// cut names in the middle of one. The NULs go when line ends are fixed.
 func fenceBrackets(data []byte) []byte {
 	fenced := make([]byte, 0, len(data))
 	for i, c := range data {

@@ -1,6 +1,6 @@
 // Package sgf reads and writes game records in the Smart Game Format. It reads
 // records as people have them, in any common charset and with the usual
-// damage, says what it had to mend, and writes clean UTF-8.
+// damage, says what it had to fix, and writes clean UTF-8.
 //
 // A game is the [Node] at the root of its tree:
 //

@@ -77,7 +77,7 @@ func TestCleanForms(t *testing.T) {
 		"unknown properties": {"(;MULTIGOGM[1]KGSDE[aa][bb])", "(;MULTIGOGM[1]KGSDE[aa][bb])"},
 		"SGF quoted in text": {`(;C[try B[aa\] with KM[0\]])`, `(;C[try B[aa\] with KM[0\]])`},
 		"a term said twice":  {"(;KM[6.5];KM[6.5])", "(;KM[6.5];KM[6.5])"},
-		"terms alone":        {"(;KM[3.75])", "(;KM[3.75])"},
+		"settings alone":     {"(;KM[3.75])", "(;KM[3.75])"},
 		"empty game":         {"(;)", "(;)"},
 		"empty nodes":        {"(;;B[aa];;W[bb];)", "(;;B[aa];;W[bb];)"},
 	} {

@@ -41,17 +41,17 @@ func (n *Node) Position(moves int) (goban.Position, error) {
 	} else if moves < 0 || moves > total {
 		return goban.Position{}, fmt.Errorf("there is no move %d: the game has %d", moves, total)
 	}
-	terms, _, err := n.terms()
+	settings, _, err := n.settings()
 	if err != nil {
 		return goban.Position{}, err
 	}
-	r := replay{Position: terms}
+	r := replay{Position: settings}
 	// Superko's history is of no use in taking a record as it is.
-	if r.board, err = goban.NewBoard(goban.Position{Size: terms.Size}); err != nil {
+	if r.board, err = goban.NewBoard(goban.Position{Size: settings.Size}); err != nil {
 		return goban.Position{}, err
 	}
 	if _, stated := n.info("HA"); stated == "" {
-		r.Handicap = n.impliedHandicap(terms.Size)
+		r.Handicap = n.impliedHandicap(settings.Size)
 	}
 	for _, node := range n.MainLine() {
 		if err := r.setup(node); err != nil {

@@ -21,7 +21,7 @@ var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB", MaxF
 type File struct {
 	// Games holds the root of each game, and is never empty.
 	Games []*Node
-	// Warnings say what had to be mended or guessed. Show them to the user.
+	// Warnings say what had to be fixed or guessed. Show them to the user.
 	Warnings []*Error
 }
 
@@ -72,7 +72,7 @@ func Parse(data []byte) (*File, error) {
 	for _, game := range p.file.Games {
 		game.Set("CA", "UTF-8")
 		assumed := game.standardize()
-		_, doubts, _ := game.terms()
+		_, doubts, _ := game.settings()
 		for _, doubt := range append(assumed, doubts...) {
 			p.warn(doubt)
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const patience = time.Minute
+const timeout = time.Minute
 
 // A site is a server on a loopback port of its own.
 type site struct {
@@ -38,7 +38,7 @@ func start(t testing.TB, server Server) site {
 func (s site) dial() net.Conn {
 	conn, err := net.Dial("tcp", s.addr)
 	require.NoError(s.t, err)
-	require.NoError(s.t, conn.SetDeadline(time.Now().Add(patience)))
+	require.NoError(s.t, conn.SetDeadline(time.Now().Add(timeout)))
 	s.t.Cleanup(func() { conn.Close() })
 	return conn
 }

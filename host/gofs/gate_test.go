@@ -24,7 +24,7 @@ func requireIdle(t *testing.T) {
 		var stacks strings.Builder
 		require.NoError(t, pprof.Lookup("goroutine").WriteTo(&stacks, 1))
 		require.NotContains(t, stacks.String(), "srv9p")
-	}, patience, 10*time.Millisecond)
+	}, timeout, 10*time.Millisecond)
 }
 
 func TestFlushLosesNothing(t *testing.T) {
@@ -144,7 +144,7 @@ func TestLimitOfConnections(t *testing.T) {
 	assert.Eventually(t, func() bool {
 		_, err := s.tryAttach("carol")
 		return err == nil
-	}, patience, 10*time.Millisecond)
+	}, timeout, 10*time.Millisecond)
 }
 
 func TestLimitsOfAConnection(t *testing.T) {

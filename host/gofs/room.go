@@ -21,9 +21,9 @@ var (
 
 // A room is the directory of one game. Its lock guards its files too.
 type room struct {
-	lobby               *lobby
-	name, creator       string
-	black, white, terms *file
+	lobby                  *lobby
+	name, creator          string
+	black, white, settings *file
 
 	mu      sync.Mutex
 	dir     plan9.Dir
@@ -31,7 +31,7 @@ type room struct {
 	removed bool
 }
 
-// A file holds one player's moves, or the terms. It only grows, so an offset
+// A file holds one player's moves, or the settings. It only grows, so an offset
 // is all that a reader needs, and no read can take anything away.
 type file struct {
 	room *room
@@ -45,7 +45,7 @@ func newRoom(l *lobby, name, creator string, nextPath func() uint64) *room {
 	r := &room{lobby: l, name: name, creator: creator, dir: newDir(nextPath(), name, creator, plan9.DMDIR|0o755)}
 	r.black = &file{room: r, dir: newDir(nextPath(), "B", creator, 0o464)}
 	r.white = &file{room: r, dir: newDir(nextPath(), "W", creator, 0o464)}
-	r.terms = &file{room: r, dir: newDir(nextPath(), TermsFile, creator, 0o444)}
+	r.settings = &file{room: r, dir: newDir(nextPath(), TermsFile, creator, 0o444)}
 	return r
 }
 
@@ -73,10 +73,10 @@ func (r *room) list() []node {
 	switch {
 	case r.removed:
 		return nil
-	case len(r.terms.data) == 0: // so that nobody finds the terms unwritten
+	case len(r.settings.data) == 0: // so that nobody finds the settings unwritten
 		return []node{r.black, r.white}
 	}
-	return []node{r.black, r.white, r.terms}
+	return []node{r.black, r.white, r.settings}
 }
 
 func (r *room) create(user, name string, perm plan9.Perm) (node, error) {
@@ -86,7 +86,7 @@ func (r *room) create(user, name string, perm plan9.Perm) (node, error) {
 	case name != TermsFile || perm&plan9.DMDIR != 0:
 		return nil, errors.New("permission denied: a room holds only the files B, W and " + TermsFile)
 	}
-	return r.terms, r.terms.mayWrite(user)
+	return r.settings, r.settings.mayWrite(user)
 }
 
 func (r *room) close() {
@@ -115,8 +115,8 @@ func (f *file) checkWriter(user string) error {
 		return errRemoved
 	case user != f.dir.Gid:
 		return fmt.Errorf("permission denied: only %s writes %s", f.dir.Gid, f.dir.Name)
-	case f == r.terms && (len(f.data) > 0 || r.last != nil):
-		return errors.New("permission denied: the terms are written once, before the first move")
+	case f == r.settings && (len(f.data) > 0 || r.last != nil):
+		return errors.New("permission denied: the settings are written once, before the first move")
 	}
 	return nil
 }
@@ -140,7 +140,7 @@ func (f *file) write(user string, move []byte) error {
 	case len(r.black.data)+len(r.white.data)+len(move) > r.lobby.maxGame:
 		return fmt.Errorf("game too large: the limit is %d bytes", r.lobby.maxGame)
 	}
-	if f == r.terms {
+	if f == r.settings {
 		touch(&r.dir, user)
 	} else {
 		r.last = f
@@ -164,7 +164,7 @@ func (f *file) read(p []byte, offset *int64) (n int, news <-chan struct{}) {
 		*offset += int64(n)
 		return n, nil
 	}
-	if f.room.removed || f == f.room.terms || len(p) == 0 {
+	if f.room.removed || f == f.room.settings || len(p) == 0 {
 		return 0, nil
 	}
 	if f.news == nil {

@@ -94,7 +94,7 @@ func TestInvitation(t *testing.T) {
 	assert.ErrorContains(t, bob.invite("r/W", "bob"), "only alice")
 
 	require.NoError(t, alice.invite("r/W", "bbo"))
-	require.NoError(t, alice.invite("r/W", "bob"), "a slip can be mended")
+	require.NoError(t, alice.invite("r/W", "bob"), "a slip can be fixed")
 	_, err := early.Write([]byte("x"))
 	assert.ErrorContains(t, err, "only bob writes W")
 	assert.ErrorContains(t, alice.write("r/W", "x"), "only bob writes W")

@@ -231,7 +231,7 @@ func (s *session) wstat(_ context.Context, fid *srv9p.Fid, change *plan9.Dir) er
 	h := handleOf(fid)
 	rest := *change
 	rest.Gid = ""
-	if f, ok := h.node.(*file); ok && f != f.room.terms && rest.IsNull() {
+	if f, ok := h.node.(*file); ok && f != f.room.settings && rest.IsNull() {
 		return f.invite(h.user, change.Gid)
 	}
 	return errOnlyGroup

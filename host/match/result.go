@@ -28,7 +28,7 @@ type End string
 const (
 	EndScore       End = "score"        // both passed, and the board was counted
 	EndResignation End = "resignation"  // the loser resigned
-	EndTime        End = "time"         // it overstepped its clock, or had no move when its time was up
+	EndTime        End = "time"         // it exceeded its clock, or had no move when its time was up
 	EndIllegalMove End = "illegal_move" // it answered with a move that the rules forbid, or with none
 	EndCrash       End = "crash"        // its process died, or it failed the job
 	EndHang        End = "hang"         // it stayed silent for Settings.HangAfter

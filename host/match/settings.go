@@ -48,7 +48,7 @@ type Settings struct {
 
 	// MaxMoves ends a game without a winner. Zero means four moves a point.
 	MaxMoves int
-	// Margin is how far a player may overstep its clock.
+	// Margin is how far a player may exceed its clock.
 	Margin time.Duration
 	// HangAfter is how long an engine may stay silent once its time is up, or
 	// in all if it has no time limit. Zero means 10 s and 2 minutes.

@@ -57,8 +57,8 @@ func openStore(dir string, m manifest, jobs int) (_ *store, err error) {
 	if err := s.adopt(); err != nil {
 		return nil, err
 	}
-	os.Remove(s.path(reserveFile)) // a killed run's, which may be the only room to mend in
-	if err := s.mend(); err != nil {
+	os.Remove(s.path(reserveFile)) // a killed run's, which may be the only room to repair in
+	if err := s.repair(); err != nil {
 		return nil, err
 	}
 	// Room is set aside, so that the games in play can be saved if the disk
@@ -97,8 +97,8 @@ func (s *store) adopt() error {
 	return atomicfile.Write(s.path(manifestFile), s.manifest.text)
 }
 
-// mend loads the games, and leaves results.jsonl with one whole line for each.
-func (s *store) mend() error {
+// repair loads the games, and leaves results.jsonl with one whole line for each.
+func (s *store) repair() error {
 	whole, unlisted, err := s.load(s.tally)
 	if err != nil {
 		return err

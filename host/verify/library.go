@@ -53,7 +53,7 @@ func (l *library) run(ctx context.Context, c checks.Check) (checks.Verdict, erro
 func (l *library) load(ctx context.Context) (verdict checks.Verdict, err error) {
 	if _, err := loader.Check(l.path); err != nil {
 		l.loadFailed = true
-		return checks.Verdict{Outcome: checks.Fail, Detail: err.Error(), Advice: "Mend what the other file/ checks name."}, nil
+		return checks.Verdict{Outcome: checks.Fail, Detail: err.Error(), Advice: "Fix what the other file/ checks name."}, nil
 	}
 	if l.file.Target.OS != "windows" && l.file.Target != toolchain.Native() {
 		return verdict, fmt.Errorf("%s is built for %v, which cannot run on %s", l.path, l.file.Target, runtime.GOOS)

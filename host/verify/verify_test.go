@@ -196,7 +196,7 @@ func TestUndecorated(t *testing.T) {
 func TestJUnit(t *testing.T) {
 	text, err := JUnit([]Result{
 		{Engine: "a&b.dll", Check: "one", Outcome: Pass, Seconds: 0.25},
-		{Engine: "a&b.dll", Check: "two", Outcome: Fail, Detail: "got <]]>\x00\xff\nboard", Advice: "Mend it."},
+		{Engine: "a&b.dll", Check: "two", Outcome: Fail, Detail: "got <]]>\x00\xff\nboard", Advice: "Fix it."},
 		{Engine: "a&b.dll", Check: "three", Outcome: Crash, Detail: "hung"},
 		{Engine: "c.so", Check: "one", Outcome: Skip, Detail: "no feature"},
 		{Engine: "c.so", Check: "two", Outcome: Warn, Detail: "slow"},

@@ -102,11 +102,11 @@ func (p *Process) Read(data []byte) (int, error) {
 
 func (p *Process) Write(data []byte) (int, error) { return p.in.Write(data) }
 
-// Close ends the child's input, gives it the time of patience to leave, and
+// Close ends the child's input, gives it timeout to leave, and
 // then kills it. On return the child has gone. It may be called many times.
-func (p *Process) Close(patience time.Duration) {
+func (p *Process) Close(timeout time.Duration) {
 	closeAll(p.in)
-	timer := suspend.NewTimer(patience)
+	timer := suspend.NewTimer(timeout)
 	defer timer.Stop()
 	select {
 	case <-p.exited:

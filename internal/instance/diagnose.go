@@ -13,18 +13,18 @@ import (
 const overdue = 3 * time.Second
 
 // observe starts the log and the profiles that a job's options ask for. What it
-// leaves in k.conclude ends them.
-func (k *keeper) observe(j *job) error {
+// leaves in l.conclude ends them.
+func (l *lifecycle) observe(j *job) error {
 	library := j.in.library
-	opened, err := k.log.use(j.options[gkeabi.LogFile], library.Hooks.Log)
+	opened, err := l.log.use(j.options[gkeabi.LogFile], library.Hooks.Log)
 	if err != nil {
 		return err
 	}
 	if opened {
-		k.jobs = joblog.Begin(k.log.logger, j.in.handle, library.descriptor, j.options)
+		l.jobs = joblog.Begin(l.log.logger, j.in.handle, library.descriptor, j.options)
 	}
-	if k.log.path != "" {
-		k.conclude = append(k.conclude, k.logJob(j))
+	if l.log.path != "" {
+		l.conclude = append(l.conclude, l.logJob(j))
 	}
 	cpuPath, memoryPath := j.profilePath(gkeabi.CPUProfile), j.profilePath(gkeabi.MemoryProfile)
 	if cpuPath == "" && memoryPath == "" {
@@ -32,7 +32,7 @@ func (k *keeper) observe(j *job) error {
 	}
 	write, err := startProfiles(cpuPath, memoryPath)
 	if err == nil {
-		k.conclude = append(k.conclude, func() {
+		l.conclude = append(l.conclude, func() {
 			if err := write(); err != nil {
 				j.fail(err)
 			}
@@ -55,27 +55,27 @@ func (j *job) profilePath(name string) string {
 
 // logJob logs a request, and returns the function that logs its result. If that
 // is long in coming, the log gets the engine's stacks.
-func (k *keeper) logJob(j *job) (done func()) {
-	k.jobs.Request(j.request, j.options)
-	k.watched.Store(true)
+func (l *lifecycle) logJob(j *job) (done func()) {
+	l.jobs.Request(j.request, j.options)
+	l.watched.Store(true)
 	returned := make(chan struct{})
 	unwatch := context.AfterFunc(j.ctx, func() {
 		select {
 		case <-returned:
 		case <-time.After(overdue):
-			k.log.stacks(fmt.Sprintf("the job goes on %v after its stop or time limit", overdue), j.in.library.stacks())
+			l.log.stacks(fmt.Sprintf("the job goes on %v after its stop or time limit", overdue), j.in.library.stacks())
 		}
 	})
 	return func() {
 		unwatch()
 		close(returned)
-		k.watched.Store(false)
+		l.watched.Store(false)
 		var move string
 		var nodes int64
 		var stopped bool
 		j.locked(func() {
 			move, nodes, stopped = j.request.Position.Size.MoveName(j.report.Move.Decode()), j.report.Nodes.Int64(), j.stopped
 		})
-		k.jobs.Result(move, nodes, stopped, time.Since(j.started))
+		l.jobs.Result(move, nodes, stopped, time.Since(j.started))
 	}
 }

@@ -12,10 +12,10 @@ import (
 // An instance is the state behind a handle. Its mutex guards its jobs too, and
 // is never held while engine code runs.
 type instance struct {
-	library *Library
-	handle  wire.Handle
-	serial  atomic.Uint32
-	keeper  keeper // belongs to the first thread of the current job
+	library   *Library
+	handle    wire.Handle
+	serial    atomic.Uint32
+	lifecycle lifecycle // belongs to the first thread of the current job
 
 	mu         sync.Mutex
 	descriptor gkeabi.Descriptor
@@ -55,7 +55,7 @@ func (in *instance) close() wire.Code {
 				defer hook()
 			}
 			last.await()
-			in.keeper.close()
+			in.lifecycle.close()
 		})
 	}
 	return wire.OK

@@ -186,14 +186,14 @@ func (j *job) tidy() {
 	var failure error
 	var panicked bool
 	j.locked(func() { failure, panicked = j.failure, j.panicked })
-	j.in.keeper.after(failure, panicked)
+	j.in.lifecycle.after(failure, panicked)
 }
 
 func (j *job) think() error {
 	if _, err := gkeabi.Allocate[byte](0); err != nil { // no room even for what is not asked for
 		return err
 	}
-	engine, err := j.in.keeper.engineFor(j)
+	engine, err := j.in.lifecycle.engineFor(j)
 	if err != nil || j.request.Kind == gkeabi.KindPrepare {
 		return err
 	}
@@ -206,7 +206,7 @@ func (j *job) think() error {
 		defer cancel()
 	}
 
-	report, err := engine.Think(j.alert(ctx), &gkeabi.Job{Request: j.request, Options: j.options, Log: j.in.keeper.log.logger, Crew: j})
+	report, err := engine.Think(j.alert(ctx), &gkeabi.Job{Request: j.request, Options: j.options, Log: j.in.lifecycle.log.logger, Crew: j})
 	j.locked(func() { j.late = errors.Is(ctx.Err(), context.DeadlineExceeded) })
 	if err != nil {
 		return j.cutShort(ctx, err)

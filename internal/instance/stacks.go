@@ -28,8 +28,8 @@ func (l *Library) Stacks() string {
 	instances := l.instances
 	l.mu.Unlock()
 	for _, in := range instances {
-		if in != nil && in.keeper.watched.Load() {
-			in.keeper.log.stacks("the host takes the engine for hung", stacks)
+		if in != nil && in.lifecycle.watched.Load() {
+			in.lifecycle.log.stacks("the host takes the engine for hung", stacks)
 		}
 	}
 	return stacks

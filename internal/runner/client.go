@@ -23,8 +23,8 @@ var (
 
 // A Client has the methods of a driver.Driver that lives in a child process.
 type Client struct {
-	process  *child.Process
-	patience time.Duration
+	process *child.Process
+	timeout time.Duration
 
 	calling sync.Mutex // one call at a time, besides a job
 	sending sync.Mutex
@@ -41,14 +41,14 @@ type Client struct {
 }
 
 // Start starts a runner on a library. Loading, and each call that should return
-// at once, may take the time of patience before the engine counts as hung.
-func Start(ctx context.Context, target toolchain.Target, path string, patience time.Duration) (*Client, error) {
+// at once, may take timeout before the engine counts as hung.
+func Start(ctx context.Context, target toolchain.Target, path string, timeout time.Duration) (*Client, error) {
 	process, err := child.Start(ctx, target, "serve", target.Path(path))
 	if err != nil {
 		return nil, err
 	}
 	c := &Client{
-		process: process, patience: patience, encoder: gob.NewEncoder(process), lost: make(chan struct{}),
+		process: process, timeout: timeout, encoder: gob.NewEncoder(process), lost: make(chan struct{}),
 		answers: make(chan reply, 1), results: make(chan reply, 1), progress: make(chan *wire.Report, 1),
 		stacks: make(chan string, 1),
 	}
@@ -144,8 +144,8 @@ func (c *Client) send(r request) {
 func (c *Client) call(r request) (reply, error) {
 	c.calling.Lock()
 	defer c.calling.Unlock()
-	watchdog := suspend.AfterFunc(c.patience, func() {
-		_ = c.Abandon(fmt.Errorf("%w: a call that should return at once took over %v", ErrHung, c.patience))
+	watchdog := suspend.AfterFunc(c.timeout, func() {
+		_ = c.Abandon(fmt.Errorf("%w: a call that should return at once took over %v", ErrHung, c.timeout))
 	})
 	defer watchdog.Stop()
 	if r.Op != opLoad {

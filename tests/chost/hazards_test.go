@@ -83,8 +83,8 @@ func newHost(t *testing.T, target toolchain.Target) host {
 }
 
 // run returns what the host printed, and how it ended: "", hangs or dies. A host
-// that has announced a call hangs if it is still there after patience.
-func (h host) run(t *testing.T, engine ours.Engine, patience time.Duration, names ...string) (output, end string) {
+// that has announced a call hangs if it is still there after timeout.
+func (h host) run(t *testing.T, engine ours.Engine, timeout time.Duration, names ...string) (output, end string) {
 	t.Helper()
 	cmd, err := toolchain.Command(t.Context(), h.target, h.program, append([]string{h.target.Path(engine.Path)}, names...)...)
 	require.NoError(t, err)
@@ -105,7 +105,7 @@ func (h host) run(t *testing.T, engine ours.Engine, patience time.Duration, name
 		require.NoError(t, err)
 		return strings.ReplaceAll(string(data), "\r", "")
 	}
-	deadline := time.Now().Add(longPatience)
+	deadline := time.Now().Add(longTimeout)
 	for time.Now().Before(deadline) {
 		select {
 		case err := <-exited:
@@ -114,7 +114,7 @@ func (h host) run(t *testing.T, engine ours.Engine, patience time.Duration, name
 			}
 			return printed(), end
 		case <-time.After(50 * time.Millisecond):
-			if sooner := time.Now().Add(patience); sooner.Before(deadline) && strings.HasSuffix(printed(), "calling\n") {
+			if sooner := time.Now().Add(timeout); sooner.Before(deadline) && strings.HasSuffix(printed(), "calling\n") {
 				deadline = sooner
 			}
 		}
@@ -124,13 +124,13 @@ func (h host) run(t *testing.T, engine ours.Engine, patience time.Duration, name
 	return printed(), hangs
 }
 
-// longPatience is for what should end, however busy the machine is.
-const longPatience = 2 * time.Minute
+// longTimeout is for what should end, however busy the machine is.
+const longTimeout = 2 * time.Minute
 
 // survive puts a library to several hazards in one process.
 func (h host) survive(t *testing.T, engine ours.Engine, names ...string) {
 	t.Helper()
-	output, end := h.run(t, engine, longPatience, names...)
+	output, end := h.run(t, engine, longTimeout, names...)
 	require.Empty(t, end, output)
 	for _, name := range names {
 		assert.Contains(t, output, "ok "+name+"\n")

@@ -64,7 +64,7 @@ func TestTheLogShowsAHangByItself(t *testing.T) {
 	engine := s.logged("deadlock")
 	_ = s.during(engine, func(stop func()) {
 		stop()
-		assert.EventuallyWithT(t, func(t *assert.CollectT) { assert.Regexp(t, deadlockStacks, s.log()) }, patience, 50*time.Millisecond)
+		assert.EventuallyWithT(t, func(t *assert.CollectT) { assert.Regexp(t, deadlockStacks, s.log()) }, timeout, 50*time.Millisecond)
 		_ = engine.Close()
 	})
 }

@@ -23,8 +23,8 @@ import (
 	"github.com/gkekit/gkekit/toolchain"
 )
 
-// patience is for what should happen, however busy the machine is.
-const patience = time.Minute
+// timeout is for what should happen, however busy the machine is.
+const timeout = time.Minute
 
 var move = gkeabi.Request{Kind: gkeabi.KindMove, Position: goban.Position{Size: goban.Square(9)}}
 
@@ -74,14 +74,14 @@ func (s scene) processes() (pids []int) {
 
 func (s scene) awaitProcesses(count int) {
 	s.t.Helper()
-	assert.EventuallyWithT(s.t, func(t *assert.CollectT) { assert.Len(t, s.processes(), count) }, patience, 20*time.Millisecond)
+	assert.EventuallyWithT(s.t, func(t *assert.CollectT) { assert.Len(t, s.processes(), count) }, timeout, 20*time.Millisecond)
 }
 
 // thinking is the file that the faulty engine creates as a job begins.
 func (s scene) thinking() string { return filepath.Join(s.dir, "thinking") }
 
 func (s scene) awaitThinking() {
-	assert.EventuallyWithT(s.t, func(t *assert.CollectT) { assert.FileExists(t, s.thinking()) }, patience, 10*time.Millisecond)
+	assert.EventuallyWithT(s.t, func(t *assert.CollectT) { assert.FileExists(t, s.thinking()) }, timeout, 10*time.Millisecond)
 }
 
 func (s scene) spawn(fault string, options ...host.Option) *host.Engine {

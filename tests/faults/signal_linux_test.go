@@ -20,7 +20,7 @@ import (
 func (s scene) analyze(engine string, options ...string) (end func(syscall.Signal)) {
 	gke, record := kittest.GKE(s.t), filepath.Join(s.dir, "game.sgf")
 	require.NoError(s.t, os.WriteFile(record, []byte("(;SZ[9];B[ee])"), 0o600))
-	ctx, cancel := context.WithTimeout(s.t.Context(), 3*patience)
+	ctx, cancel := context.WithTimeout(s.t.Context(), 3*timeout)
 	s.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, gke, "analyze", engine, record, "--time", "1h")
 	for _, option := range options {

@@ -54,7 +54,7 @@ func TestKillAtRandomMomentsLosesAndRepeatsNothing(t *testing.T) {
 	finished := map[string]string{}
 	for kill := 0; kill < 20 && len(finished) < count; kill++ {
 		var cmd *exec.Cmd
-		if kill%2 == 0 { // while it starts, and reads or mends the folder
+		if kill%2 == 0 { // while it starts, and reads or fixes the folder
 			cmd = command(t, args...)
 			require.NoError(t, cmd.Start())
 		} else {

@@ -69,7 +69,7 @@ func TestBuildSaysWhatIsWrong(t *testing.T) {
 		assert.NoDirExists(t, filepath.Join(u.dir, "dist"))
 		if strings.Contains(message, "mingw") { // the advice must work
 			u.write("dll/main.go", strings.Replace(source, "// #include", "// #cgo windows LDFLAGS: -static\n// #include", 1))
-			u.run("gke build --target windows-amd64 --out mended")
+			u.run("gke build --target windows-amd64 --out fixed")
 		}
 	}
 
@@ -80,19 +80,19 @@ func TestBuildSaysWhatIsWrong(t *testing.T) {
 
 func TestEveryCommandGivesTheDoctorsAdvice(t *testing.T) {
 	u := developer(t)
-	assert.NotContains(t, u.run("gke doctor; gke new mine; gke build mine --target windows-386"), "lack")
+	assert.NotContains(t, u.run("gke doctor; gke new mine; gke build mine --target windows-386"), "To fix it")
 	u.run(`mkdir bin; ln -s "$(command -v gke)" "$(command -v go)" bin`)
 
 	const bare = `PATH="$PWD/bin"; `
 	diagnosis := u.fails(1, bare+"gke doctor")
 	assert.Contains(t, diagnosis, "g++-mingw-w64-i686-posix")
-	assert.Equal(t, 5, strings.Count(diagnosis, "To mend it: "))
+	assert.Equal(t, 5, strings.Count(diagnosis, "To fix it: "))
 	for _, command := range []string{
 		"build mine --target windows-386", "info mine/dist/windows-386/mine.dll", "verify mine/dist/windows-386/mine.dll",
 	} {
-		_, advice, found := strings.Cut(u.fails(1, bare+"gke "+command), "To mend it: ")
+		_, advice, found := strings.Cut(u.fails(1, bare+"gke "+command), "To fix it: ")
 		require.True(t, found, command)
-		assert.Contains(t, diagnosis, "To mend it: "+advice, command)
+		assert.Contains(t, diagnosis, "To fix it: "+advice, command)
 	}
 	assert.Contains(t, u.fails(1, "rm bin/go;"+bare+"gke new other"), "install Go 1.26")
 }

@@ -22,7 +22,7 @@ import (
 	"github.com/gkekit/gkekit/internal/kittest"
 )
 
-const patience = 10 * time.Minute
+const timeout = 10 * time.Minute
 
 // A process is a program that a test has started, and will end.
 type process struct {
@@ -33,7 +33,7 @@ type process struct {
 }
 
 func start(t testing.TB, dir, input string, command ...string) *process {
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), timeout)
 	p := &process{Cmd: exec.CommandContext(ctx, command[0], command[1:]...), t: t}
 	p.Dir, p.Stdin, p.Stderr = dir, strings.NewReader(input), &p.stderr
 	p.WaitDelay = time.Second // Wine's services may hold the pipes open
@@ -89,7 +89,7 @@ func listening(p *process) server {
 func (s server) dial() net.Conn {
 	conn, err := s.address.Dial(s.t.Context())
 	require.NoError(s.t, err)
-	require.NoError(s.t, conn.SetDeadline(time.Now().Add(patience)))
+	require.NoError(s.t, conn.SetDeadline(time.Now().Add(timeout)))
 	s.t.Cleanup(func() { conn.Close() })
 	return conn
 }

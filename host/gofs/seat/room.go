@@ -112,8 +112,8 @@ func (r *room) creator() (string, error) {
 	return dir.Uid, nil
 }
 
-// terms returns the text of the room's terms, or nil if it states none.
-func (r *room) terms() ([]byte, error) {
+// settings returns the text of the room's settings, or nil if it states none.
+func (r *room) settings() ([]byte, error) {
 	fid, err := r.fs.Open(path.Join(r.name, gofs.TermsFile), plan9.OREAD)
 	if refused(err) {
 		return nil, nil
@@ -123,7 +123,7 @@ func (r *room) terms() ([]byte, error) {
 		defer fid.Close()
 		text, err = io.ReadAll(io.LimitReader(fid, gofs.MaxMove))
 	}
-	return text, r.explain("reading the terms of", err)
+	return text, r.explain("reading the settings of", err)
 }
 
 func (r *room) create() error {
@@ -136,17 +136,17 @@ func (r *room) create() error {
 	return r.explain("creating", err)
 }
 
-// state writes the terms, unless the room has some or a game has begun.
-func (r *room) state(terms []byte) error {
+// state writes the settings, unless the room has some or a game has begun.
+func (r *room) state(settings []byte) error {
 	fid, err := r.fs.Create(path.Join(r.name, gofs.TermsFile), plan9.OWRITE, 0o444)
 	if err == nil {
 		defer fid.Close()
-		_, err = fid.Write(terms)
+		_, err = fid.Write(settings)
 	}
 	if refused(err) {
 		return nil
 	}
-	return r.explain("writing the terms of", err)
+	return r.explain("writing the settings of", err)
 }
 
 func (r *room) remove() error { return r.explain("removing", r.fs.Remove(r.name)) }

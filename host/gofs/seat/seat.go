@@ -36,7 +36,7 @@ type Seat struct {
 	Server     gofs.Address
 	Room, User string
 	Color      goban.Color
-	Terms      Terms
+	Terms      Settings
 
 	Create bool   // make the room, unless User already has
 	Invite string // give the other side to this user
@@ -99,7 +99,7 @@ func (t *table) sit(ctx context.Context) (err error) {
 	return err
 }
 
-// enter settles the terms, and changes nothing on the server until the player
+// enter settles the settings, and changes nothing on the server until the player
 // has accepted them.
 func (t *table) enter(ctx context.Context) error {
 	creator, err := t.room.creator()
@@ -111,7 +111,7 @@ func (t *table) enter(ctx context.Context) error {
 	case creator != "" && creator != t.User && (t.Create || t.Remove || t.Invite != ""):
 		return fmt.Errorf("room %q belongs to %s: nobody else can create it, invite to it or remove it", t.Room, creator)
 	}
-	stated, err := t.room.terms()
+	stated, err := t.room.settings()
 	if err != nil {
 		return err
 	}
@@ -144,9 +144,9 @@ func (t *table) enter(ctx context.Context) error {
 	return t.room.open(t.Color)
 }
 
-// confirmTerms looks again, as terms can be stated until the first move.
-func (t *table) confirmTerms() error {
-	stated, err := t.room.terms()
+// confirmSettings looks again, as settings can be stated until the first move.
+func (t *table) confirmSettings() error {
+	stated, err := t.room.settings()
 	if err != nil || stated == nil {
 		return err
 	}
@@ -232,7 +232,7 @@ func (t *table) move(ctx context.Context) error {
 		if _, err := t.countMoves(); err != nil {
 			return err
 		}
-		if err := t.confirmTerms(); err != nil {
+		if err := t.confirmSettings(); err != nil {
 			return err
 		}
 	}
@@ -247,7 +247,7 @@ func (t *table) follow() error {
 		return err
 	}
 	if t.room.movesRead() == 1 {
-		if err := t.confirmTerms(); err != nil {
+		if err := t.confirmSettings(); err != nil {
 			return err
 		}
 	}

@@ -121,7 +121,7 @@ func TestWholeGame(t *testing.T) {
 	black := <-alice
 	require.NoError(t, black.err)
 	require.NoError(t, bob.err)
-	assert.Equal(t, black.Position, bob.Position, "the guest takes the room's terms")
+	assert.Equal(t, black.Position, bob.Position, "the guest takes the room's settings")
 	assert.Equal(t, "B+5.5", black.Result)
 	assert.Equal(t, "W+5.5", bob.Result, "Bob holds A3 to be alive, and his record says so")
 

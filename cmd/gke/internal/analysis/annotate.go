@@ -51,7 +51,7 @@ func (s *Study) Annotate() {
 }
 
 func (s *Study) remark(e *Evaluation) string {
-	heading := fmt.Sprintf("%s: %s.", s.engine, e.terms())
+	heading := fmt.Sprintf("%s: %s.", s.engine, e.settings())
 	if e.whatIf != nil {
 		heading = e.title() + ".\n" + heading
 	}

@@ -99,7 +99,7 @@ func (c *canvas) panel(s *Study) {
 	}
 	title := clip(e.title(), 44)
 	c.text(panelLeft, y+12, min(15, 490/float64(len(title))), ink, bold, title)
-	c.text(panelLeft, y+32, 12.5, faint, "", e.terms())
+	c.text(panelLeft, y+32, 12.5, faint, "", e.settings())
 	y += 56
 	if e.result.Score != nil {
 		c.text(panelLeft, y+20, 46, ink, bold, scoreText(*e.result.Score))

@@ -85,7 +85,7 @@ func (s *Study) heading() string {
 			players = append(players, fmt.Sprintf("%v: %s", c, name))
 		}
 	}
-	return join([]string{strings.Join(players, "   "), s.Last().title() + ". " + s.Last().terms() + "."}, "\n")
+	return join([]string{strings.Join(players, "   "), s.Last().title() + ". " + s.Last().settings() + "."}, "\n")
 }
 
 func (e *Evaluation) summary() string {

@@ -59,8 +59,8 @@ func (e *Evaluation) title() string {
 	return fmt.Sprintf("Move %d, %v %s", e.number, e.mover(), e.name(e.played()))
 }
 
-// terms gives the turn and the way of counting.
-func (e *Evaluation) terms() string {
+// settings gives the turn and the way of counting.
+func (e *Evaluation) settings() string {
 	scoring := "territory"
 	if e.position.Rules.Scoring == goban.AreaScoring {
 		scoring = "area"

@@ -153,15 +153,15 @@ func (p *Product) inspect(ctx context.Context, path string) error {
 	})
 	if slices.ContainsFunc(missing, mingwRuntime.MatchString) {
 		return fmt.Errorf("the DLL needs mingw's runtime, which users lack: %s\n"+
-			"To mend it, add this line to the comment above import \"C\": #cgo windows LDFLAGS: -static", strings.Join(missing, ", "))
+			"To fix it, add this line to the comment above import \"C\": #cgo windows LDFLAGS: -static", strings.Join(missing, ", "))
 	} else if len(missing) > 0 {
 		p.Notes = append(p.Notes, "needs "+strings.Join(missing, ", ")+": list that in "+listFile+", or ship it yourself and run gke verify on the whole")
 		return nil
 	}
 
 	engine, err := host.SpawnContext(ctx, path)
-	if lack, ok := errors.AsType[*toolchain.Lack](err); ok {
-		p.Notes = append(p.Notes, "was not tried: "+lack.Error())
+	if missing, ok := errors.AsType[*toolchain.MissingTool](err); ok {
+		p.Notes = append(p.Notes, "was not tried: "+missing.Error())
 		return nil
 	} else if err != nil {
 		// The scratch file's name means nothing to the author.

@@ -95,7 +95,7 @@ type Watcher struct {
 }
 
 // Watch runs an attempt at c, and gives it up as hung when a step outlasts the
-// limit. An engine that keeps hanging gets less patience.
+// limit. An engine that keeps hanging gets a shorter timeout.
 func (w *Watcher) Watch(ctx context.Context, c Check, attempt Attempt) Verdict {
 	if w.hopeless {
 		return Verdict{Outcome: Skip, Detail: "the engine does not start"}

@@ -90,7 +90,7 @@ func readText(s Step, call arrayCall) string {
 	return string(b.bytes(n))
 }
 
-// goText returns what stands before the NUL. Unlike wire.Text it mends nothing.
+// goText returns what stands before the NUL. Unlike wire.Text it fixes nothing.
 func goText(array []byte) string {
 	text, _, _ := bytes.Cut(array, []byte{0})
 	return string(text)

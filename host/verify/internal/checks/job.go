@@ -62,7 +62,7 @@ func (j *job) finish() int32 {
 	case wire.StateDone, wire.StateStopped:
 	case wire.StateFailed:
 		j.t.verdict.Hopeless = j.t.profile == nil && j.query.Request == preparation().Request
-		j.t.end(Fail, "Mend what the engine's message names. If it needs an option, pass it with -o.",
+		j.t.end(Fail, "Fix what the engine's message names. If it needs an option, pass it with -o.",
 			"expected the job to be done or stopped, but it failed: %.1000s", strings.TrimSpace(j.text(j.latch().Serial)))
 	default:
 		j.t.blockedf("after gke_work returned: expected an ended job, got %s", stateName(state))

@@ -175,13 +175,13 @@ var senseChecks = []Check{{
 	Needs:       needs(gkeabi.FeatureScore, gkeabi.FeatureDeadStones),
 	Run: func(t *T) {
 		in, d := t.ready(), t.lopsided().withDeadStone()
-		for _, terms := range []goban.Position{
+		for _, settings := range []goban.Position{
 			{Komi: 6.5, Prisoners: goban.Prisoners{ByBlack: 7, ByWhite: 2}},
 			{Komi: -3, Rules: goban.Rules{Scoring: goban.AreaScoring}, Prisoners: goban.Prisoners{ByWhite: 4}},
 			{Komi: 0.5, Rules: goban.Rules{Scoring: goban.AreaScoring}, Handicap: 3},
 		} {
 			p := d.over()
-			p.Komi, p.Rules, p.Prisoners, p.Handicap = terms.Komi, terms.Rules, terms.Prisoners, terms.Handicap
+			p.Komi, p.Rules, p.Prisoners, p.Handicap = settings.Komi, settings.Rules, settings.Prisoners, settings.Handicap
 			r := in.ask(gkeabi.KindScore, p, thorough)
 			t.promised(r, gkeabi.FeatureScore)
 			if want := r.board.Score(r.dead()); math.Abs(float64(r.Score)-want) > 0.5 {

@@ -163,7 +163,7 @@ func (s Step) succeeds(got wire.Code) int {
 func (s Step) must(got wire.Code) int {
 	if got == wire.EInternal {
 		if reason, _ := wire.FetchText(func(p *byte, n int32) wire.Code { return s.t.Error(0, p, n) }); reason != "" {
-			s.t.hopelessf("Mend what the library's message names.", "%s: expected success, got GKE_E_INTERNAL: %.1000s", s.what, reason)
+			s.t.hopelessf("Fix what the library's message names.", "%s: expected success, got GKE_E_INTERNAL: %.1000s", s.what, reason)
 		}
 	}
 	if got < 0 {

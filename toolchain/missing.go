@@ -10,13 +10,16 @@ import (
 	"strings"
 )
 
-// A Lack is the error for a tool that is missing or unfit.
-type Lack struct {
+// A MissingTool is the error for a tool that is missing or unfit.
+type MissingTool struct {
 	Problem string
 	Remedy  string // a command for this system, where there is one
 }
 
-func (l *Lack) Error() string { return l.Problem + "\nTo mend it: " + l.Remedy }
+// Lack is the older name of MissingTool.
+type Lack = MissingTool
+
+func (m *MissingTool) Error() string { return m.Problem + "\nTo fix it: " + m.Remedy }
 
 // asRoot returns a command line that works for this user.
 func asRoot(commands ...string) string {
@@ -47,7 +50,7 @@ func (p packages) install() string {
 	return asRoot(apt)
 }
 
-// CheckGo returns the version of the go command, or a *Lack.
+// CheckGo returns the version of the go command, or a *MissingTool.
 func CheckGo(ctx context.Context) (string, error) {
 	const oldest = "go1.26"
 	const remedy = "install Go 1.26 or later from https://go.dev/dl and put it on PATH"
@@ -57,14 +60,14 @@ func CheckGo(ctx context.Context) (string, error) {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case err != nil:
-		return "", &Lack{fmt.Sprintf("the go command does not run: %v", err), remedy}
+		return "", &MissingTool{fmt.Sprintf("the go command does not run: %v", err), remedy}
 	case version.IsValid(found) && version.Compare(found, oldest) < 0:
-		return "", &Lack{fmt.Sprintf("%s is too old", found), remedy}
+		return "", &MissingTool{fmt.Sprintf("%s is too old", found), remedy}
 	}
 	return found, nil
 }
 
-// CheckCC returns the path of t's C compiler, or a *Lack.
+// CheckCC returns the path of t's C compiler, or a *MissingTool.
 func (t Target) CheckCC() (string, error) {
 	path, err := exec.LookPath(t.CC())
 	if err == nil {
@@ -78,10 +81,10 @@ func (t Target) CheckCC() (string, error) {
 	if runtime.GOOS == "windows" {
 		remedy = "build on Linux, or put mingw-w64 on PATH"
 	}
-	return "", &Lack{fmt.Sprintf("%s, the C compiler for %v, is not installed", t.CC(), t), remedy}
+	return "", &MissingTool{fmt.Sprintf("%s, the C compiler for %v, is not installed", t.CC(), t), remedy}
 }
 
-// CheckCXX returns the path of t's C++ compiler, or a *Lack. Debian's mingw comes in
+// CheckCXX returns the path of t's C++ compiler, or a *MissingTool. Debian's mingw comes in
 // two variants, and only the one with POSIX threads is sure to have std::thread.
 func (t Target) CheckCXX() (string, error) {
 	name := strings.TrimSuffix(t.CC(), "gcc") + "g++"
@@ -92,19 +95,19 @@ func (t Target) CheckCXX() (string, error) {
 	if err == nil {
 		return path, nil
 	}
-	return "", &Lack{fmt.Sprintf("the C++ compiler for %v, %s with POSIX threads, is not installed", t, name), map[Target]packages{
+	return "", &MissingTool{fmt.Sprintf("the C++ compiler for %v, %s with POSIX threads, is not installed", t, name), map[Target]packages{
 		Windows386:   {"g++-mingw-w64-i686-posix", "mingw32-gcc-c++ mingw32-winpthreads-static", "mingw-w64-gcc"},
 		WindowsAMD64: {"g++-mingw-w64-x86-64-posix", "mingw64-gcc-c++ mingw64-winpthreads-static", "mingw-w64-gcc"},
 		LinuxAMD64:   {"g++", "gcc-c++ libstdc++-static", "gcc"},
 	}[t].install()}
 }
 
-func wineLack(t Target) *Lack {
+func missingWine(t Target) *MissingTool {
 	if t == Windows386 {
-		return &Lack{
+		return &MissingTool{
 			"32-bit Wine, which runs windows-386 code here, is not installed",
 			packages{"wine wine64 wine32:i386", "wine", "wine"}.install(),
 		}
 	}
-	return &Lack{"Wine, which runs Windows code here, is not installed", packages{"wine wine64", "wine", "wine"}.install()}
+	return &MissingTool{"Wine, which runs Windows code here, is not installed", packages{"wine wine64", "wine", "wine"}.install()}
 }

@@ -8,24 +8,27 @@ import (
 	"github.com/gkekit/gkekit/goban/sgf"
 )
 
-// Terms are what a seat insists on. What is left out comes from the room, or
+// Settings are what a seat insists on. What is left out comes from the room, or
 // if that states nothing is 19x19 under Japanese rules, with a komi of 6.5, or
 // of 7.5 under area scoring.
-type Terms struct {
+type Settings struct {
 	Size  goban.Size
 	Komi  *float64
 	Rules *goban.Rules
 }
 
-// agree returns the position at which the game starts, given the room's terms
+// Terms is the older name of Settings.
+type Terms = Settings
+
+// agree returns the position at which the game starts, given the room's settings
 // file, if it has one.
-func (t Terms) agree(stated []byte) (goban.Position, error) {
+func (t Settings) agree(stated []byte) (goban.Position, error) {
 	if stated == nil {
 		return t.over(goban.Position{Size: goban.Square(19), Komi: cmp.Or(t.Rules, &goban.Japanese).DefaultKomi(0)}), nil
 	}
 	start, err := parseTerms(stated)
 	if err != nil {
-		return start, fmt.Errorf("the room's terms are not those of a game of Go: %w", err)
+		return start, fmt.Errorf("the room's settings are not those of a game of Go: %w", err)
 	}
 	if has, want := Describe(start), Describe(t.over(start)); has != want {
 		return start, fmt.Errorf("the room plays %s, not %s", has, want)
@@ -33,12 +36,12 @@ func (t Terms) agree(stated []byte) (goban.Position, error) {
 	return start, nil
 }
 
-func (t Terms) over(p goban.Position) goban.Position {
+func (t Settings) over(p goban.Position) goban.Position {
 	p.Size, p.Komi, p.Rules = cmp.Or(t.Size, p.Size), *cmp.Or(t.Komi, &p.Komi), *cmp.Or(t.Rules, &p.Rules)
 	return p
 }
 
-// Describe returns the terms of a game, as in "9x9, komi 7.5, Chinese rules".
+// Describe returns the settings of a game, as in "9x9, komi 7.5, Chinese rules".
 func Describe(p goban.Position) string {
 	return fmt.Sprintf("%v, komi %v, %s rules", p.Size, p.Komi, sgf.New(p).Get("RU"))
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/gkekit/gkekit/internal/joblog"
 )
 
-// A keeper makes, replaces and closes the engine of an instance.
-type keeper struct {
+// A lifecycle makes, replaces and closes the engine of an instance.
+type lifecycle struct {
 	engine   gkeabi.Engine
 	epoch    int
 	log      logFile
@@ -22,18 +22,18 @@ type keeper struct {
 }
 
 // engineFor returns an engine that was made with the job's options.
-func (k *keeper) engineFor(j *job) (gkeabi.Engine, error) {
+func (l *lifecycle) engineFor(j *job) (gkeabi.Engine, error) {
 	library := j.in.library
-	if err := k.observe(j); err != nil {
+	if err := l.observe(j); err != nil {
 		return nil, err
 	}
-	if k.epoch != j.epoch {
-		k.retire()
+	if l.epoch != j.epoch {
+		l.retire()
 	}
-	if k.engine != nil {
-		return k.engine, nil
+	if l.engine != nil {
+		return l.engine, nil
 	}
-	in, epoch, log := j.in, j.epoch, k.log.logger // Env outlives the job
+	in, epoch, log := j.in, j.epoch, l.log.logger // Env outlives the job
 	engine, err := library.descriptor.New(gkeabi.Env{
 		Dir: library.dir, Options: maps.Clone(j.options), Log: log,
 		Describe: func(d gkeabi.Descriptor) {
@@ -48,31 +48,31 @@ func (k *keeper) engineFor(j *job) (gkeabi.Engine, error) {
 	if err != nil {
 		return nil, gkeabi.FailureStart.Wrap(fmt.Errorf("%s could not start: %w", library.descriptor.Name, err))
 	}
-	k.engine, k.epoch = engine, epoch
+	l.engine, l.epoch = engine, epoch
 	return engine, nil
 }
 
 // after logs a job's end, and drops an engine that a panic may have left
 // half-changed.
-func (k *keeper) after(failure error, panicked bool) {
-	k.log.failure("the job failed", failure)
-	for _, step := range k.conclude {
+func (l *lifecycle) after(failure error, panicked bool) {
+	l.log.failure("the job failed", failure)
+	for _, step := range l.conclude {
 		step()
 	}
-	k.conclude = nil
+	l.conclude = nil
 	if panicked {
-		k.retire()
+		l.retire()
 	}
 }
 
-func (k *keeper) retire() {
-	closer, ok := k.engine.(io.Closer)
-	if k.engine = nil; ok {
-		k.log.failure("Close failed", catch(closer.Close))
+func (l *lifecycle) retire() {
+	closer, ok := l.engine.(io.Closer)
+	if l.engine = nil; ok {
+		l.log.failure("Close failed", catch(closer.Close))
 	}
 }
 
-func (k *keeper) close() {
-	defer k.log.close()
-	k.retire()
+func (l *lifecycle) close() {
+	defer l.log.close()
+	l.retire()
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/gkekit/gkekit/goban"
 )
 
-// terms reads what the root says of the whole game. Doubts are values that
+// settings reads what the root says of the whole game. Doubts are values that
 // were not understood, or that may not mean what they say.
-func (n *Node) terms() (p goban.Position, doubts []*Error, err error) {
+func (n *Node) settings() (p goban.Position, doubts []*Error, err error) {
 	if game := strings.TrimSpace(n.Get("GM")); game != "" && game != "1" {
 		return p, nil, n.find("GM").at.errorf("GM[%s] is a game other than Go", excerpt(game))
 	}
@@ -29,7 +29,7 @@ func (n *Node) terms() (p goban.Position, doubts []*Error, err error) {
 		komi, ok := parseKomi(text, slices.ContainsFunc(n.Values("AP"), isFox))
 		if p.Komi = komi; !ok {
 			doubts = append(doubts, node.find("KM").at.errorf("komi %.20q is not a number from -%d to %[2]d: taking 0", text, goban.MaxKomi))
-		} else if meant := meantKomi(komi); meant != komi && len(n.Children) > 0 { // terms alone mean what they say
+		} else if meant := meantKomi(komi); meant != komi && len(n.Children) > 0 { // settings alone mean what they say
 			doubts = append(doubts, node.find("KM").at.errorf("komi %v may stand for %v points: taking %[1]v", komi, meant))
 		}
 	}
