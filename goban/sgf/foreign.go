@@ -50,12 +50,12 @@ type transcript struct {
 	err        error
 }
 
-// lines yields each line without the spaces around it, until there is an error.
+// lines yields each line, with plain single spaces, until there is an error.
 func (t *transcript) lines(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		t.at = place{0, 1}
 		for line := range strings.Lines(text) {
-			if t.at.line++; t.err != nil || !yield(strings.TrimSpace(line)) {
+			if t.at.line++; t.err != nil || !yield(strings.Join(strings.Fields(line), " ")) {
 				return
 			}
 		}
