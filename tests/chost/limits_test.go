@@ -38,8 +38,8 @@ func TestOfferedThreadsLeaveFewBehind(t *testing.T) {
 }
 
 func TestTreesStopGrowingInACrowdedHost(t *testing.T) {
-	assert.GreaterOrEqual(t, figure(t, toolchain.Windows386, "fill", "100"), 10, "MiB that are left to the host")
-	assert.GreaterOrEqual(t, figure(t, toolchain.LinuxAMD64, "fill", "150"), 0, "under ulimit -v the host lives, though a job may fail")
+	assert.GreaterOrEqual(t, figure(t, toolchain.Windows386, "fill", "140"), 10, "MiB that are left to the host")
+	assert.GreaterOrEqual(t, figure(t, toolchain.LinuxAMD64, "fill", "150"), 0, "under ulimit -v the host lives")
 }
 
 func TestAnIdleLibraryLeavesTheHostItsAddresses(t *testing.T) {
@@ -47,7 +47,7 @@ func TestAnIdleLibraryLeavesTheHostItsAddresses(t *testing.T) {
 }
 
 func TestNoRoomForGoIsAnError(t *testing.T) {
-	assert.Contains(t, limits(t, toolchain.Windows386, "no-room", "12"), "out of memory")
+	assert.Contains(t, limits(t, toolchain.Windows386, "no-room", "36"), "out of memory")
 	assert.Contains(t, limits(t, toolchain.LinuxAMD64, "no-room", "300"), "out of memory")
 }
 

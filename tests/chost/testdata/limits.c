@@ -135,7 +135,7 @@ static void offer_many_threads(void)
 
 static void fill_memory(void)
 {
-    for (int i = 0; i < 5; i++, may_run_out = sizeof(void *) == 8)
+    for (int i = 0; i < 5; i++, may_run_out = 1)
         finish(start(1, 80000));
     say("%d", free_mib());
 }

@@ -18,7 +18,7 @@ import (
 
 const howTo = `%[1]s
 
-To play against it, add %[2]s to your board as a GTP engine.
+To play against it, add the program %[2]s to your board as a GTP engine.
 It needs no arguments. Keep the files of this folder together.
 
   Sabaki   Engines, Manage Engines, Add. Give it a name, and %[2]s as the path.
