@@ -72,11 +72,6 @@ func (p *process) mannersChecks() []checks.Check {
 		Advice:      "Close every file, pipe, event and thread handle of a job or an instance.",
 		Run:         func(t *checks.T) { levelsOff(t, "handles", handleTrend(), handlesInUse) },
 	}, {
-		Name:        "manners/threads",
-		Description: "threads that were only offered leave none of the library's own behind",
-		Advice:      "Size thread pools and GOMAXPROCS by the threads that come and the CPUs. With gkekit, move to the current kit.",
-		Run:         threadsLeft,
-	}, {
 		Name:        "manners/signals",
 		Description: "on Linux, the host's signal handlers stay on the stack that they had",
 		Advice:      "Leave the host's handlers as they are: with SA_ONSTACK added, .NET dies. With gkekit, move to the current kit.",
@@ -86,6 +81,11 @@ func (p *process) mannersChecks() []checks.Check {
 		Description: "on Linux, calls in the child of a fork work or return an error",
 		Advice:      "Note the fork with pthread_atfork, and return GKE_E_INTERNAL in the child. With gkekit, move to the current kit.",
 		Run:         p.fork,
+	}, {
+		Name:        "manners/threads",
+		Description: "threads that were only offered leave none of the library's own behind",
+		Advice:      "Size thread pools and GOMAXPROCS by the threads that come and the CPUs. With gkekit, move to the current kit.",
+		Run:         threadsLeft,
 	}, {
 		Name:        "manners/reload",
 		Description: "the host lives on after unloading the library, and can load it again",
