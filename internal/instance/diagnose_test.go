@@ -36,7 +36,7 @@ func BenchmarkLogOff(b *testing.B) {
 	b.Run("diagnostics", func(b *testing.B) {
 		in := l.instances[slot(h)]
 		for b.Loop() {
-			_ = in.keeper.observe(in.job) // with nothing to open, it cannot fail
+			_ = in.lifecycle.observe(in.job) // with nothing to open, it cannot fail
 		}
 	})
 }

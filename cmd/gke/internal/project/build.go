@@ -110,18 +110,32 @@ func (p Plan) program(ctx context.Context, scratch string, product *Product) (er
 	if p.Build, err = asProgram(ctx, p.Build, scratch); err != nil {
 		return err
 	}
-	if p.Target.HasLibrary() {
-		err = p.CgoProgram(ctx)
-	} else if err = p.Program(ctx); err != nil {
-		packages, _ := p.Packages(ctx) // only for a better message
-		if i := slices.IndexFunc(packages, func(p toolchain.Package) bool { return !p.Standard && len(p.CgoFiles) > 0 }); i >= 0 {
-			return fmt.Errorf("%v takes only an engine without cgo, and %s uses it", p.Target, packages[i].ImportPath)
-		}
+	build := p.CgoProgram
+	if !p.Target.HasLibrary() {
+		build = p.programWithoutCgo
 	}
-	if err != nil {
+	if err := build(ctx); err != nil {
 		return err
 	}
 	return p.collect(ctx, product, true)
+}
+
+// programWithoutCgo lets a package that can do without its cgo files do so. The
+// main package cannot: Go would leave them out in silence, and the engine too.
+func (p Plan) programWithoutCgo(ctx context.Context) error {
+	packages, err := p.Packages(ctx)
+	if err != nil {
+		return err
+	}
+	usesCgo := func(p toolchain.Package) bool { return !p.Standard && len(p.CgoFiles) > 0 }
+	culprit := len(packages) - 1 // the main package
+	if !usesCgo(packages[culprit]) {
+		err = p.Program(ctx)
+		if culprit = slices.IndexFunc(packages, usesCgo); err == nil || culprit < 0 {
+			return err
+		}
+	}
+	return fmt.Errorf("%v takes only an engine without cgo, and %s uses it", p.Target, packages[culprit].ImportPath)
 }
 
 // collect adds the file that was just built to the product.
