@@ -106,6 +106,10 @@ func ParseRules(name string) (Rules, error) {
 		return NewZealand, nil
 	case "tromptaylor":
 		return TrompTaylor, nil
+	case "cgos":
+		rules := TrompTaylor
+		rules.Suicide = false
+		return rules, nil
 	}
 	return Rules{}, fmt.Errorf("unknown rules %.40q: want japanese, chinese, aga, nz or tromp-taylor", name)
 }
