@@ -86,7 +86,7 @@ func TestSeki(t *testing.T) {
 		"an eye each":        {".X.O.OX.X. XXXOOOXXXX OOOXXXX.X. ..OX..XXXX ..OX..X.X. ..OXXXXXXX ..OOOOOOOO", 9, 10 - 8},
 		"a dame left open":   {".X.O.OX.X. XXXOOOXXXX .OOXXXX.X. OOOX..XXXX ..OX..X.X. ..OXXXXXXX ..OOOOOOOO ..OOOOOOOO", 9, 10 - 8},
 		"three in a row":     {"...XO.O XXXXOOO OOOOO.O", 0, 3 - 2},
-		"a living neighbour": {"..XO.O XXXOOO OOOO.O", 0, 2 - 2},
+		"a living neighbour": {"..XO.O XXXOOO OOOO.O", 0, 0},
 		"an open board":      {".X..... X...... ....... ......O .....O.", 0, 0},
 	} {
 		got := count(t, goban.Japanese, 0, c.board)

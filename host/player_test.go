@@ -67,10 +67,10 @@ func TestAPlayersErrorsAreTyped(t *testing.T) {
 		assert.Equal(t, c.kinds[0] == host.ErrHung, host.Lost(err), "%v", err) //nolint:errorlint // the table's own entry
 	}
 	_, err := playerOf(t, func(job *gkeabi.Job) (gkeabi.Report, error) {
-		return gkeabi.Report{Nodes: int64(job.Options.Int("levle"))}, nil
+		return gkeabi.Report{Nodes: int64(job.Options.Int("lvl"))}, nil
 	}).Move(t.Context(), game, nil, nil)
 	assert.ErrorIs(t, err, gkeabi.FailureBug)
-	assert.ErrorContains(t, err, `"levle" is not declared`)
+	assert.ErrorContains(t, err, `"lvl" is not declared`)
 
 	p := saying(t, gkeabi.Report{})
 	p.Options = map[string]string{"level": "10"}

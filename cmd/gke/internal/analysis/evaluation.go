@@ -93,17 +93,6 @@ func (e *Evaluation) seki() []goban.Point {
 	return slices.DeleteFunc(slices.Collect(e.position.Size.Points()), func(p goban.Point) bool { return !e.inSeki(p) })
 }
 
-// territory returns the points that c holds, given the engine's dead stones.
-func (e *Evaluation) territory(c goban.Color) []goban.Point {
-	var points []goban.Point
-	for i, owner := range e.counted.Territory {
-		if owner == c {
-			points = append(points, e.position.Size.Point(i))
-		}
-	}
-	return points
-}
-
 // labels returns the engine's labels, and a free letter for each shown move
 // that it left without one.
 func (e *Evaluation) labels() map[goban.Point]string {
