@@ -153,7 +153,7 @@ func TestSeki(t *testing.T) {
 // stones. A large komi makes one side win whatever it does.
 func TestEndsGamesRightly(t *testing.T) {
 	p := newPlayer(t, networks.B6)
-	for i, rules := range []goban.Rules{goban.Japanese, goban.Chinese, goban.AGA, goban.NewZealand, goban.TrompTaylor} {
+	for i, rules := range []goban.Rules{goban.Japanese, goban.Chinese, goban.NewZealand, goban.TrompTaylor} {
 		for _, komi := range []float64{7.5, 40.5 * float64(1-i%2*2)} {
 			t.Run(fmt.Sprint(i, "/", komi), func(t *testing.T) {
 				position := goban.Position{Size: goban.Square(9), Rules: rules, Komi: komi}

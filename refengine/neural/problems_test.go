@@ -65,27 +65,35 @@ func problems(b *testing.B, dir string) (all []problem) {
 func BenchmarkProblems(b *testing.B) {
 	source, err := gnugo.Source(b.Context())
 	require.NoError(b, err)
-	dir, neural := filepath.Join(source, "regression"), newPlayer(b, networks.B10)
-	all, counts := problems(b, dir), map[string]float64{}
-	for b.Loop() {
-		for i := 0; i < len(all); i += 10 {
-			p := all[i]
+	dir := filepath.Join(source, "regression")
+	all := problems(b, dir)
+	solve := func(b *testing.B, answer func(problem) string) {
+		var asked, solved float64
+		for b.Loop() {
+			for i := 0; i < len(all); i += 10 {
+				if asked++; all[i].solvedBy(answer(all[i])) {
+					solved++
+				}
+			}
+		}
+		b.ReportMetric(asked/float64(b.N), "problems")
+		b.ReportMetric(solved/float64(b.N), "solved")
+	}
+	b.Run("neural", func(b *testing.B) {
+		neural := newPlayer(b, networks.B10)
+		solve(b, func(p problem) string {
+			r := neural.think(gkeabi.Request{Kind: gkeabi.KindMove, Position: p.position, Limits: gkeabi.Limits{Time: time.Second}})
+			return p.position.Size.MoveName(r.Move)
+		})
+	})
+	b.Run("gnugo", func(b *testing.B) {
+		solve(b, func(p problem) string {
 			peer := exec.CommandContext(b.Context(), kittest.GNUGo(b), "--mode", "gtp", "--level", "10")
 			peer.Dir, peer.Stdin = dir, strings.NewReader(p.load+"\nreg_genmove "+p.position.ToMove.String()+"\n")
 			output, err := peer.Output()
 			require.NoError(b, err)
 			words := strings.Fields(string(output))
-			r := neural.think(gkeabi.Request{Kind: gkeabi.KindMove, Position: p.position, Limits: gkeabi.Limits{Time: time.Second}})
-			for name, move := range map[string]string{"gnugo": words[len(words)-1], "neural": p.position.Size.MoveName(r.Move)} {
-				if p.solvedBy(move) {
-					counts[name]++
-				}
-			}
-			counts["problems"]++
-			counts["nodes"] += float64(r.Nodes)
-		}
-	}
-	for name, count := range counts {
-		b.ReportMetric(count/float64(b.N), name)
-	}
+			return words[len(words)-1]
+		})
+	})
 }
