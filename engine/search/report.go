@@ -57,7 +57,7 @@ func (s *search) describe(r *root, ranked []edge) gkeabi.Report {
 		WinRate: new(share(v.winRate)), Score: new(v.lead), ScoreStdev: new(v.deviation()),
 		Range: &gkeabi.Range{Low: v.lead - spread, High: v.lead + spread},
 	}
-	g := new(board.Game)
+	g := &s.scratch
 	for i := range ranked[:min(len(ranked), maxBestMoves)] {
 		e := &ranked[i]
 		c := gkeabi.Candidate{Move: e.move.point().Move(r.mover), Visits: e.visits, Prior: new(e.move.prior())}

@@ -58,6 +58,7 @@ type search struct {
 	job     *gkeabi.Job
 	options gkeabi.Options
 	board   *goban.Board
+	scratch board.Game // too large to make anew for each report
 	// position is the job's, and outlasts it.
 	position goban.Position
 	// Hashes of what else a node depends on.
@@ -186,7 +187,7 @@ func (s *search) adopt(r *root, depth int) {
 	if len(s.nodeOf) == 0 {
 		return
 	}
-	g := new(board.Game)
+	g := &s.scratch
 	r.moves = slices.DeleteFunc(r.moves, func(m move) bool {
 		g.CopyFrom(r.game)
 		g.Play(m.point())
