@@ -29,7 +29,7 @@ test-peers: setup-test build
 linter:
 	CGO_ENABLED=0 GOBIN="$(CURDIR)/dist/tools" go install -trimpath github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-lint: setup linter
+lint: setup-test linter
 	@sh .ci/lint
 
 bench: setup-test build
