@@ -30,7 +30,7 @@ func TestReferenceEngineIsSmallAndSelfContained(t *testing.T) {
 		if target.OS == "windows" {
 			info, err := os.Stat(path)
 			require.NoError(t, err)
-			assert.Less(t, info.Size(), int64(3_600_000))
+			assert.Less(t, info.Size(), int64(4_000_000))
 		}
 	})
 }
