@@ -25,3 +25,5 @@ require (
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/image v0.12.0 // indirect
 )
+
+ignore ./dist
