@@ -209,7 +209,7 @@ func TestJUnit(t *testing.T) {
 	assert.Equal(t, []junitSuite{
 		{Name: "a&b.dll", Tests: 3, Failures: 1, Errors: 1, Cases: []junitCase{
 			{Name: "one", Class: "a&b.dll", Seconds: 0.25},
-			{Name: "two", Class: "a&b.dll", Failure: &junitNote{"got <]]>\ufffd\ufffd", "got <]]>\ufffd\ufffd\nboard\nMend it."}},
+			{Name: "two", Class: "a&b.dll", Failure: &junitNote{"got <]]>\ufffd\ufffd", "got <]]>\ufffd\ufffd\nboard\nFix it."}},
 			{Name: "three", Class: "a&b.dll", Error: &junitNote{"hung", "hung"}},
 		}},
 		{Name: "c.so", Tests: 2, Skipped: 1, Cases: []junitCase{
