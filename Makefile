@@ -20,11 +20,11 @@ build: setup
 
 # The tests build and run real libraries, which go test's cache cannot see.
 test: setup-test build
-	GKE_RUNNERS="$(CURDIR)/dist/linux-amd64/runners" go test -race -count=1 -timeout 15m ./...
+	GKE_RUNNERS="$(CURDIR)/dist/linux-amd64/runners" go test -race -count=1 -timeout 25m ./...
 
 # Against other people's programs, which micromamba gets from conda-forge.
 test-peers: setup-test build
-	GKE_RUNNERS="$(CURDIR)/dist/linux-amd64/runners" go test -race -count=1 -timeout 15m -tags peers ./tests/peers/...
+	GKE_RUNNERS="$(CURDIR)/dist/linux-amd64/runners" go test -race -count=1 -timeout 25m -tags peers ./tests/peers/...
 
 linter:
 	CGO_ENABLED=0 GOBIN="$(CURDIR)/dist/tools" go install -trimpath github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
