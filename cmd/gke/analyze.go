@@ -1,21 +1,20 @@
 package main
 
 import (
+	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/analysis"
-	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
-	"github.com/gkekit/gkekit/internal/atomicfile"
 )
 
 func init() { register(newAnalyzeCommand) }
@@ -24,7 +23,8 @@ type analyzeFlags struct {
 	request *requestFlags
 	options *engineOptions
 	json    *bool
-	game    int
+	move    moveRange
+	game    gameChoice
 	komi    float64
 	plan    analysis.Plan
 	style   analysis.Style
@@ -33,32 +33,39 @@ type analyzeFlags struct {
 
 func newAnalyzeCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "analyze ENGINE FILE.sgf",
+		Use:     "analyze ENGINE FILE.sgf...",
 		Aliases: []string{"analyse"},
-		Short:   "Evaluate a position of a game record, or review the whole game",
+		Short:   "Evaluate a position of a game record, or review whole games",
 		Long: `Evaluate the last position of a game record: the score, territory, dead stones,
 best moves and the engine's explanation. What an engine lacks is left out.
+
+A folder stands for the records in it, and - for standard input. A review that
+was cut short goes on when the same command is run again.
 
 Scores and win rates are from Black's side. Rules and komi are the record's,
 unless --rules or --komi is given.`,
 		Example: `  gke analyze dist/windows-386/refengine.dll examples/game.sgf
   gke analyze refengine.dll game.sgf --move 60 --what-if Q10 --time 2s
   gke analyze "gtp:gnugo --mode gtp" game.sgf --verbose
-  gke analyze refengine.dll game.sgf --all --time 500ms --out review.sgf --out review.svg`,
-		Args:              cobra.ExactArgs(2),
-		ValidArgsFunction: completeFiles(libraryFiles, []string{"sgf", "gib", "ngf", "ugf", "ugi"}),
+  gke analyze neural game.sgf --all --time 500ms --out review.sgf --out review.html
+  gke analyze neural games/ --all --out reviews/
+  gke analyze neural problem.sgf --region auto --time 2s`,
+		Args:              cobra.MinimumNArgs(2),
+		ValidArgsFunction: completeEngineAndRecords,
 	}
 	f := &analyzeFlags{request: addRequestFlags(cmd), options: addOptionFlag(cmd), json: addJSONFlag(cmd)}
 	flags := cmd.Flags()
-	flags.IntVar(&f.plan.Move, "move", 0, "take the position after move `N`; 0 is the start (default: the last)")
-	flags.BoolVar(&f.plan.All, "all", false, "review every position up to that one, and list the moves that lost most")
+	flags.Var(&f.move, "move", "take the position after move `N` (0 is the start, the default is the last), or review the moves A-B")
+	flags.BoolVar(&f.plan.All, "all", false, "review every position up to that one, and list each player's worst moves")
 	flags.StringSliceVar(&f.plan.WhatIf, "what-if", nil, "try a `MOVE` such as Q10 or pass, or a line such as Q10,R10")
-	flags.IntVar(&f.game, "game", 1, "take game `N` of a collection")
+	flags.StringVar(&f.plan.Region, "region", "", "keep the search to a `RECTANGLE` such as A1:H7, or with auto to the stones of a problem")
+	flags.Var(&f.game, "game", "take game `N` of a collection, or all (default: 1 of a single file, else all)")
 	flags.Float64Var(&f.komi, "komi", 0, "komi (default: the record's)")
 	flags.BoolVar(&f.style.Brief, "brief", false, "print one line a position")
 	flags.BoolVarP(&f.style.Verbose, "verbose", "v", false, "also print the count, the ownership map and whole variations")
-	flags.StringArrayVar(&f.outs, "out", nil, "write an annotated `FILE`.sgf or a picture, FILE.svg; may be repeated")
-	cobra.CheckErr(cmd.MarkFlagFilename("out", "sgf", "svg"))
+	flags.StringArrayVar(&f.outs, "out", nil, "write an annotated `FILE`.sgf, a page FILE.html, a picture FILE.svg, or into a FOLDER/; may be repeated")
+	cobra.CheckErr(cmd.MarkFlagFilename("out", "sgf", "html", "svg"))
+	completeWords(cmd, "region", analysis.AutoRegion)
 	cmd.MarkFlagsMutuallyExclusive("brief", "verbose")
 	cmd.MarkFlagsMutuallyExclusive("all", "what-if")
 
@@ -67,39 +74,66 @@ unless --rules or --komi is given.`,
 		if err != nil {
 			return err
 		}
-		if err := f.complete(cmd); err != nil {
+		if err := errors.Join(f.complete(cmd), checkEngineFirst(args[0])); err != nil {
 			return err
 		}
-		if strings.EqualFold(filepath.Ext(args[0]), ".sgf") && !strings.HasPrefix(args[0], gtpPrefix) {
-			return usageErrorf("the engine comes first, then the record")
-		}
-		file, study, err := f.read(cmd, args[1])
-		if err != nil {
-			return err
-		}
-		err = f.run(cmd, study, args[0], request)
-		if study.Last() == nil {
-			return err
-		}
-		// A review that ends early is still worth showing and saving.
-		return errors.Join(err, f.save(file, study), f.print(cmd.OutOrStdout(), study))
+		b := &batch{analyzeFlags: f, cmd: cmd, engine: args[0], player: newPlayer(cmd, args[0], *f.options, request)}
+		defer b.player.Close()
+		ctx, stop := untilHangup(cmd.Context())
+		defer stop()
+		return b.run(ctx, args[1:])
 	}
 	return cmd
 }
 
+// recordFiles are the extensions of the records that gke reads.
+var recordFiles = []string{"sgf", "gib", "ngf", "ugf", "ugi"}
+
+func completeEngineAndRecords(cmd *cobra.Command, args []string, begun string) ([]string, cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		return completeEngines(cmd, args, begun)
+	}
+	return completeFiles(recordFiles)(cmd, args, begun)
+}
+
+func checkEngineFirst(engine string) error {
+	if extension(engine) == "sgf" && !strings.HasPrefix(engine, gtpPrefix) {
+		return usageErrorf("the engine comes first, then the record")
+	}
+	return nil
+}
+
+// extension returns a file's extension in small letters, without its dot.
+func extension(path string) string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+}
+
+// untilHangup returns a context that also ends when the terminal goes away. Until
+// stop is called, a closed pipe is an error of the write and does not end the process.
+func untilHangup(parent context.Context) (ctx context.Context, stop func()) {
+	pipe := make(chan os.Signal, 1)
+	signal.Notify(pipe, syscall.SIGPIPE)
+	ctx, cancel := parent, func() {}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		ctx, cancel = signal.NotifyContext(parent, syscall.SIGHUP)
+	}
+	return ctx, func() { cancel(); signal.Stop(pipe) }
+}
+
 // complete checks the flags, and fills in the plan from those that were given.
 func (f *analyzeFlags) complete(cmd *cobra.Command) error {
+	given := cmd.Flags().Changed
 	switch {
-	case f.plan.Move < 0:
-		return usageErrorf("--move cannot be negative")
-	case f.game < 1:
-		return usageErrorf("--game counts from 1")
 	case goban.ValidateKomi(f.komi) != nil:
 		return usageErrorf("--%w", goban.ValidateKomi(f.komi))
-	case cmd.Flags().Changed("what-if") && len(f.plan.WhatIf) == 0:
+	case given("what-if") && len(f.plan.WhatIf) == 0:
 		return usageErrorf("--what-if needs a move")
+	case given("what-if") && f.move.isRange:
+		return usageErrorf("--what-if needs one position, and not a range of moves")
+	case given("region") && analysis.CheckRegion(f.plan.Region) != nil:
+		return usageErrorf("--%w", analysis.CheckRegion(f.plan.Region))
 	}
-	given := cmd.Flags().Changed
+	f.plan.All, f.plan.From, f.plan.Move = f.plan.All || f.move.isRange, f.move.first, f.move.last
 	if !given("move") {
 		f.plan.Move = sgf.End
 	}
@@ -109,93 +143,69 @@ func (f *analyzeFlags) complete(cmd *cobra.Command) error {
 	if given("rules") {
 		f.plan.Rules = &f.request.rules.rules
 	}
-	for _, out := range f.outs {
-		if !isPicture(out) && !strings.EqualFold(filepath.Ext(out), ".sgf") {
-			return usageErrorf("--out takes a name that ends in .sgf or .svg, not %q", out)
-		}
-		if _, err := os.Stat(filepath.Dir(out)); err != nil { // better now than after a long review
-			return fmt.Errorf("cannot write %s: %w", out, errors.Unwrap(err))
-		} else if info, err := os.Stat(out); err == nil && info.IsDir() {
-			return fmt.Errorf("cannot write %s: it is a folder", out)
-		}
-	}
 	return nil
 }
 
-func isPicture(path string) bool { return strings.EqualFold(filepath.Ext(path), ".svg") }
-
-func sameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
-}
-
-func (f *analyzeFlags) read(cmd *cobra.Command, path string) (*sgf.File, *analysis.Study, error) {
-	file, err := sgf.ReadFile(path)
-	if err != nil {
-		return nil, nil, err
+// planFor fits the plan to a game.
+func (f *analyzeFlags) planFor(game *sgf.Node) analysis.Plan {
+	plan := f.plan
+	if f.move.isRange {
+		plan.Move = min(plan.Move, game.Moves())
 	}
-	for _, warning := range file.Warnings {
-		cmd.PrintErrf("gke: warning: %s: %v\n", path, warning)
-	}
-	// What was fixed or guessed may be wrong, and then only the original can tell.
-	if file.Warnings != nil && slices.ContainsFunc(f.outs, func(out string) bool { return sameFile(out, path) }) {
-		return nil, nil, fmt.Errorf("%s: a record with warnings is not overwritten: give --out another name", path)
-	}
-	if games := len(file.Games); f.game > games {
-		return nil, nil, fmt.Errorf("%s: there is no game %d: the file has %d", path, f.game, games)
-	} else if games > 1 && !cmd.Flags().Changed("game") {
-		cmd.PrintErrf("gke: %s has %d games: taking the first; --game picks another\n", path, games)
-	}
-	study, err := analysis.New(file.Games[f.game-1], f.plan)
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return file, study, nil
-}
-
-// run does the study. A review shows its progress, as a bar or as JSON lines.
-func (f *analyzeFlags) run(cmd *cobra.Command, study *analysis.Study, name string, request gkeabi.Request) error {
-	player := newPlayer(cmd, name, *f.options, request)
-	defer player.Close()
-	if err := player.Prepare(cmd.Context()); err != nil {
-		return err
-	}
-	out, progress := cmd.OutOrStdout(), cmd.ErrOrStderr()
-	if !f.plan.All || *f.json && isTerminal(out) {
-		progress = io.Discard
-	}
-	bar := newProgressBar(progress, study.Len(), "Reviewing")
-	defer bar.Close()
-	return study.Run(cmd.Context(), player, func(e *analysis.Evaluation) error {
-		_ = bar.Add(1) // the review does not depend on its bar
-		if *f.json && f.plan.All {
-			return printJSON(out, e)
+	// The moves of a problem's record are its solution.
+	if plan.Move == sgf.End && !plan.All && strings.EqualFold(plan.Region, analysis.AutoRegion) {
+		if start, err := game.Position(0); err == nil && len(start.Moves) > start.Handicap {
+			plan.Move = 0
 		}
+	}
+	return plan
+}
+
+// A moveRange is the value of --move. It is a pflag.Value.
+type moveRange struct {
+	text        string
+	first, last int
+	isRange     bool
+}
+
+func (r *moveRange) String() string { return r.text }
+func (r *moveRange) Type() string   { return "moves" }
+
+func (r *moveRange) Set(text string) error {
+	if n, err := strconv.Atoi(text); err == nil && n < 0 {
+		return errors.New("--move cannot be negative")
+	} else if err == nil {
+		*r = moveRange{text: text, last: n}
 		return nil
-	})
+	}
+	from, to, _ := strings.Cut(text, "-")
+	if to == "" {
+		to = strconv.Itoa(goban.MaxMoves)
+	}
+	first, errFirst := strconv.Atoi(from)
+	last, errLast := strconv.Atoi(to)
+	if errFirst != nil || errLast != nil || last < first {
+		return errors.New("want a move such as 60, or a range such as 60-90 or 60-")
+	}
+	*r = moveRange{text, first, last, true}
+	return nil
 }
 
-func (f *analyzeFlags) print(w io.Writer, study *analysis.Study) (err error) {
-	if !*f.json {
-		f.style.Color = paint(w, bold, "") != ""
-		_, err = io.WriteString(w, study.Text(f.style))
-	} else if !f.plan.All {
-		err = printJSON(w, study.Last())
-	}
-	return err
-}
+// A gameChoice is the value of --game: a game from 1, allGames, or 0 if it was
+// not given. It is a pflag.Value.
+type gameChoice int
 
-func (f *analyzeFlags) save(file *sgf.File, study *analysis.Study) (err error) {
-	if len(f.outs) > 0 {
-		study.Annotate()
+const allGames gameChoice = -1
+
+func (g *gameChoice) String() string { return strconv.Itoa(int(*g)) }
+func (g *gameChoice) Type() string   { return "game" }
+
+func (g *gameChoice) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if *g = gameChoice(n); text == "all" {
+		*g = allGames
+	} else if err != nil || n < 1 {
+		return errors.New("--game counts from 1, or is all")
 	}
-	for _, out := range f.outs {
-		if isPicture(out) {
-			err = errors.Join(err, atomicfile.Write(out, study.SVG()))
-		} else {
-			err = errors.Join(err, atomicfile.Write(out, sgf.Marshal(file.Games...)))
-		}
-	}
-	return err
+	return nil
 }

@@ -115,11 +115,11 @@ func TestAnalyzeSaysWhatIsWrong(t *testing.T) {
 		status int
 		args   []string
 	}{
-		"accepts 2 arg(s)":                {exitUsage, []string{record}},
+		"at least 2 arg(s)":               {exitUsage, []string{record}},
 		"the engine comes first":          {exitUsage, []string{record, "x.dll"}},
 		"--move cannot be negative":       {exitUsage, []string{"x.dll", record, "--move", "-1"}},
 		"--komi must be":                  {exitUsage, []string{"x.dll", record, "--komi", "NaN"}},
-		"ends in .sgf or .svg":            {exitUsage, []string{"x.dll", record, "--out", "x.png"}},
+		"ends in .sgf, .html or .svg":     {exitUsage, []string{"x.dll", record, "--out", "x.png"}},
 		"[all what-if]":                   {exitUsage, []string{"x.dll", record, "--all", "--what-if", "A1"}},
 		"cannot write":                    {exitFailure, []string{"x.dll", record, "--out", filepath.Join(t.TempDir(), "no", "x.svg")}},
 		"it is a folder":                  {exitFailure, []string{"x.dll", record, "--out", folder}},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkekit/gkekit/cmd/gke/internal/draw"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
@@ -25,28 +26,55 @@ func (s *Study) Annotate() {
 		}
 	}
 	moves = append(moves, len(line))
+	worst := append(s.Evaluations.worst(goban.Black), s.Evaluations.worst(goban.White)...)
 	for _, e := range s.Evaluations {
+		if grade := e.Grade(); grade != Sound && e.whatIf == nil {
+			markMove(line[moves[e.number-1]], grade, slices.Contains(worst, e))
+		}
 		next := moves[e.number]
 		remark := s.remark(e)
 		// No node shows the position if the next move shares its node with the
 		// root or with setup stones.
 		if next == 0 || next < len(line) && hasAny(line[next], "AB", "AW", "AE") {
-			line[next].AddComment("Before this move:\n" + remark)
+			addOnce(line[next], "Before this move:\n"+remark)
 			continue
 		}
 		node := line[next-1]
 		if e.whatIf != nil {
 			node = branch(node, e.whatIf)
 		}
-		node.AddComment(remark)
+		addOnce(node, remark)
 		e.label(node)
 		e.mark(node, e == s.Last())
 		for _, c := range e.result.BestMoves[:min(len(e.result.BestMoves), writtenVariations)] {
 			s.addVariation(node, c)
 		}
 	}
-	if s.plan.All {
-		s.game.AddComment(s.mistakeTable())
+	if s.Last().review != nil {
+		addOnce(s.game, s.mistakeTable())
+	}
+}
+
+// addOnce leaves out a comment that a review wrote before it was resumed.
+func addOnce(node *sgf.Node, comment string) {
+	if !strings.Contains(node.Get("C"), comment) {
+		node.AddComment(comment)
+	}
+}
+
+// markMove grades a move that the record has not, since SGF allows one grade.
+func markMove(node *sgf.Node, grade Grade, hotspot bool) {
+	switch {
+	case hasAny(node, "BM", "DO", "IT", "TE"):
+	case grade == Doubtful:
+		node.Set("DO", "")
+	case grade == Bad:
+		node.Set("BM", "1")
+	default:
+		node.Set("BM", "2")
+	}
+	if hotspot && !hasAny(node, "HO") {
+		node.Set("HO", "1")
 	}
 }
 
@@ -55,7 +83,7 @@ func (s *Study) remark(e *Evaluation) string {
 	if e.whatIf != nil {
 		heading = e.title() + ".\n" + heading
 	}
-	return join([]string{heading + "\n" + e.summary(), e.moveTable(0), printable(e.result.Explanation)}, "\n\n")
+	return join([]string{heading + "\n" + e.summary(), e.moveTable(0), draw.Printable(e.result.Explanation)}, "\n\n")
 }
 
 func hasAny(node *sgf.Node, names ...string) bool {
@@ -82,7 +110,7 @@ func (e *Evaluation) label(node *sgf.Node) {
 		}
 	}
 	if unmarked != nil {
-		node.AddComment("Not as marked on the board: in this analysis " + strings.Join(unmarked, ", ") + ".")
+		addOnce(node, "Not as marked on the board: in this analysis "+strings.Join(unmarked, ", ")+".")
 	}
 }
 

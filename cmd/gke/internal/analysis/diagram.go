@@ -28,15 +28,15 @@ func (e *Evaluation) diagram(style Style) string {
 		code := paint[sign]
 		switch {
 		case label == "":
-		case len(label) == 1 && e.board.At(p) == goban.Empty && paint[label[0]] == "":
+		case len(label) == 1 && e.at(p) == goban.Empty && paint[label[0]] == "":
 			sign, code = label[0], "1;32"
 		default:
 			hidden[label] += " " + size.Vertex(p)
-			if e.board.At(p) == goban.Empty {
+			if e.at(p) == goban.Empty {
 				sign, code = '*', "1;32"
 			}
 		}
-		if last := e.played(); last.Kind == goban.Play && last.Point == p && e.board.At(p) != goban.Empty {
+		if last := e.played(); last.Kind == goban.Play && last.Point == p && e.at(p) != goban.Empty {
 			code += ";7"
 		}
 		if !style.Color {
@@ -60,7 +60,7 @@ func (e *Evaluation) diagram(style Style) string {
 }
 
 func (e *Evaluation) sign(p goban.Point) byte {
-	switch stone := e.board.At(p); {
+	switch stone := e.at(p); {
 	case e.isDead(p):
 		return deadSigns[stone]
 	case e.inSeki(p):

@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"github.com/gkekit/gkekit/cmd/gke/internal/draw"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
@@ -11,18 +12,71 @@ import (
 // shownMoves is how many of the best moves people see. JSON has them all.
 const shownMoves = 5
 
-// An Evaluation is an engine's view of one position.
+// An Evaluation is an engine's view of one position. It does not change once it has been handed out.
 type Evaluation struct {
 	number   int          // moves of the record that have been played
 	whatIf   []goban.Move // and moves tried after those
 	position goban.Position
-	game     *goban.Game
-	board    *goban.Board
+	stones   []goban.Color
+	region   *region
 	result   host.Result
+	choice   goban.Move  // the engine's best move that is legal, if it is known
 	counted  goban.Count // by the engine's dead stones, if it named any
 	doubt    string      // how the count of a finished game contradicts the engine
-	before   *Evaluation // the one before the last move, if it was made
+
+	before   *Evaluation    // the one before the last move, if it was made
+	baseline *gkeabi.Report // what the last move is measured against
+	better   []goban.Move   // the engine's line in place of the last move
+	review   Review         // the whole of it, in a review's last evaluation
 }
+
+func newEvaluation(number int, position goban.Position, board *goban.Board) *Evaluation {
+	return &Evaluation{number: number, position: position, stones: draw.Stones(board)}
+}
+
+// Evaluate takes an engine's answer for a position that is not part of a study.
+func Evaluate(position goban.Position, result host.Result) (*Evaluation, error) {
+	board, err := goban.NewBoard(position)
+	if err != nil {
+		return nil, err
+	}
+	e := newEvaluation(0, position, board)
+	for _, m := range position.Moves {
+		if m.Kind != goban.Setup {
+			e.number++
+		}
+	}
+	e.result = result
+	e.interpret(board)
+	return e, nil
+}
+
+// interpret works out what follows from the result on the position's board.
+func (e *Evaluation) interpret(board *goban.Board) {
+	r, over := e.result, e.position.Passes() >= 2
+	if e.choice = choose(r.Report, e.position.Next(), board); r.Status == nil {
+		return
+	}
+	dead := r.DeadStones(e.position.Size)
+	e.counted = board.Count(dead)
+	if !over && e.position.Rules.CaptureDead { // the dead stones can still be captured
+		e.counted.Territory, e.counted.Dead = board.Territory(dead), dead
+	}
+	if e.framed() {
+		e.counted.Territory = inside(e.region, e.counted.Territory)
+	} else if over && e.doubt == "" {
+		e.doubt = host.Doubt(e.counted.Score, gkeabi.Report{Score: r.Score, WinRate: r.WinRate})
+	}
+}
+
+// Number returns how many moves have been played.
+func (e *Evaluation) Number() int { return e.number }
+
+func (e *Evaluation) at(p goban.Point) goban.Color { return e.stones[e.position.Size.Index(p)] }
+
+func (e *Evaluation) framed() bool { return e.region != nil && e.region.frame != nil }
+
+func (e *Evaluation) hasEstimate() bool { return e.result.Score != nil || e.result.WinRate != nil }
 
 // played returns the move that led here, or the zero Move.
 func (e *Evaluation) played() goban.Move {
@@ -34,13 +88,16 @@ func (e *Evaluation) played() goban.Move {
 	return goban.Move{}
 }
 
-// mover returns who answers for the change since the evaluation before.
-func (e *Evaluation) mover() goban.Color {
+// tried returns the first move since the evaluation before.
+func (e *Evaluation) tried() goban.Move {
 	if e.whatIf != nil {
-		return e.whatIf[0].Color
+		return e.whatIf[0]
 	}
-	return e.played().Color
+	return e.played()
 }
+
+// mover returns who answers for the change since the evaluation before.
+func (e *Evaluation) mover() goban.Color { return e.tried().Color }
 
 // best returns the move that the engine would play, or the zero Move.
 func (e *Evaluation) best() goban.Move {
@@ -50,30 +107,14 @@ func (e *Evaluation) best() goban.Move {
 	return e.result.Move
 }
 
-// losses returns the points and the win rate that the mover gave up, as far as
-// they are known. Setup stones between the two positions spoil the comparison.
-func (e *Evaluation) losses() (points, winRate *float64) {
-	if e.before == nil || len(e.position.Moves)-len(e.before.position.Moves) != max(len(e.whatIf), 1) {
-		return nil, nil
-	}
-	drop := func(before, after *float64) *float64 {
-		if before == nil || after == nil {
-			return nil
+// line returns a move, and what the engine expects to follow it.
+func (e *Evaluation) line(m goban.Move) []goban.Move {
+	for _, c := range e.result.BestMoves {
+		if c.Move == m {
+			return append([]goban.Move{m}, c.Variation...)
 		}
-		return new((*before - *after) * e.mover().Sign())
 	}
-	return drop(e.before.result.Score, e.result.Score), drop(e.before.result.WinRate, e.result.WinRate)
-}
-
-// cost ranks a move: by points, or for an engine without a score by win rate.
-func (e *Evaluation) cost() float64 {
-	switch points, winRate := e.losses(); {
-	case points != nil:
-		return *points
-	case winRate != nil && e.result.Score == nil:
-		return *winRate
-	}
-	return 0
+	return []goban.Move{m}
 }
 
 func (e *Evaluation) candidates() []gkeabi.Candidate {

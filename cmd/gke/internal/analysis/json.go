@@ -1,14 +1,15 @@
 package analysis
 
 import (
-	"encoding/json"
-
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/reportjson"
 )
 
 // evaluationJSON has every key in every object. What is unknown is null.
 type evaluationJSON struct {
+	File       string   `json:"file"`
+	Game       int      `json:"game"`
 	MoveNumber int      `json:"move_number"`
 	Played     *string  `json:"played"`
 	WhatIf     []string `json:"what_if"`
@@ -19,10 +20,15 @@ type evaluationJSON struct {
 	*reportjson.Report
 	Doubt *string          `json:"doubt"`
 	Lacks []gkeabi.Feature `json:"lacks"`
+
+	Agrees  *bool              `json:"agrees"`
+	Grade   *string            `json:"grade"`
+	Region  *string            `json:"region"`
+	Players map[string]Summary `json:"players"`
 }
 
-// MarshalJSON writes the object that docs/analyze.md describes.
-func (e *Evaluation) MarshalJSON() ([]byte, error) {
+// JSON returns the object that docs/analyze.md describes, for a game of a file.
+func (e *Evaluation) JSON(file string, game int) any {
 	size := e.position.Size
 	loss, _ := e.losses()
 	out := evaluationJSON{
@@ -37,5 +43,15 @@ func (e *Evaluation) MarshalJSON() ([]byte, error) {
 	if e.doubt != "" {
 		out.Doubt = &e.doubt
 	}
-	return json.Marshal(out)
+	out.File, out.Game, out.Agrees = file, game, e.agrees()
+	if grade := e.Grade(); grade != Sound {
+		out.Grade = new(grade.String())
+	}
+	if e.region != nil {
+		out.Region = new(e.region.String())
+	}
+	if e.review != nil {
+		out.Players = map[string]Summary{"B": e.review.Summary(goban.Black), "W": e.review.Summary(goban.White)}
+	}
+	return out
 }

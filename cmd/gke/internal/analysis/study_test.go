@@ -23,7 +23,9 @@ func (s script) Think(_ context.Context, job *gkeabi.Job) (gkeabi.Report, error)
 	return s(job.Position)
 }
 
-func (s script) open(t *testing.T) *host.Player {
+func (s script) open(t *testing.T) *host.Player { return open(t, s) }
+
+func open(t *testing.T, s gkeabi.Engine) *host.Player {
 	engine, err := host.New(gkeabi.Descriptor{
 		Name: "Script", Version: "1", Features: gkeabi.Features(),
 		New: func(gkeabi.Env) (gkeabi.Engine, error) { return s, nil },
@@ -52,7 +54,7 @@ func run(t *testing.T, engine script, record string, plan Plan) *Study {
 }
 
 func toJSON(t *testing.T, e *Evaluation) map[string]any {
-	data, err := json.Marshal(e)
+	data, err := json.Marshal(e.JSON("walls.sgf", 1))
 	require.NoError(t, err)
 	var object map[string]any
 	require.NoError(t, json.Unmarshal(data, &object))
@@ -64,13 +66,18 @@ const walls = "(;SZ[5]KM[0.5]PB[Ann]BR[2k]PW[Bo]AB[ca:cd]AW[da:dd];B[ce];W[de];B
 
 var last = Plan{Move: sgf.End}
 
-// expert gives every part of a report. Its score goes by the moves of walls.
+// expert gives every part of a report. Its score goes by the moves of walls,
+// and its own choice keeps the score.
 func expert(p goban.Position) (gkeabi.Report, error) {
 	board, err := goban.NewBoard(p)
 	if err != nil {
 		return gkeabi.Report{}, err
 	}
-	score := []float64{1, -4, 3, 2.5, 5.5, 8.5, 9}[len(p.Moves)-8]
+	moves := len(p.Moves) - 8
+	if p.Moves[len(p.Moves)-1].Point == (goban.Point{X: 1, Y: 1}) {
+		moves--
+	}
+	score := []float64{1, -4, 3, 2.5, 5.5, 8.5, 9}[moves]
 	ownership := make([]float64, p.Size.Area())
 	for point := range p.Size.Points() {
 		ownership[p.Size.Index(point)] = []float64{1, 0.5, 1, -1, -0.75}[point.X]
@@ -101,6 +108,7 @@ func TestJSON(t *testing.T) {
 	data, err := json.Marshal(object)
 	require.NoError(t, err)
 	assert.JSONEq(t, `{
+		"file": "walls.sgf", "game": 1, "agrees": null, "grade": null, "region": null, "players": null,
 		"move_number": 4, "played": "A5", "what_if": [], "to_move": "B", "size": [5, 5], "komi": 0.5,
 		"score": 5.5, "range": [3.5, 6.5], "win_rate": 0.9, "loss": null, "finished": false, "move": "B4",
 		"best_moves": [
@@ -146,20 +154,23 @@ func TestLossIsFromTheMoversSide(t *testing.T) {
 		losses = append(losses, toJSON(t, e)["loss"])
 	}
 	assert.Equal(t, []any{nil, 5.0, 7.0, 0.5, 3.0}, losses)
-	assert.Contains(t, study.Text(Style{}), `Moves that lost most:
-  Move  Played      Lost  Before  After  Engine's choice
-  2     White D1    7.0   W+4     B+3    B4
-  1     Black C1    5.0   B+1     W+4    B4
-  4     White A5    3.0   B+2.5   B+5.5  B4
-  3     Black pass  0.5   B+3     B+2.5  B4
+	assert.Contains(t, study.Text(Style{}), `Black: 2 moves, mean loss 2.8 points, 0% agree with the engine. Moves that lost most:
+  Move  Played  Lost  Leads to  Engine's choice  Leads to
+  1     C1      5.0   W+4       B4               B+1
+  3     pass    0.5   B+2.5     B4               B+3
+
+White: 2 moves, mean loss 5.0 points, 0% agree with the engine. Moves that lost most:
+  Move  Played  Lost  Leads to  Engine's choice  Leads to
+  2     D1      7.0   B+3       B4               W+4
+  4     A5      3.0   B+5.5     B4               B+2.5
 `)
 }
 
 func TestNeitherTheEnginesMoveNorSetupIsAMistake(t *testing.T) {
 	study := run(t, func(p goban.Position) (gkeabi.Report, error) {
-		return gkeabi.Report{Move: p.Next().Pass(), WinRate: new(0.9 - 0.1*float64(len(p.Moves)))}, nil
+		return gkeabi.Report{Move: p.Next().Pass(), WinRate: new(0.9 - 0.1*float64(len(p.Moves)-p.Passes()))}, nil
 	}, "(;SZ[5];B[];B[aa];AW[cc];B[bb])", Plan{Move: sgf.End, All: true})
-	mistakes := study.mistakes(10)
+	mistakes := study.Evaluations.worst(goban.Empty)
 	require.Len(t, mistakes, 1)
 	assert.Equal(t, 3, mistakes[0].number)
 	assert.Equal(t, "10%", mistakes[0].costText())
@@ -170,7 +181,7 @@ func TestWhatIf(t *testing.T) {
 	study := run(t, expert, walls, Plan{Move: 3, WhatIf: []string{"e1", "A1"}})
 	assert.Contains(t, study.Text(Style{}), "What if White plays E1 A1 after move 3. White to play")
 	assert.Contains(t, study.Text(Style{}), "White loses 6.0 points. The engine's choice was B4.")
-	assert.Equal(t, goban.Black, study.Last().board.At(goban.Point{Y: 4}))
+	assert.Equal(t, goban.Black, study.Last().at(goban.Point{Y: 4}))
 	assert.Equal(t, []any{"E1", "A1"}, toJSON(t, study.Last())["what_if"])
 
 	for move, want := range map[string]string{"C3": "Black C3 is on a stone", "K9": "off the board", "I3": "not a vertex", "resign": "not a play or pass"} {
@@ -200,7 +211,7 @@ func TestAReviewKeepsWhatItHasWhenItEndsEarly(t *testing.T) {
 		study, err := New(parse(t, walls), Plan{Move: sgf.End, All: true})
 		require.NoError(t, err)
 		engine := script(func(p goban.Position) (gkeabi.Report, error) {
-			if len(p.Moves) == 10 {
+			if len(p.Moves) == 10 && p.Moves[9].Point.Y == 4 {
 				return gkeabi.Report{}, mishap()
 			}
 			return expert(p)
@@ -222,7 +233,7 @@ func TestAReviewSurvivesACrash(t *testing.T) {
 		if crashes[moves]--; crashes[moves] >= 0 {
 			return gkeabi.Report{}, gkeabi.FailureCrash
 		}
-		return gkeabi.Report{Score: new(float64(moves))}, nil
+		return gkeabi.Report{Move: p.Next().Pass(), Score: new(float64(moves))}, nil
 	})
 	player := &host.Player{
 		Open:    func(ctx context.Context) (*host.Engine, error) { return engine.open(t).Open(ctx) },

@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
 )
 
@@ -37,8 +39,8 @@ func TestPictureOfAPosition(t *testing.T) {
 	svg := string(study.SVG())
 	assert.Equal(t, 5+1, strings.Count(svg, "url(#Black)"), "the stones, and one beside the name")
 	assert.Equal(t, 1, strings.Count(svg, `url(#White)" opacity=".5"`), "dead stones")
-	assert.Equal(t, 9, strings.Count(svg, `rx="2" fill="`+plain[1]), "Black's empty points")
-	assert.Equal(t, 5, strings.Count(svg, `rx="2" fill="`+plain[2]), "White's")
+	assert.Equal(t, 9, strings.Count(svg, `rx="2" fill="#15171a"`), "Black's empty points")
+	assert.Equal(t, 5, strings.Count(svg, `rx="2" fill="#fff"`), "White's")
 	assert.NotContains(t, svg, "polyline")
 }
 
@@ -51,7 +53,7 @@ func TestGraphRisesWithBlacksLead(t *testing.T) {
 
 func TestTextInThePictureStaysText(t *testing.T) {
 	words := picture(t, run(t, rude, "(;SZ[5:7]PB[<script>&\"\x01\uffff])", last))
-	assert.Subset(t, words, []string{`<script>&" `, `<a:]\`})
+	assert.Subset(t, words, []string{`<script>&"`, `<a:]\`})
 }
 
 func TestWrap(t *testing.T) {
@@ -61,5 +63,19 @@ func TestWrap(t *testing.T) {
 func TestPictureOfEverySize(t *testing.T) {
 	for size, corner := range map[string][]string{"2": {"B", "2"}, "25": {"Z", "25"}, "9:13": {"J", "13"}} {
 		assert.Subset(t, picture(t, run(t, novice, "(;SZ["+size+"])", Plan{All: true})), corner)
+	}
+}
+
+func TestOwnershipFadesAStoneAndLabelsAreNoMoves(t *testing.T) {
+	position, err := parse(t, "(;SZ[2]AB[aa]AW[bb])").Position(sgf.End)
+	require.NoError(t, err)
+	svg, err := Picture(position, gkeabi.Report{
+		Ownership: []float64{-0.9, -1, -1, -1}, BestMoves: []gkeabi.Candidate{{Move: goban.Black.Play(goban.Point{X: 1})}},
+		Labels: []gkeabi.Label{{Point: goban.Point{Y: 1}, Text: "a"}},
+	}, "A caption")
+	require.NoError(t, err)
+	assert.Contains(t, string(svg), `class="dead" data-at="A2"`)
+	for _, once := range []string{`class="dead"`, `<g class="best">`, `class="label"`, "A caption"} {
+		assert.Equal(t, 1, strings.Count(string(svg), once), once)
 	}
 }

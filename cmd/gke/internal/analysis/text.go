@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/gkekit/gkekit/cmd/gke/internal/draw"
 	"github.com/gkekit/gkekit/goban"
 )
 
@@ -31,10 +32,10 @@ func (s *Study) Text(style Style) string {
 		}
 		blocks = []string{strings.Join(lines, "\n")}
 	case style.Verbose:
-		blocks = []string{s.heading(), e.diagram(style), e.summary(), e.moveTable(math.MaxInt), printable(e.result.Explanation),
+		blocks = []string{s.heading(), e.diagram(style), e.summary(), e.moveTable(math.MaxInt), draw.Printable(e.result.Explanation),
 			e.count(), e.ownershipMap(), s.effort()}
 	default:
-		blocks = []string{s.heading(), e.diagram(style), e.summary(), e.moveTable(8), printable(e.result.Explanation)}
+		blocks = []string{s.heading(), e.diagram(style), e.summary(), e.moveTable(8), draw.Printable(e.result.Explanation)}
 	}
 	if s.plan.All {
 		blocks = append(blocks, s.mistakeTable())
@@ -81,7 +82,7 @@ func table(rows [][]string) string {
 func (s *Study) heading() string {
 	var players []string
 	for _, c := range []goban.Color{goban.Black, goban.White} {
-		if name := s.player(c); name != "" {
+		if name := PlayerName(s.game, c); name != "" {
 			players = append(players, fmt.Sprintf("%v: %s", c, name))
 		}
 	}
@@ -89,7 +90,7 @@ func (s *Study) heading() string {
 }
 
 func (e *Evaluation) summary() string {
-	return join([]string{"Score: " + e.state(), e.doubt, e.verdict()}, "\n")
+	return join([]string{"Score: " + e.state(), e.doubt, e.Verdict()}, "\n")
 }
 
 func (e *Evaluation) moveTable(variationLength int) string {
@@ -101,37 +102,30 @@ func (e *Evaluation) moveTable(variationLength int) string {
 		}
 		return ""
 	}
-	labels := e.labels()
 	rows := [][]string{{"", "Move", "Score", "Black wins", "Visits", "Value", "Then"}}
-	for _, c := range e.candidates() {
-		var label, visits, value string
-		if c.Move.Kind == goban.Play {
-			label = labels[c.Move.Point]
+	for _, m := range e.moveViews() {
+		if m.Score != "" || m.WinRate != "" {
+			m.Value = ""
 		}
-		if c.Visits > 0 {
-			visits = strconv.FormatInt(c.Visits, 10)
-		}
-		if c.Value != nil && c.Score == nil && c.WinRate == nil {
-			value = fmt.Sprintf("%.2f", *c.Value)
-		}
-		then := e.names(c.Variation[:min(len(c.Variation), variationLength)])
-		rows = append(rows, []string{label, e.name(c.Move), known(c.Score, scoreText), known(c.WinRate, percent), visits, value, strings.Join(then, " ")})
+		then := strings.Join(m.Then[:min(len(m.Then), variationLength)], " ")
+		rows = append(rows, []string{m.Label, m.Move, m.Score, m.WinRate, m.Visits, m.Value, then})
 	}
 	return fmt.Sprintf("Best moves for %v:\n%s", e.position.Next(), table(rows))
 }
 
 // count shows what the board comes to if it is counted as it stands.
 func (e *Evaluation) count() string {
-	if e.result.Status == nil {
+	board, err := goban.NewBoard(e.position)
+	if err != nil || e.result.Status == nil || e.framed() {
 		return ""
 	}
-	count := e.board.Count(e.counted.Dead)
+	count := board.Count(e.counted.Dead)
 	var territory, taken, living [goban.White + 1]int
 	var dead [goban.White + 1][]goban.Point
 	for p := range e.position.Size.Points() {
 		owner := count.Territory[e.position.Size.Index(p)]
 		territory[owner]++
-		if c := e.board.At(p); slices.Contains(count.Dead, p) {
+		if c := board.At(p); slices.Contains(count.Dead, p) {
 			dead[c] = append(dead[c], p)
 			taken[owner]++
 		} else {
@@ -149,7 +143,7 @@ func (e *Evaluation) count() string {
 			add("Handicap", "", bonus)
 		}
 	} else {
-		add("Prisoners", e.board.Prisoners().ByBlack, e.board.Prisoners().ByWhite)
+		add("Prisoners", board.Prisoners().ByBlack, board.Prisoners().ByWhite)
 		add("Dead stones taken", taken[goban.Black], taken[goban.White])
 	}
 	add("Komi", "", e.position.Komi)
@@ -170,21 +164,24 @@ func (s *Study) effort() string {
 	return fmt.Sprintf("%s took %.2f s for %d nodes.", s.engine, r.Elapsed.Seconds(), r.Nodes)
 }
 
+// mistakeTable sums up each player's moves, and lists the worst.
 func (s *Study) mistakeTable() string {
-	if r := s.Last().result; r.Score == nil && r.WinRate == nil {
-		return "Moves cannot be ranked: the engine gave neither a score nor a win rate."
-	}
-	rows := [][]string{{"Move", "Played", "Lost", "Before", "After", "Engine's choice"}}
-	for _, e := range s.mistakes(10) {
-		before, after := known(e.before.result.Score, scoreText), known(e.result.Score, scoreText)
-		if e.result.Score == nil {
-			before, after = known(e.before.result.WinRate, percent), known(e.result.WinRate, percent)
+	var blocks []string
+	for _, c := range []goban.Color{goban.Black, goban.White} {
+		rows := [][]string{{"Move", "Played", "Lost", "Leads to", "Engine's choice", "Leads to"}}
+		for _, e := range s.Evaluations.worst(c) {
+			rows = append(rows, []string{
+				strconv.Itoa(e.number), e.name(e.played()), e.costText(), e.estimate(e.result.Report), e.before.choiceName(), e.estimate(*e.baseline),
+			})
 		}
-		played := fmt.Sprint(e.mover(), " ", e.name(e.played()))
-		rows = append(rows, []string{strconv.Itoa(e.number), played, e.costText(), before, after, e.before.choice()})
+		block := fmt.Sprintf("%v: %v.", c, s.Evaluations.Summary(c))
+		if len(rows) > 1 {
+			block += " Moves that lost most:\n" + table(rows)
+		}
+		blocks = append(blocks, block)
 	}
-	if len(rows) == 1 {
-		return "No move lost anything."
+	if !s.Last().hasEstimate() {
+		blocks = append(blocks, "Moves cannot be ranked: the engine gave neither a score nor a win rate.")
 	}
-	return "Moves that lost most:\n" + table(rows)
+	return join(blocks, "\n\n")
 }

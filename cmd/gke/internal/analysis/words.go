@@ -4,23 +4,14 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"unicode"
 
+	"github.com/gkekit/gkekit/cmd/gke/internal/draw"
+	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/reportjson"
 )
 
-// printable keeps a record's or an engine's text from steering a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) && r != '\n' {
-			return ' '
-		}
-		return r
-	}, text)
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(printable(text)), " ") }
+func oneLine(text string) string { return strings.Join(strings.Fields(draw.Printable(text)), " ") }
 
 // scoreText rounds an estimate to a tenth, but leaves an exact quarter.
 func scoreText(score float64) string {
@@ -29,6 +20,9 @@ func scoreText(score float64) string {
 	}
 	return goban.FormatScore(score)
 }
+
+// capital begins a phrase of ours as a sentence.
+func capital(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", share*100) }
 
@@ -61,11 +55,21 @@ func (e *Evaluation) title() string {
 
 // settings gives the turn and the way of counting.
 func (e *Evaluation) settings() string {
-	scoring := "territory"
-	if e.position.Rules.Scoring == goban.AreaScoring {
-		scoring = "area"
+	return fmt.Sprintf("%v to play, %s", e.position.Next(), e.counting())
+}
+
+func (e *Evaluation) counting() string {
+	if e.framed() {
+		return fmt.Sprintf("within %v, with the rest filled in", e.region)
 	}
-	return fmt.Sprintf("%v to play, komi %v, %s scoring", e.position.Next(), e.position.Komi, scoring)
+	text := fmt.Sprintf("komi %v, territory scoring", e.position.Komi)
+	if e.position.Rules.Scoring == goban.AreaScoring {
+		text = fmt.Sprintf("komi %v, area scoring", e.position.Komi)
+	}
+	if e.region != nil {
+		text += ", within " + e.region.String()
+	}
+	return text
 }
 
 // outlook gives what the engine says of the result, other than the score.
@@ -105,8 +109,8 @@ func (e *Evaluation) brief() string {
 		return e.title() + ": " + e.state()
 	}
 	line := e.title() + ": score " + e.state()
-	if e.choice() != "" {
-		line += ", the engine would play " + e.choice()
+	if e.choiceName() != "" {
+		line += ", the engine would play " + e.choiceName()
 	}
 	return line
 }
@@ -135,31 +139,36 @@ func (e *Evaluation) costText() string {
 	return fmt.Sprintf("%.1f", e.cost())
 }
 
-// choice names the engine's move, or is empty.
-func (e *Evaluation) choice() string {
-	if e.best().Kind == goban.NoMove {
-		return ""
+// estimate gives a report's score or, if moves are ranked by that, its win rate.
+func (e *Evaluation) estimate(r gkeabi.Report) string {
+	if e.result.Score == nil {
+		return known(r.WinRate, percent)
 	}
-	return e.name(e.best())
+	return known(r.Score, scoreText)
 }
 
-// verdict is change as a sentence, with the engine's own choice.
-func (e *Evaluation) verdict() string {
-	if e.before == nil {
-		return ""
+// choiceName names the engine's move, or is empty.
+func (e *Evaluation) choiceName() string {
+	if e.choice.Kind != goban.NoMove {
+		return e.name(e.choice)
+	} else if e.best().Kind != goban.NoMove {
+		return e.name(e.best())
 	}
+	return ""
+}
+
+// Verdict says what the last move lost, and what the engine would have played.
+// It is empty if neither is known.
+func (e *Evaluation) Verdict() string {
 	var sentences []string
-	move := e.played()
-	if e.whatIf != nil {
-		move = e.whatIf[0]
-	}
-	if change := e.change(); change != "" && (e.whatIf != nil || move != e.before.best()) {
+	agrees := e.agrees()
+	if change := e.change(); change != "" && e.baseline != &e.result.Report {
 		sentences = append(sentences, change+".")
 	}
-	if best := e.before.best(); best == move {
-		sentences = append(sentences, e.name(move)+" is the engine's choice too.")
-	} else if best.Kind != goban.NoMove {
-		sentences = append(sentences, "The engine's choice was "+e.name(best)+".")
+	if agrees != nil && *agrees {
+		sentences = append(sentences, e.name(e.tried())+" is the engine's choice too.")
+	} else if agrees != nil {
+		sentences = append(sentences, "The engine's choice was "+e.before.choiceName()+".")
 	}
 	return strings.Join(sentences, " ")
 }

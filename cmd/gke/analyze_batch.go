@@ -1,0 +1,311 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkekit/gkekit/cmd/gke/internal/analysis"
+	"github.com/gkekit/gkekit/cmd/gke/internal/draw"
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+// journalLife is how long a review that was cut short can be resumed.
+const journalLife = 30 * 24 * time.Hour
+
+// A batch is one run of gke analyze: some games, and one engine for them all.
+type batch struct {
+	*analyzeFlags
+	cmd    *cobra.Command
+	engine string
+	player *host.Player
+	out    outputs
+	many   bool            // there may be more than one game
+	inputs map[string]bool // the records' real paths
+
+	printed    bool
+	failed     int      // files and games
+	fatal      error    // why no further game can be done
+	journals   []string // the files of this run's reviews
+	unfinished bool     // something that a journal has is not saved
+}
+
+func (b *batch) run(ctx context.Context, args []string) (err error) {
+	if b.out, err = newOutputs(b.outs); err != nil {
+		return err
+	}
+	records, manyFiles := b.out.findRecords(args)
+	if b.game == 0 && (manyFiles || b.out.folders != nil && b.out.files == nil) {
+		b.game = allGames
+	}
+	b.many = manyFiles || b.game == allGames
+	for _, file := range b.out.files {
+		if manyFiles || b.many && extension(file) != "sgf" {
+			return usageErrorf("--out %s holds one game: give a folder for more", file)
+		}
+	}
+	b.inputs = map[string]bool{}
+	for _, r := range records {
+		b.inputs[realPath(r.path)] = true
+	}
+	for _, r := range records {
+		if b.fatal != nil {
+			break
+		}
+		b.report(b.analyzeFile(ctx, r))
+	}
+	if b.failed > 1 || b.failed > 0 && b.printed && b.many {
+		b.cmd.PrintErrf("gke: %d of the files or games failed\n", b.failed)
+	}
+	b.dropJournals()
+	if b.failed > 0 {
+		return errReported
+	}
+	return nil
+}
+
+func realPath(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	absolute, _ := filepath.Abs(path) // without a current folder no relative path opens
+	return absolute
+}
+
+// report names what has failed, so that the rest can go on.
+func (b *batch) report(err error) {
+	if err != nil {
+		b.failed++
+		b.cmd.PrintErrln("gke:", draw.Printable(err.Error()))
+	}
+}
+
+// games returns the numbers of the games to take from a file.
+func (b *batch) games(r record, file *sgf.File) (numbers []int, err error) {
+	count := len(file.Games)
+	switch {
+	case int(b.game) > count:
+		return nil, fmt.Errorf("%v: there is no game %d: the file has %d", r, b.game, count)
+	case b.game == allGames:
+		for i := range count {
+			numbers = append(numbers, i+1)
+		}
+		return numbers, nil
+	case b.game == 0 && count > 1:
+		b.cmd.PrintErrf("gke: %v has %d games: taking the first; --game picks another, or all\n", r, count)
+	}
+	return []int{max(int(b.game), 1)}, nil
+}
+
+func (b *batch) analyzeFile(ctx context.Context, r record) error {
+	file, err := r.read(b.cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	for _, warning := range file.Warnings {
+		b.cmd.PrintErrf("gke: warning: %v: %v\n", r, warning)
+	}
+	numbers, err := b.games(r, file)
+	if err != nil {
+		return err
+	}
+	annotated, _ := b.out.paths(r, 0, b.plan.All)
+	for _, path := range annotated {
+		named := slices.Contains(b.out.files, path)
+		if !named && b.inputs[realPath(path)] {
+			return fmt.Errorf("%s would be overwritten: give --out another folder", path)
+		} else if file.Warnings != nil && sameFile(path, r.path) { // only the original can tell if a guess was wrong
+			return fmt.Errorf("%v: a record with warnings is not overwritten: give --out another name", r)
+		} else if err := prepareFile(path); err != nil {
+			return err
+		}
+	}
+	changed := false
+	for _, number := range numbers {
+		if b.fatal != nil {
+			break
+		}
+		study, err := b.analyzeGame(ctx, r, file, number)
+		b.report(err)
+		if study != nil && annotated != nil {
+			study.Annotate()
+			changed = true
+		}
+	}
+	for _, path := range annotated {
+		if changed {
+			err = errors.Join(err, writeResult(path, sgf.Marshal(file.Games...)))
+		}
+	}
+	b.unfinished = b.unfinished || err != nil
+	return err
+}
+
+// analyzeGame returns the study if it has any evaluation: a review that ends
+// early is still worth showing and saving.
+func (b *batch) analyzeGame(ctx context.Context, r record, file *sgf.File, number int) (*analysis.Study, error) {
+	name, inCollection := r.String(), 0
+	if len(file.Games) > 1 {
+		name, inCollection = fmt.Sprintf("%v, game %d", r, number), number
+	}
+	game := file.Games[number-1]
+	study, err := analysis.New(game, b.planFor(game))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	_, drawn := b.out.paths(r, inCollection, b.plan.All)
+	for _, path := range drawn {
+		if err := prepareFile(path); err != nil {
+			return nil, err
+		}
+	}
+	if b.fatal = b.player.Prepare(ctx); b.fatal != nil {
+		b.unfinished = true
+		return nil, b.fatal
+	}
+	err = b.ask(ctx, study, name, func(e *analysis.Evaluation) any { return e.JSON(r.path, number) })
+	if ctx.Err() != nil && b.many && err == nil {
+		err = errors.New("interrupted")
+	}
+	if ctx.Err() != nil || errors.Is(err, host.ErrStart) {
+		b.fatal = errors.Join(err, ctx.Err())
+	}
+	if study.Last() != nil {
+		for _, path := range drawn {
+			err = errors.Join(err, writeDrawing(path, study))
+		}
+		err = errors.Join(err, b.print(study, name, study.Last().JSON(r.path, number)))
+	}
+	if err != nil && b.many {
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	b.unfinished = b.unfinished || b.fatal != nil || err != nil && study.Last() != nil
+	if study.Last() == nil {
+		return nil, err
+	}
+	return study, err
+}
+
+// ask does the study. A review shows its progress, as a bar or as JSON lines.
+func (b *batch) ask(ctx context.Context, study *analysis.Study, name string, object func(*analysis.Evaluation) any) error {
+	if b.plan.All || b.many {
+		defer b.keepJournal(study, name)()
+	}
+	out, progress := b.cmd.OutOrStdout(), b.cmd.ErrOrStderr()
+	if !b.plan.All || *b.json && isTerminal(out) {
+		progress = io.Discard
+	}
+	bar := newProgressBar(progress, study.Len(), "Reviewing "+draw.Printable(filepath.Base(name)))
+	defer bar.Close()
+	return study.Run(ctx, b.player, func(e *analysis.Evaluation) error {
+		_ = bar.Add(1) // the review does not depend on its bar
+		if *b.json && b.plan.All {
+			b.fatal = printJSON(out, object(e))
+		}
+		return b.fatal
+	})
+}
+
+func (b *batch) print(study *analysis.Study, name string, object any) (err error) {
+	w := b.cmd.OutOrStdout()
+	if !*b.json {
+		b.style.Color = paint(w, bold, "") != ""
+		text := study.Text(b.style)
+		if name = paint(w, bold, draw.Printable(name)); b.many && b.style.Brief && study.Len() == 1 {
+			text = name + ": " + text
+		} else if b.many && b.printed {
+			text = "\n" + name + "\n" + text
+		} else if b.many {
+			text = name + "\n" + text
+		}
+		_, err = io.WriteString(w, text)
+	} else if !b.plan.All {
+		err = printJSON(w, object)
+	}
+	if b.printed = true; err != nil {
+		b.fatal = err
+	}
+	return err
+}
+
+// keepJournal gives a study its journal, and returns the function that closes it.
+// A review does not depend on its journal, so trouble with that is only a warning.
+func (b *batch) keepJournal(study *analysis.Study, name string) (closeJournal func()) {
+	warn := func(err error) {
+		if err != nil {
+			b.cmd.PrintErrf("gke: warning: this review cannot be resumed: %v\n", err)
+		}
+	}
+	dir, err := journalDir()
+	path := filepath.Join(dir, study.Key(b.identity())+".jsonl")
+	if err == nil {
+		study.Journal, err = analysis.OpenJournal(path)
+	}
+	if warn(err); err != nil {
+		return func() {}
+	}
+	if study.Journal.Len() > 0 && !slices.Contains(b.journals, path) {
+		b.cmd.PrintErrf("gke: %s: resuming with the answers of an earlier run\n", name)
+	}
+	b.journals = append(b.journals, path)
+	return func() { warn(study.Journal.Close()) }
+}
+
+func journalDir() (string, error) {
+	cache, err := toolchain.CacheDir()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, "reviews")
+	return dir, os.MkdirAll(dir, 0o777)
+}
+
+// identity changes with the engine, its options and limits, and the files that these name.
+func (b *batch) identity() string {
+	engine, options, _ := resolveEngine(b.engine, *b.options) // it has been loaded
+	info := b.player.Info()
+	text := fmt.Sprint(engine, options, info.Name, info.Version, b.player.Request)
+	files := append(strings.Fields(strings.TrimPrefix(engine, gtpPrefix)), engine)
+	for name, value := range options.values() {
+		if !slices.Contains([]string{gkeabi.LogFile, gkeabi.CPUProfile, gkeabi.MemoryProfile}, name) {
+			files = append(files, value)
+		}
+	}
+	slices.Sort(files)
+	for _, file := range files {
+		if stat, err := os.Stat(file); err == nil && stat.Mode().IsRegular() {
+			text += fmt.Sprint(realPath(file), stat.Size(), stat.ModTime().UnixNano())
+		}
+	}
+	return text
+}
+
+// dropJournals removes the journals of a run that has done all it can, and any that are old.
+func (b *batch) dropJournals() {
+	if b.journals == nil {
+		return
+	}
+	if b.unfinished {
+		b.cmd.PrintErrln("gke: the engine's answers are kept: run the same command to go on")
+		return
+	}
+	old, _ := filepath.Glob(filepath.Join(filepath.Dir(b.journals[0]), "*.jsonl"))
+	old = slices.DeleteFunc(old, func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || time.Since(info.ModTime()) < journalLife
+	})
+	for _, path := range append(old, b.journals...) {
+		_ = os.Remove(path) // one that stays does no harm
+	}
+}
