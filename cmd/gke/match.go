@@ -1,13 +1,13 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
+	"github.com/gkekit/gkekit/cmd/gke/internal/plot"
 	"github.com/gkekit/gkekit/host/match"
 )
 
@@ -28,22 +28,32 @@ resumes a match that was stopped, and a larger --games extends it.`,
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: completeFiles(libraryFiles),
 	}
-	flags, asJSON := addMatchFlags(cmd), addJSONFlag(cmd)
+	flags := addMatchFlags(cmd, 100, "games to play; with --sprt, the most, and 20000 unless given")
+	cmd.Flags().StringVar(&flags.sprt, "sprt", "", "stop once A's lead is shown to be nearer one of `ELO0,ELO1`[,ALPHA,BETA], such as 0,20")
+	sideA, sideB := addSideFlags(cmd, "A"), addSideFlags(cmd, "B")
+	chart, asJSON := addPlotFlag(cmd, "the Elo, game by game"), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		settings, err := flags.settings(args[0], args[1])
+		if flags.sprt != "" {
+			flags.given.Games = flagOr(cmd, "games", flags.given.Games, sprtGames)
+		}
+		a, errA := flags.player(args[0], *sideA)
+		b, errB := flags.player(args[1], *sideB)
+		if err := cmp.Or(errA, errB, chart.check(flags.out)); err != nil {
+			return err
+		}
+		settings, err := flags.settings(a, b)
 		if err != nil {
 			return err
 		}
-		view := matchView{cmd: cmd, asJSON: *asJSON, dir: flags.out}
-		summary, err := match.Runner{Dir: flags.out, Jobs: flags.jobs, Progress: view.progress}.Run(cmd.Context(), settings)
-		if view.bar == nil { // it never began
-			return err
-		}
-		_ = view.bar.Finish() // only a terminal is written to
-		if errors.Is(err, context.Canceled) {
-			defer cmd.PrintErrln("The same command resumes the match.")
-		}
-		return errors.Join(err, showSummary(cmd, summary, *asJSON))
+		chart.draw = func() ([]byte, error) { return plotMatch(flags.out) }
+		view := runView{cmd: cmd, asJSON: *asJSON, unit: "games"}
+		summary, err := match.Runner{Dir: flags.out, Jobs: flags.jobs, Progress: func(r *match.Result, s match.Summary) {
+			view.match(flags.out, r, s)
+			chart.refresh()
+		}}.Run(cmd.Context(), settings)
+		return view.finish(err, func() error {
+			return errors.Join(showSummary(cmd, summary, *asJSON), chart.write(), flags.failOn.check(summary.Ends))
+		})
 	}
 	cmd.AddCommand(newMatchReportCommand())
 	return cmd
@@ -57,68 +67,64 @@ func newMatchReportCommand() *cobra.Command {
   gke match report patch-2/1 patch-2/2`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	asJSON := addJSONFlag(cmd)
+	failOn, chart, asJSON := addFailOnFlag(cmd), addPlotFlag(cmd, "the Elo, game by game"), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
 		summary, err := match.Report(dirs...)
 		if err != nil {
 			return err
 		}
-		return showSummary(cmd, summary, *asJSON)
+		chart.draw = func() ([]byte, error) { return plotMatch(dirs...) }
+		return errors.Join(showSummary(cmd, summary, *asJSON), chart.write(), failOn.check(summary.Ends))
 	}
 	return cmd
 }
 
 func showSummary(cmd *cobra.Command, s match.Summary, asJSON bool) error {
-	for _, warning := range s.Warnings {
-		warnOfMatch(cmd, warning)
-	}
-	if asJSON {
-		return printJSON(cmd.OutOrStdout(), s)
-	}
-	printSummary(cmd.OutOrStdout(), s)
-	return nil
+	return showResult(cmd, s, s.Warnings, asJSON, printSummary)
 }
 
-func warnOfMatch(cmd *cobra.Command, warning string) {
-	cmd.PrintErrln(paint(cmd.ErrOrStderr(), yellow, "warning:"), warning)
-}
-
-// A matchView shows a match as it runs: a bar on a terminal, and otherwise a
-// line for each game.
-type matchView struct {
-	cmd    *cobra.Command
-	asJSON bool
-	dir    string
-	bar    *progressbar.ProgressBar
-	warned bool // of duplicates
-}
-
-func (v *matchView) progress(r *match.Result, s match.Summary) {
-	stderr := v.cmd.ErrOrStderr()
+// match shows a match's progress.
+func (v *runView) match(dir string, r *match.Result, s match.Summary) {
 	if r == nil {
-		if s.Games > 0 {
-			v.cmd.PrintErrf("%s already has %d of %d games\n", v.dir, s.Games, s.Planned)
-		}
-		v.bar = newProgressBar(stderr, max(s.Planned-s.Games, 1), matchScore(s))
-		progressbar.OptionThrottle(0)(v.bar) // a skipped update would show for a whole game
+		v.begin(dir, s.Games, s.Planned, matchScore(s))
 		return
 	}
-	// Showing is best effort: the game is in the folder.
-	if v.asJSON {
-		_ = v.bar.Clear()
-		_ = printJSON(v.cmd.OutOrStdout(), r)
-	} else if r.Detail != "" || !isTerminal(stderr) {
-		_ = v.bar.Clear()
-		fmt.Fprintf(stderr, "[%d/%d] %s; %s\n", s.Games, s.Planned, describeGame(r), matchScore(s))
-		if r.Detail != "" {
-			fmt.Fprintln(stderr, indentDetail(r.Detail))
-		}
-	}
+	v.advance(r, fmt.Sprintf("[%d/%d] %s; %s", s.Games, s.Planned, describeGame(r, "A", "B"), matchScore(s)), r.Detail, matchScore(s))
 	if s.Duplicates > 0 && !v.warned { // now, before hours go into the same few games
 		v.warned = true
 		_ = v.bar.Clear()
 		warnOfMatch(v.cmd, "games have begun to repeat; see --openings and --opening-moves")
 	}
-	v.bar.Describe(matchScore(s))
-	_ = v.bar.Add(1)
+}
+
+// plotMatch draws the Elo with its interval, and the course of any SPRT.
+func plotMatch(dirs ...string) ([]byte, error) {
+	history, s, err := match.History(dirs...)
+	if err != nil {
+		return nil, err
+	}
+	estimate, interval := eloText(s.Elo)
+	elo := plot.Panel{Title: "Elo of A over B, with its 95% interval", Guides: []plot.Guide{{Y: 0}}}
+	if s.Pairs != [5]int{} {
+		elo.Note = estimate + " (" + interval + ")"
+	}
+	llr := plot.Panel{Title: "Log-likelihood ratio", Points: []plot.Point{{}}}
+	for i, c := range history {
+		if e := c.Elo; e.Estimate != nil {
+			elo.Points = append(elo.Points, plot.Point{X: float64(c.Games), Y: *e.Estimate, Low: *e.Low, High: *e.High})
+			if i >= len(history)/8 { // the first intervals would dwarf the rest
+				elo.Low, elo.High = min(elo.Low, *e.Low), max(elo.High, *e.High)
+			}
+		}
+		llr.Points = append(llr.Points, plot.Point{X: float64(c.Games), Y: c.LLR, Low: c.LLR, High: c.LLR})
+		llr.Low, llr.High = min(llr.Low, c.LLR), max(llr.High, c.LLR)
+	}
+	panels := []plot.Panel{elo}
+	if t := s.Test; t != nil {
+		llr.Note = fmt.Sprintf("%.2f", t.LLR)
+		llr.Guides = []plot.Guide{{Y: t.Upper, Label: fmt.Sprintf("H1: %g Elo", t.Elo1)}, {Y: t.Lower, Label: fmt.Sprintf("H0: %g Elo", t.Elo0)}}
+		llr.Low, llr.High = min(llr.Low, t.Lower*1.2), max(llr.High, t.Upper*1.2)
+		panels = append(panels, llr)
+	}
+	return plot.SVG(fmt.Sprintf("%s (A) against %s (B), %d of %d games", s.A.Name, s.B.Name, s.Games, s.Planned), "games", panels), nil
 }

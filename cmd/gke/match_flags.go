@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -19,12 +20,13 @@ import (
 // sprtGames is the default of --games when a test is expected to end the match.
 const sprtGames = 20_000
 
+// matchFlags are those of a command that plays games.
 type matchFlags struct {
 	cmd     *cobra.Command
 	request *requestFlags
 	options *engineOptions
 	given   match.Settings // the flags that need no parsing
-	a, b    sideFlags
+	failOn  *failOnFlag
 
 	jobs, openingMoves                      int
 	out, size, clock, openings, sprt, shard string
@@ -42,14 +44,18 @@ type sideFlags struct {
 	clock   string
 }
 
-func addMatchFlags(cmd *cobra.Command) *matchFlags {
-	f, flags := &matchFlags{cmd: cmd, a: sideFlags{prefix: "a-"}, b: sideFlags{prefix: "b-"}}, cmd.Flags()
+// addMatchFlags adds what a match, a tournament and a tuning share.
+func addMatchFlags(cmd *cobra.Command, games int, gamesUsage string) *matchFlags {
+	f, flags := &matchFlags{cmd: cmd}, cmd.Flags()
 	flags.SortFlags = false
-	flags.IntVar(&f.given.Games, "games", 100, "games to play; with --sprt, the most, and 20000 unless given")
-	flags.StringVar(&f.out, "out", "gke-match", "`folder` for the games and results")
+	flags.IntVar(&f.given.Games, "games", games, gamesUsage)
+	flags.StringVar(&f.out, "out", "gke-"+cmd.Name(), "`folder` for the games and results")
 	flags.IntVar(&f.jobs, "jobs", 1, "games to play at once")
-	flags.StringVar(&f.sprt, "sprt", "", "stop once A's lead is shown to be nearer one of `ELO0,ELO1`[,ALPHA,BETA], such as 0,20")
-	flags.StringVar(&f.shard, "shard", "1/1", "play only part `I/N` of the games, for gke match report to merge")
+	flags.StringVar(&f.shard, "shard", "1/1", "play only part `I/N` of the games, for gke "+cmd.Name()+" report to merge")
+	f.failOn = addFailOnFlag(cmd)
+	flags.BoolVar(&f.given.Record, "record", false, "keep each move's visits, win rate, score and variation, in the SGF and as JSON lines")
+	flags.IntVar(&f.given.SampleMoves, "sample-moves", 0, "draw this many moves after the opening by their visits")
+	flags.Float64Var(&f.given.Temperature, "temperature", 1, "of --sample-moves: a lower one favours the most visited moves more")
 
 	flags.StringVar(&f.size, "size", "19", "board size, `N` or WxH; --openings brings its own")
 	flags.Float64Var(&f.given.Komi, "komi", 0, "komi (default 6.5; 7.5 with area scoring; 0.5 with a handicap)")
@@ -68,19 +74,22 @@ func addMatchFlags(cmd *cobra.Command) *matchFlags {
 		"threads": "threads to offer each engine (default 1)",
 		"rules":   "japanese, chinese, aga, nz or tromp-taylor (default japanese)",
 		"seed":    "seed of the openings and of the engines",
-		"option":  "set an option of both engines; may be repeated",
+		"option":  "set an option of each engine; may be repeated",
 	} {
 		flags.Lookup(name).Usage = usage
 	}
-	for _, side := range []*sideFlags{&f.a, &f.b} {
-		alone := " for " + strings.ToUpper(side.prefix[:1]) + " alone"
-		flags.Var(&side.options, side.prefix+"option", "--option"+alone)
-		flags.IntVar(&side.threads, side.prefix+"threads", 0, "--threads"+alone)
-		flags.DurationVar(&side.time, side.prefix+"time", 0, "--time"+alone)
-		flags.Int64Var(&side.nodes, side.prefix+"nodes", 0, "--nodes"+alone)
-		flags.StringVar(&side.clock, side.prefix+"clock", "", "--clock"+alone+", a `time`")
-	}
 	return f
+}
+
+// addSideFlags adds the flags of engine A or B.
+func addSideFlags(cmd *cobra.Command, name string) *sideFlags {
+	side, flags, alone := &sideFlags{prefix: strings.ToLower(name) + "-"}, cmd.Flags(), " for "+name+" alone"
+	flags.Var(&side.options, side.prefix+"option", "--option"+alone)
+	flags.IntVar(&side.threads, side.prefix+"threads", 0, "--threads"+alone)
+	flags.DurationVar(&side.time, side.prefix+"time", 0, "--time"+alone)
+	flags.Int64Var(&side.nodes, side.prefix+"nodes", 0, "--nodes"+alone)
+	flags.StringVar(&side.clock, side.prefix+"clock", "", "--clock"+alone+", a `time`")
+	return side
 }
 
 // flagOr returns a flag's value if the user gave one, and else the fallback.
@@ -91,11 +100,13 @@ func flagOr[T any](cmd *cobra.Command, name string, value, fallback T) T {
 	return fallback
 }
 
-func (f *matchFlags) settings(a, b string) (match.Settings, error) {
+// settings returns those of a match between two players.
+func (f *matchFlags) settings(a, b match.Player) (match.Settings, error) {
 	s := f.given
+	s.A, s.B = a, b
 	s.Seed, s.Rules = f.request.seed, f.request.rules.or(goban.Japanese)
 	s.RandomMoves = flagOr(f.cmd, "opening-moves", f.openingMoves, 4)
-	if err := f.parse(&s, a, b); err != nil {
+	if err := f.parse(&s); err != nil {
 		return s, usageError{err}
 	}
 	if f.openings != "" {
@@ -118,15 +129,16 @@ func (f *matchFlags) settings(a, b string) (match.Settings, error) {
 }
 
 // parse fills in what the flags give as text.
-func (f *matchFlags) parse(s *match.Settings, a, b string) (err error) {
-	if f.jobs < 1 || f.jobs > match.MaxJobs {
+func (f *matchFlags) parse(s *match.Settings) (err error) {
+	switch {
+	case f.jobs < 1 || f.jobs > match.MaxJobs:
 		return usageErrorf("--jobs must be from 1 to %d", match.MaxJobs)
-	}
-	if f.openingMoves < 0 {
+	case f.openingMoves < 0:
 		return errors.New("--opening-moves cannot be negative")
-	}
-	if f.out == "" {
+	case f.out == "":
 		return errors.New("--out needs the name of a folder")
+	case f.cmd.Flags().Changed("temperature") && (s.SampleMoves == 0 || s.Temperature == 0):
+		return errors.New("--temperature needs --sample-moves, and a value above 0")
 	}
 	if s.Size, err = goban.ParseSize(f.size); err != nil {
 		return err
@@ -139,13 +151,7 @@ func (f *matchFlags) parse(s *match.Settings, a, b string) (err error) {
 		if err != nil {
 			return err
 		}
-		s.SPRT, s.Games = &test, flagOr(f.cmd, "games", s.Games, sprtGames)
-	}
-	if s.A, err = f.player(a, f.a); err != nil {
-		return err
-	}
-	if s.B, err = f.player(b, f.b); err != nil {
-		return err
+		s.SPRT = &test
 	}
 	if f.referee != "" {
 		s.Referee = new(matchPlayer(f.cmd.Context(), f.referee, f.refereeOptions))
@@ -156,15 +162,21 @@ func (f *matchFlags) parse(s *match.Settings, a, b string) (err error) {
 	return nil
 }
 
+// player returns that of an ENGINE argument, with the flags of its side if it has one.
 func (f *matchFlags) player(engine string, side sideFlags) (match.Player, error) {
 	p := matchPlayer(f.cmd.Context(), engine, slices.Concat(*f.options, side.options))
-	p.Threads = flagOr(f.cmd, side.prefix+"threads", side.threads, f.request.threads)
-	p.Limits.Time = flagOr(f.cmd, side.prefix+"time", side.time, f.request.time)
-	p.Limits.Nodes = flagOr(f.cmd, side.prefix+"nodes", side.nodes, f.request.nodes)
-	if text := flagOr(f.cmd, side.prefix+"clock", side.clock, f.clock); text != "" {
+	p.Threads, p.Limits.Time, p.Limits.Nodes = f.request.threads, f.request.time, f.request.nodes
+	text := f.clock
+	if side.prefix != "" {
+		p.Threads = flagOr(f.cmd, side.prefix+"threads", side.threads, p.Threads)
+		p.Limits.Time = flagOr(f.cmd, side.prefix+"time", side.time, p.Limits.Time)
+		p.Limits.Nodes = flagOr(f.cmd, side.prefix+"nodes", side.nodes, p.Limits.Nodes)
+		text = flagOr(f.cmd, side.prefix+"clock", side.clock, text)
+	}
+	if text != "" {
 		clock, err := match.ParseClock(text)
 		if err != nil {
-			return p, err
+			return p, usageError{err}
 		}
 		p.Limits.Clock = &clock
 	}
@@ -192,4 +204,45 @@ func matchPlayer(ctx context.Context, engine string, options engineOptions) matc
 	}
 	p.File, _ = exec.LookPath(program) // if not found, the command line alone tells it apart
 	return p
+}
+
+// A failOnFlag lists the ends of a game that fail the command. It is a pflag.Value.
+type failOnFlag []match.End
+
+var faultyEnds = []string{"crash", "hang", "illegal_move", "time", "move_limit"}
+
+func addFailOnFlag(cmd *cobra.Command) *failOnFlag {
+	f := new(failOnFlag)
+	cmd.Flags().Var(f, "fail-on", "exit with status 1 if a game has one of these `ends`: "+strings.Join(faultyEnds, ","))
+	completeWords(cmd, "fail-on", faultyEnds...)
+	return f
+}
+
+func (f *failOnFlag) String() string { return "" }
+func (f *failOnFlag) Type() string   { return "ends" }
+
+func (f *failOnFlag) Set(text string) error {
+	for name := range strings.SplitSeq(text, ",") {
+		if name = strings.TrimSpace(name); !slices.Contains(faultyEnds, name) {
+			return fmt.Errorf("%.40q is none of %s", name, strings.Join(faultyEnds, ", "))
+		}
+		*f = append(*f, match.End(name))
+	}
+	return nil
+}
+
+// check fails if any of the counts of games has a listed end.
+func (f *failOnFlag) check(counts ...map[match.End]int) error {
+	found := map[match.End]int{}
+	for _, ends := range counts {
+		for end, n := range ends {
+			if slices.Contains(*f, end) {
+				found[end] += n
+			}
+		}
+	}
+	if len(found) > 0 {
+		return fmt.Errorf("games ended in what --fail-on names: %s", listEnds(found))
+	}
+	return nil
 }

@@ -77,11 +77,8 @@ func matchScore(s match.Summary) string {
 }
 
 // describeGame says how a game ended, as in "game 3: A wins, B+R (resignation)".
-func describeGame(r *match.Result) string {
-	winner := "no winner"
-	if r.Winner != match.Nobody {
-		winner = strings.ToUpper(string(r.Winner)) + " wins"
-	}
+func describeGame(r *match.Result, a, b string) string {
+	winner := map[match.Side]string{match.A: a + " wins", match.B: b + " wins", match.Nobody: "no winner"}[r.Winner]
 	return fmt.Sprintf("game %d: %s, %s (%s)", r.Game, winner, r.Outcome, endName(r.End))
 }
 

@@ -113,6 +113,15 @@ func (s *server) restrictedGenMove(ctx context.Context, c *call) (string, error)
 
 // suggest names the engine's move without playing it, or spending its time.
 func (s *server) suggest(ctx context.Context, request gkeabi.Request) (string, error) {
+	if s.config.Analyze && s.has(gkeabi.FeatureBestMoves) {
+		request.Kind = gkeabi.KindAnalyze
+		result, err := s.player.Run(ctx, request, nil)
+		move := result.Move
+		if move.Kind != goban.Play && move.Kind != goban.Pass {
+			move = append(result.BestMoves, gkeabi.Candidate{Move: request.Position.Next().Pass()})[0].Move
+		}
+		return s.size().MoveName(move), err
+	}
 	clock := s.left[request.Position.Next()]
 	if clock != nil {
 		clock = new(*clock)

@@ -34,6 +34,9 @@ type Config struct {
 	Seed *uint32
 	// Ponder lets the engine think on the opponent's time, if it can be stopped.
 	Ponder bool
+	// Analyze has reg_genmove and restricted_genmove name the best move of an
+	// analysis, if the engine has best moves. That is never a resignation.
+	Analyze bool
 	// Warn, if set, is told what GTP has no way to say, such as that a count
 	// contradicts the engine's own score.
 	Warn func(message string)

@@ -1,12 +1,8 @@
 package match
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,15 +11,14 @@ import (
 	"strings"
 
 	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/host/internal/journal"
 )
 
 // The names in a match's folder.
 const (
-	manifestFile = "match.json"
-	resultsFile  = "results.jsonl"
-	gamesFolder  = "games"
-	lockFile     = ".lock"
-	reserveFile  = ".reserve"
+	resultsFile = journal.Results
+	gamesFolder = "games"
+	reserveFile = ".reserve"
 )
 
 // resultProperty is the SGF property in which a game carries its own Result.
@@ -31,9 +26,9 @@ const (
 // that a crash kept out of results.jsonl can be put back.
 const resultProperty = "GKE"
 
-const maxLine = 1 << 20
-
 func gameFile(game int) string { return fmt.Sprintf("%s/%06d.sgf", gamesFolder, game) }
+
+func movesFile(game int) string { return fmt.Sprintf("%s/%06d.jsonl", gamesFolder, game) }
 
 // A folder is a match, or a shard of one, on disk.
 type folder struct {
@@ -73,46 +68,25 @@ func (f folder) holds(game int) bool {
 }
 
 func (f folder) loadLines(t *tally) (whole int64, err error) {
-	path := f.path(resultsFile)
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return 0, nil
-	} else if err != nil {
-		return 0, err
-	}
-	defer file.Close()
-	lines := bufio.NewReaderSize(file, maxLine)
-	for number := 1; ; number++ {
-		line, err := lines.ReadSlice('\n')
-		atEnd := errors.Is(err, io.EOF)
-		if err != nil && !atEnd {
-			return 0, fmt.Errorf("cannot read %s, line %d: %w", path, number, err)
+	return journal.ReadLines(f.path(resultsFile), "remove that line, and its game is read from its SGF", func(line []byte) error {
+		r, err := f.parse(line)
+		if err == nil && !f.holds(r.Game) {
+			err = fmt.Errorf("game %d is not in shard %v of %d games", r.Game, f.manifest.Shard, f.manifest.Games)
 		}
-		if text := bytes.TrimSpace(bytes.TrimPrefix(line, byteOrderMark)); len(text) > 0 {
-			r, err := parseResult(text)
-			if err == nil && !f.holds(r.Game) {
-				err = fmt.Errorf("game %d is not in shard %v of %d games", r.Game, f.manifest.Shard, f.manifest.Games)
-			}
-			switch {
-			case errors.Is(err, errNewer):
-				return 0, fmt.Errorf("cannot read %s, line %d: %w", path, number, err)
-			case err != nil && atEnd && isTorn(text):
-				return whole, nil
-			case err != nil:
-				return 0, fmt.Errorf("cannot read %s, line %d: %w; remove that line, and its game is read from its SGF", path, number, err)
-			case !t.has(r.Game):
-				t.add(r)
-			}
+		if err == nil && !t.has(r.Game) {
+			t.add(r)
 		}
-		if whole += int64(len(line)); atEnd {
-			return whole, nil
-		}
-	}
+		return err
+	})
 }
 
-// isTorn reports whether a bad last line can be one that a crash cut short, or
-// that is being written now. Anything else is not ours to cut off.
-func isTorn(line []byte) bool { return !json.Valid(line) && !bytes.ContainsRune(line, '\r') }
+func (f folder) parse(line []byte) (Result, error) {
+	r, err := parseResult(line)
+	if err == nil && f.manifest.Tuning != nil && r.Trial == nil {
+		err = errors.New("its trial is missing")
+	}
+	return r, err
+}
 
 func (f folder) readGame(game int) (Result, error) {
 	path := f.path(gameFile(game))
@@ -120,7 +94,7 @@ func (f folder) readGame(game int) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	r, err := parseResult([]byte(file.Games[0].Get(resultProperty)))
+	r, err := f.parse([]byte(file.Games[0].Get(resultProperty)))
 	if err == nil && r.Game != game {
 		err = fmt.Errorf("it is that of game %d", r.Game)
 	}
@@ -130,8 +104,10 @@ func (f folder) readGame(game int) (Result, error) {
 	return r, nil
 }
 
-// hasGames reports whether anything stands where a match would put its games.
+// hasGames reports whether the folder is in use, by a run of any kind.
 func (f folder) hasGames() bool {
 	entries, _ := os.ReadDir(f.dir)
-	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == resultsFile || e.Name() == gamesFolder })
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		return e.Name() == resultsFile || e.Name() == gamesFolder || e.Name() == tournamentKind.file()
+	})
 }

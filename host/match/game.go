@@ -9,6 +9,7 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/host/internal/journal"
 )
 
 // A game is one in progress. It is over once result.End is set. Its methods
@@ -22,6 +23,10 @@ type game struct {
 	record *sgf.Node
 	last   *sgf.Node // of record
 	result Result
+
+	opening  int      // its moves
+	searches []search // if they are to be recorded
+	caveats  []string
 
 	passes   int  // in a row, since the game began or was played on
 	disputed bool // the dead stones were disputed, and no stone has been played since
@@ -42,9 +47,10 @@ func newGame(s *Settings, t table, number int) (*game, error) {
 		return nil, err
 	}
 	g.result = Result{
-		Version: formatVersion, Game: number, SGF: gameFile(number),
+		Version: journal.Version, Game: number, SGF: gameFile(number),
 		Seed: s.gameSeed(number), Moves: countMoves(g.Position()),
 	}
+	g.opening = g.result.Moves
 	black, white := &player{seat: t.a, side: A, effort: &g.result.A}, &player{seat: t.b, side: B, effort: &g.result.B}
 	if number%2 == 0 {
 		black, white = white, black
@@ -106,7 +112,13 @@ func (g *game) turn(ctx context.Context) error {
 	case answer.Move.Kind == goban.Resign:
 		g.lose(color, EndResignation, "")
 	default:
-		return g.advance(answer.Move)
+		move, drawn := g.sample(p, answer)
+		if err := g.advance(move); err != nil {
+			return err
+		}
+		if g.settings.Record {
+			g.note(p, move, drawn, answer)
+		}
 	}
 	return nil
 }

@@ -1,24 +1,19 @@
 package match
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host/internal/journal"
 )
 
-// A manifest is match.json: the settings of the games in a folder. A key that
-// is added later must be left out at its default, so that old folders resume.
+// A manifest is match.json or tuning.json: the settings of the games in a folder.
 type manifest struct {
 	Version int   `json:"version"`
 	Games   int   `json:"games"`
@@ -29,6 +24,14 @@ type manifest struct {
 	B       entrant  `json:"b"`
 	Referee *entrant `json:"referee,omitempty"`
 
+	conditions
+	Tuning *tuningPlan `json:"tuning,omitempty"`
+
+	text journal.Manifest
+}
+
+// conditions are the settings that do not depend on who plays.
+type conditions struct {
 	Size     string  `json:"size"`
 	Rules    rules   `json:"rules"`
 	Komi     float64 `json:"komi"`
@@ -42,9 +45,27 @@ type manifest struct {
 	MaxMoves         int     `json:"max_moves"`
 	MarginSeconds    float64 `json:"margin_seconds"`
 	HangAfterSeconds float64 `json:"hang_after_seconds,omitempty"`
+	Record           bool    `json:"record,omitempty"`
+	SampleMoves      int     `json:"sample_moves,omitempty"`
+	Temperature      float64 `json:"temperature,omitempty"`
+}
 
-	// text is the JSON, with any keys that this program does not know.
-	text []byte
+// A kind is a use of a folder of games. Its manifest is named after it.
+type kind string
+
+const (
+	matchKind      kind = "match"
+	tuningKind     kind = "tuning"
+	tournamentKind kind = "tournament"
+)
+
+func (k kind) file() string { return string(k) + ".json" }
+
+func (m manifest) kind() kind {
+	if m.Tuning != nil {
+		return tuningKind
+	}
+	return matchKind
 }
 
 // An entrant is what identifies a Player. It holds no path, so that shards may
@@ -97,96 +118,54 @@ func (e entrant) title() string {
 	return strings.Join(strings.FieldsFunc(e.Name+" "+e.Version, unprintable), " ")
 }
 
-func newManifest(s Settings, a, b entrant, referee *entrant) (manifest, error) {
-	m := manifest{
-		Version: formatVersion, Games: s.Games, Shard: s.Shard, SPRT: s.SPRT, A: a, B: b, Referee: referee,
+func conditionsOf(s Settings) conditions {
+	c := conditions{
 		Size: s.Size.String(), Rules: rulesOf(s), Komi: s.Komi, Handicap: s.Handicap, Seed: s.Seed, MaxMoves: s.MaxMoves,
 		MarginSeconds: s.Margin.Seconds(), HangAfterSeconds: s.HangAfter.Seconds(),
+		Record: s.Record, SampleMoves: s.SampleMoves, Temperature: s.Temperature,
 	}
-	m.Openings.RandomMoves, m.Openings.Count = s.RandomMoves, len(s.Openings)
+	c.Openings.RandomMoves, c.Openings.Count = s.RandomMoves, len(s.Openings)
 	if len(s.Openings) > 0 {
 		digest := sha256.New()
 		for _, p := range s.Openings {
 			digest.Write(append(appendMoves(nil, p.Moves, s.Size, 0), 0xff, byte(p.Next())))
 		}
-		m.Openings.SHA256 = hex.EncodeToString(digest.Sum(nil))
+		c.Openings.SHA256 = hex.EncodeToString(digest.Sum(nil))
 	}
-	text, err := json.MarshalIndent(m, "", "  ")
-	m.text = append(text, '\n')
+	return c
+}
+
+// newManifest describes the games at a table whose engines have been identified.
+func newManifest(s Settings, t table, tuning *tuningPlan) (m manifest, err error) {
+	m = manifest{
+		Version: journal.Version, Games: s.Games, Shard: s.Shard, SPRT: s.SPRT,
+		A: t.a.entrant, B: t.b.entrant, conditions: conditionsOf(s), Tuning: tuning,
+	}
+	if t.referee != nil {
+		m.Referee = &t.referee.entrant
+	}
+	m.text, err = journal.NewManifest(m)
 	return m, err
 }
 
-// byteOrderMark is what some Windows editors put before a file that they save.
-var byteOrderMark = []byte("\uFEFF")
-
-func readManifest(dir string) (manifest, error) {
-	path := filepath.Join(dir, manifestFile)
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return manifest{}, err
+func readManifest(dir string, k kind) (m manifest, err error) {
+	path := filepath.Join(dir, k.file())
+	if m.text, err = journal.ReadManifest(path, &m); err == nil && m.kind() != k {
+		err = fmt.Errorf("cannot read %s: it is not that of a %s", path, k)
 	}
-	m := manifest{text: bytes.TrimPrefix(text, byteOrderMark)}
-	if err = decode(m.text, &m); err == nil {
-		err = m.validate()
-	}
-	if err != nil {
-		return manifest{}, fmt.Errorf("cannot read %s: %w", path, err)
-	}
-	return m, nil
+	return m, err
 }
 
-func (m manifest) validate() error {
+func (m *manifest) Validate() error {
 	if m.Games < 1 || m.Games > maxGames {
 		return errors.New("its number of games is missing or impossible")
 	}
+	err := m.Shard.validate()
 	if m.SPRT != nil {
-		return errors.Join(m.SPRT.validate(), m.Shard.validate())
+		err = errors.Join(m.SPRT.validate(), err)
 	}
-	return m.Shard.validate()
-}
-
-// differences lists the settings that other has changed, apart from those
-// named, each as "komi is 7.5, not 6.5" with the value of m first.
-func (m manifest) differences(other manifest, apartFrom ...string) []string {
-	ours, theirs := m.flat(), other.flat()
-	all := maps.Clone(ours)
-	maps.Copy(all, theirs)
-	show := func(value string) string {
-		if value == "" {
-			return "unset"
-		}
-		return value
+	if m.Tuning != nil {
+		err = errors.Join(m.Tuning.validate(), err)
 	}
-	var list []string
-	for _, key := range slices.Sorted(maps.Keys(all)) {
-		if ours[key] == theirs[key] || slices.Contains(apartFrom, key) {
-			continue
-		}
-		if owner, ok := strings.CutSuffix(key, ".sha256"); ok && ours[key] != "" && theirs[key] != "" {
-			list = append(list, fmt.Sprintf("the contents of %s differ (SHA-256 %.13s…\", not %.13s…\")", owner, ours[key], theirs[key]))
-		} else {
-			list = append(list, fmt.Sprintf("%s is %s, not %s", key, show(ours[key]), show(theirs[key])))
-		}
-	}
-	return list
-}
-
-// flat returns each value as JSON, under a dotted name such as a.options.level.
-func (m manifest) flat() map[string]string {
-	values := map[string]string{}
-	var walk func(name string, value any)
-	walk = func(name string, value any) {
-		if object, ok := value.(map[string]any); ok {
-			for key, inner := range object {
-				walk(name+"."+key, inner)
-			}
-			return
-		}
-		text, _ := json.Marshal(value) // it has just been JSON
-		values[strings.TrimPrefix(name, ".")] = string(text)
-	}
-	var root any
-	_ = json.Unmarshal(m.text, &root) // checked when m was made
-	walk("", root)
-	return values
+	return err
 }

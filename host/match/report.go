@@ -1,101 +1,106 @@
 package match
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
-	"syscall"
+
+	"github.com/gkekit/gkekit/host/internal/journal"
+	"github.com/gkekit/gkekit/host/match/internal/stats"
 )
 
 // Report adds up one match, or its shards, and names what is missing. A folder
 // of shards stands for them all, and a game in several folders counts once. It
 // only reads, so the games may still be running.
 func Report(dirs ...string) (Summary, error) {
-	var parts []folder
-	matches, warnings := withShards(dirs)
-	for _, dir := range matches {
-		m, err := readManifest(dir)
-		// A shard's job may still be queued, and a wildcard may bring a log file.
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-			warnings = append(warnings, fmt.Sprintf("%s holds no match", dir))
-			continue
-		} else if err != nil {
-			return Summary{}, err
-		}
-		parts = append(parts, folder{dir, m})
+	t, s, err := merge(dirs)
+	if err == nil && !t.decided() {
+		s.MissingGames = journal.Spans(t.manifest.Games, func(game int) bool { return !t.has(game) })
 	}
-	if len(parts) == 0 {
-		return Summary{}, fmt.Errorf("there is no %s in %s", manifestFile, strings.Join(dirs, ", "))
-	}
+	return s, err
+}
 
-	whole := parts[0].manifest
-	for _, part := range parts[1:] {
-		if list := whole.differences(part.manifest, "games", "shard.index"); list != nil {
-			return Summary{}, fmt.Errorf("%s and %s are different matches: in the first, %s", parts[0].dir, part.dir, strings.Join(list, "; "))
-		}
-		whole.Games = max(whole.Games, part.manifest.Games)
+func merge(dirs []string) (*tally, Summary, error) {
+	parts, err := readShards(dirs, matchKind)
+	if err != nil {
+		return nil, Summary{}, err
 	}
-	t := newTally(whole, Shard{1, 1})
-	present := map[int]bool{}
-	for _, part := range parts {
-		if present[part.manifest.Shard.Index] {
-			warnings = append(warnings, fmt.Sprintf("%s is shard %v again: each game counts once", part.dir, part.manifest.Shard))
-		}
-		present[part.manifest.Shard.Index] = true
+	t := newTally(parts.whole, Shard{1, 1})
+	for _, part := range parts.folders {
 		if _, _, err := part.load(t); err != nil {
-			return Summary{}, err
+			return nil, Summary{}, err
 		}
 	}
-
 	s := t.summary()
-	s.Warnings = append(s.Warnings, warnings...)
-	s.MissingShards = spans(whole.Shard.Count, func(index int) bool { return !present[index] })
-	if !t.decided() {
-		s.MissingGames = spans(whole.Games, func(game int) bool { return !t.has(game) })
+	s.Warnings, s.MissingShards = append(s.Warnings, parts.warnings...), parts.missing
+	return t, s, nil
+}
+
+// shards are the folders of one match or tuning.
+type shards struct {
+	folders  []folder
+	whole    manifest
+	missing  string
+	warnings []string
+}
+
+func readShards(dirs []string, k kind) (s shards, err error) {
+	if dirs, s.warnings, err = journal.Shards(dirs, k.file(), string(k)); err != nil {
+		return s, err
 	}
+	present := map[int]bool{}
+	for i, dir := range dirs {
+		m, err := readManifest(dir, k)
+		if err != nil {
+			return s, err
+		}
+		if i == 0 {
+			s.whole = m
+		}
+		if list := s.whole.text.Differences(m.text, "games", "shard.index"); list != "" {
+			plural := map[kind]string{matchKind: "matches", tuningKind: "tunings"}[k]
+			return s, fmt.Errorf("%s and %s are different %s: in the first, %s", dirs[0], dir, plural, list)
+		}
+		if present[m.Shard.Index] {
+			s.warnings = append(s.warnings, fmt.Sprintf("%s is shard %v again: each game counts once", dir, m.Shard))
+		}
+		present[m.Shard.Index] = true
+		s.folders, s.whole.Games = append(s.folders, folder{dir, m}), max(s.whole.Games, m.Games)
+	}
+	s.missing = journal.Spans(s.whole.Shard.Count, func(index int) bool { return !present[index] })
 	return s, nil
 }
 
-// withShards replaces each folder of matches by those matches.
-func withShards(dirs []string) (all, warnings []string) {
-	for _, dir := range dirs {
-		inner, _ := fs.Glob(os.DirFS(dir), "*/"+manifestFile)
-		for i, name := range inner {
-			inner[i] = filepath.Join(dir, filepath.Dir(name))
-		}
-		switch _, err := os.Stat(filepath.Join(dir, manifestFile)); {
-		case len(inner) == 0:
-			all = append(all, dir)
-		case err == nil:
-			all = append(all, dir)
-			warnings = append(warnings, fmt.Sprintf("%s is a match itself, so those inside it, such as %s, are left out: "+
-				"name them to add them up", dir, inner[0]))
-		default:
-			all = append(all, inner...)
-		}
-	}
-	return all, warnings
+// checkpoints is about how many points a plot has.
+const checkpoints = 200
+
+// A Checkpoint is the state of a match after some of its games.
+type Checkpoint struct {
+	Games int
+	Elo   Elo
+	LLR   float64 // if the match has an SPRT
 }
 
-// spans lists the numbers from 1 to n that are wanted, as in "3, 7-9".
-func spans(n int, wanted func(int) bool) string {
-	var list []string
-	for i := 1; i <= n; i++ {
-		if !wanted(i) {
+// History is Report for a plot: it also says how the match stood at about 200
+// moments. It takes complete pairs in the order of their numbers.
+func History(dirs ...string) ([]Checkpoint, Summary, error) {
+	t, s, err := merge(dirs)
+	if err != nil {
+		return nil, s, err
+	}
+	var history []Checkpoint
+	var pairs stats.Pairs
+	total := stats.Pairs(s.Pairs).Count()
+	for index := 0; pairs.Count() < total; index++ {
+		points, complete := t.pair(index)
+		if !complete {
 			continue
 		}
-		span := strconv.Itoa(i)
-		if i < n && wanted(i+1) {
-			for i < n && wanted(i+1) {
-				i++
+		if pairs[points]++; (total-pairs.Count())%(total/checkpoints+1) == 0 {
+			c := Checkpoint{Games: 2 * pairs.Count(), Elo: eloOf(pairs)}
+			if test := t.manifest.SPRT; test != nil {
+				c.LLR = pairs.LLR(test.Elo0, test.Elo1)
 			}
-			span += "-" + strconv.Itoa(i)
+			history = append(history, c)
 		}
-		list = append(list, span)
 	}
-	return strings.Join(list, ", ")
+	return history, s, nil
 }

@@ -1,15 +1,11 @@
 package match
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"time"
-)
 
-// formatVersion is that of match.json and of each result. It changes only if
-// an older reader would misread them; new keys and new kinds of End need none.
-const formatVersion = 1
+	"github.com/gkekit/gkekit/host/internal/journal"
+)
 
 // A Side is one of the two engines, whatever its colour.
 type Side string
@@ -66,6 +62,8 @@ type Result struct {
 	Fingerprint string    `json:"fingerprint"`
 	SGF         string    `json:"sgf"` // relative to the folder
 	Finished    time.Time `json:"finished"`
+	// Trial is set in the games of a Tuning.
+	Trial *Trial `json:"trial,omitempty"`
 }
 
 // Effort is what an engine spent on the moves that it was asked for.
@@ -95,27 +93,9 @@ func (r Result) halfPoints() int {
 	return 1
 }
 
-var errNewer = errors.New("written by a newer gke")
-
-// decode reads a versioned JSON object. The version comes first, as a newer
-// one may give any other key a new type.
-func decode(data []byte, into any) error {
-	var head struct{ Version int }
-	if err := json.Unmarshal(data, &head); err != nil {
-		return err
-	}
-	if head.Version > formatVersion {
-		return fmt.Errorf("%w, in format %d; this one reads format %d, so upgrade it", errNewer, head.Version, formatVersion)
-	}
-	if head.Version < 1 {
-		return errors.New("it has no version")
-	}
-	return json.Unmarshal(data, into)
-}
-
 func parseResult(line []byte) (Result, error) {
 	var r Result
-	if err := decode(line, &r); err != nil {
+	if err := journal.Decode(line, &r); err != nil {
 		return r, err
 	}
 	if r.Game < 1 || r.Game > maxGames || r.End == "" ||

@@ -1,16 +1,17 @@
 package match
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/suspend"
 )
@@ -37,65 +38,77 @@ type Runner struct {
 // A table is a board with its seats.
 type table struct{ a, b, referee *seat }
 
-// A session is one call of Run.
+// A session plays the games that one folder lacks.
 type session struct {
 	Runner
 	settings Settings
-	stop     context.CancelFunc
+	stop     context.CancelFunc // may be nil without an SPRT
 
-	mu    sync.Mutex
-	store *store
-	dealt int // the last game that was handed out
+	mu      sync.Mutex
+	store   *store
+	dealt   int      // the last game that was handed out
+	caveats []string // warnings of this run alone
 }
 
 // Run plays the games that the folder lacks, until all are there or the SPRT
 // has a verdict. If ctx ends first it drops the games in play, and returns the
 // context's error. With any error, the Summary holds the games that are safe.
 func (r Runner) Run(ctx context.Context, settings Settings) (Summary, error) {
-	if err := settings.Validate(); err != nil {
+	if err := cmp.Or(settings.Validate(), validateJobs(r.Jobs)); err != nil {
 		return Summary{}, err
-	}
-	if r.Jobs < 0 || r.Jobs > MaxJobs {
-		return Summary{}, fmt.Errorf("a match runs 1 to %d games at once, not %d", MaxJobs, r.Jobs)
 	}
 	s := &session{Runner: r, settings: settings.withDefaults()}
 	warnings := s.keepFolderRules()
 	// Engines come first, so that a mistake in naming one leaves no folder.
-	first, m, err := s.firstTable(ctx)
+	first, err := s.firstTable(ctx)
 	defer first.clear()
 	if err != nil {
 		return Summary{}, err
 	}
-	jobs := max(r.Jobs, 1)
-	if s.store, err = openStore(r.Dir, m, jobs); err != nil {
+	if err := s.open(first, nil); err != nil {
 		return Summary{}, err
 	}
 	defer s.store.close()
-	for _, player := range []*seat{first.a, first.b} {
-		for _, caveat := range player.engine.Info().Caveats(gkeabi.Request{Position: goban.Position{Rules: s.settings.Rules}}) {
-			warnings = append(warnings, player.role+": "+caveat)
-		}
-	}
-	s.store.tally.caveats = warnings
-	s.report(nil)
+	s.caveats = slices.Concat(warnings, first.a.caveats(), first.b.caveats())
+	err = s.run(ctx, first)
+	return s.summary(), err
+}
 
+func validateJobs(jobs int) error {
+	if jobs < 0 || jobs > MaxJobs {
+		return fmt.Errorf("a match runs 1 to %d games at once, not %d", MaxJobs, jobs)
+	}
+	return nil
+}
+
+// open takes up the folder for the games at a table. Its store is to be closed.
+func (s *session) open(t table, tuning *tuningPlan) error {
+	m, err := newManifest(s.settings, t, tuning)
+	if err == nil {
+		s.store, err = openStore(s.Dir, m, max(s.Jobs, 1))
+	}
+	return err
+}
+
+// run plays at the first table, and at a twin of it for each further job.
+func (s *session) run(ctx context.Context, first table) error {
+	s.report(nil)
 	playing, stop := context.WithCancel(ctx)
 	defer stop()
 	s.stop = stop
 	group, playing := errgroup.WithContext(playing)
 	tables := []table{first}
-	for len(tables) < jobs {
+	for len(tables) < s.Jobs {
 		tables = append(tables, first.twin())
 	}
 	for _, t := range tables {
 		group.Go(func() error { return s.serve(playing, t) })
 	}
-	err = group.Wait()
-	summary := s.store.tally.summary()
-	if err == nil && summary.Games < summary.Planned && !s.store.tally.decided() {
+	err := group.Wait()
+	if t := s.store.tally; err == nil && t.sum.Games < t.sum.Planned && !t.decided() {
 		err = ctx.Err()
 	}
-	return summary, err
+	return err
 }
 
 // keepFolderRules lets a match go on under the rules of its first games, if its
@@ -103,7 +116,7 @@ func (r Runner) Run(ctx context.Context, settings Settings) (Summary, error) {
 func (s *session) keepFolderRules() (warnings []string) {
 	older := s.settings
 	older.Rules.HandicapBonus, older.Rules.CaptureDead = goban.BonusN, false
-	if m, err := readManifest(s.Dir); err != nil || m.Rules != rulesOf(older) || m.Rules == rulesOf(s.settings) {
+	if m, err := readManifest(s.Dir, matchKind); err != nil || m.Rules != rulesOf(older) || m.Rules == rulesOf(s.settings) {
 		return nil
 	}
 	s.settings = older
@@ -112,42 +125,19 @@ func (s *session) keepFolderRules() (warnings []string) {
 }
 
 // firstTable starts each engine, to learn what the match is between.
-func (s *session) firstTable(ctx context.Context) (t table, m manifest, err error) {
+func (s *session) firstTable(ctx context.Context) (t table, err error) {
 	t.a, t.b = newSeat(s.settings.A, "engine A", &s.settings), newSeat(s.settings.B, "engine B", &s.settings)
-	a, err := t.a.identify(ctx)
-	if err != nil {
-		return t, m, err
-	}
-	b, err := t.b.identify(ctx)
-	if err != nil {
-		return t, m, err
-	}
-	var referee *entrant
-	if s.settings.Referee != nil {
-		t.referee, referee = newSeat(*s.settings.Referee, "the referee", &s.settings), new(entrant)
-		if *referee, err = t.referee.identify(ctx); err != nil {
-			return t, m, err
-		}
-		if !t.referee.engine.Info().Supports(gkeabi.FeatureDeadStones) {
-			return t, m, fmt.Errorf("%s cannot referee: it does not name dead stones", referee.title())
+	for _, player := range []*seat{t.a, t.b} {
+		if err := player.identify(ctx); err != nil {
+			return t, err
 		}
 	}
-	m, err = newManifest(s.settings, a, b, referee)
-	return t, m, err
+	t.referee, err = newReferee(ctx, &s.settings)
+	return t, err
 }
 
 // twin returns a table with the same players, whose engines are yet to start.
-func (t table) twin() table {
-	vacant := func(s *seat) *seat {
-		if s == nil {
-			return nil
-		}
-		twin := newSeat(s.Player, s.role, s.settings)
-		twin.build = s.build
-		return twin
-	}
-	return table{vacant(t.a), vacant(t.b), vacant(t.referee)}
-}
+func (t table) twin() table { return table{t.a.vacant(), t.b.vacant(), t.referee.vacant()} }
 
 // clear ends the engines, all at once, as each takes a moment to go.
 func (t table) clear() {
@@ -191,9 +181,15 @@ func (s *session) play(ctx context.Context, t table, number int) (*game, error) 
 	woken := make(chan os.Signal, 1)
 	suspend.Notify(woken)
 	defer signal.Stop(woken)
+	trial := s.trial(number)
+	if trial != nil {
+		t.a.retune(trial.A)
+		t.b.retune(trial.B)
+	}
 	for {
 		g, err := newGame(&s.settings, t, number)
 		if err == nil {
+			g.result.Trial = trial
 			err = g.play(ctx)
 		}
 		if err != nil || g.result.End != EndTime && g.result.End != EndHang {
@@ -220,11 +216,30 @@ func (s *session) deal() int {
 	return 0
 }
 
-func (s *session) save(g *game) error {
-	record := g.finishRecord(s.store.manifest)
+// trial returns the options that a game is to try, or nil outside a tuning.
+func (s *session) trial(game int) *Trial {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := s.store.add(g.result, record); err != nil {
+	if spsa := s.store.tally.spsa; spsa != nil {
+		return spsa.trial(pairOf(game))
+	}
+	return nil
+}
+
+func (s *session) save(g *game) error {
+	record := g.finishRecord(s.store.manifest)
+	moves, err := g.moveLines()
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, caveat := range g.caveats {
+		if !slices.Contains(s.caveats, caveat) {
+			s.caveats = append(s.caveats, caveat)
+		}
+	}
+	if err := s.store.add(g.result, record, moves); err != nil {
 		return err
 	}
 	s.report(&g.result)
@@ -236,6 +251,12 @@ func (s *session) save(g *game) error {
 
 func (s *session) report(r *Result) {
 	if s.Progress != nil {
-		s.Progress(r, s.store.tally.summary())
+		s.Progress(r, s.summary())
 	}
+}
+
+func (s *session) summary() Summary {
+	summary := s.store.tally.summary()
+	summary.Warnings = append(summary.Warnings, s.caveats...)
+	return summary
 }

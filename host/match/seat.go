@@ -3,17 +3,15 @@ package match
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"maps"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/host/internal/journal"
 )
 
 // The defaults of Settings.HangAfter.
@@ -30,14 +28,17 @@ type seat struct {
 	Player
 	role     string
 	settings *Settings
-	build    os.FileInfo // File, as it was when the match began
 	engine   *host.Player
+
+	// What identify found.
+	entrant entrant
+	build   journal.Build
 }
 
 func newSeat(p Player, role string, settings *Settings) *seat {
 	s := &seat{Player: p, role: role, settings: settings}
 	s.engine = &host.Player{Options: p.Options, Open: func(context.Context) (*host.Engine, error) {
-		if err := s.checkBuild(); err != nil {
+		if err := s.build.Check("match"); err != nil {
 			return nil, err
 		}
 		return p.Open(host.WithGrace(settings.Margin + cmp.Or(settings.HangAfter, hangAfterTimed)))
@@ -45,38 +46,71 @@ func newSeat(p Player, role string, settings *Settings) *seat {
 	return s
 }
 
-// identify starts the engine, checks that it can play, and says what it is.
-func (s *seat) identify(ctx context.Context) (entrant, error) {
-	e := entrant{
-		Command: s.Command, Options: s.Options, Threads: max(s.Threads, 1),
-		TimeSeconds: s.Limits.Time.Seconds(), Nodes: s.Limits.Nodes,
+// vacant returns a seat for the same player, whose engine is yet to start.
+func (s *seat) vacant() *seat {
+	if s == nil {
+		return nil
 	}
-	if c := s.Limits.Clock; c != nil {
-		e.Clock = &timeControl{c.Main.Seconds(), c.Increment.Seconds(), c.Period.Seconds(), c.Periods, c.Stones}
-	}
+	twin := newSeat(s.Player, s.role, s.settings)
+	twin.entrant, twin.build = s.entrant, s.build
+	return twin
+}
+
+// identify starts the engine, checks that it can play, and notes what it is.
+func (s *seat) identify(ctx context.Context) (err error) {
 	if err := s.start(ctx); err != nil {
-		return e, err
+		return err
 	}
 	info := s.engine.Info()
-	e.Name, e.Version = info.Name, info.Version
 	if err := info.CheckSize(s.settings.Size); err != nil {
-		return e, fmt.Errorf("%s: %w", s.role, err)
+		return fmt.Errorf("%s: %w", s.role, err)
 	}
-	if s.File == "" {
-		return e, nil
+	if s.build, err = journal.ReadBuild(s.File); err != nil {
+		return err
 	}
-	file, err := os.Open(s.File)
-	if err != nil {
-		return e, err
+	s.entrant = entrant{
+		Name: info.Name, Version: info.Version, Command: s.Command, SHA256: s.build.SHA256, Options: s.Options,
+		Threads: max(s.Threads, 1), TimeSeconds: s.Limits.Time.Seconds(), Nodes: s.Limits.Nodes,
 	}
-	defer file.Close()
-	if s.build, err = file.Stat(); err != nil {
-		return e, err
+	if c := s.Limits.Clock; c != nil {
+		s.entrant.Clock = &timeControl{c.Main.Seconds(), c.Increment.Seconds(), c.Period.Seconds(), c.Periods, c.Stones}
 	}
-	digest := sha256.New()
-	_, err = io.Copy(digest, file)
-	e.SHA256 = hex.EncodeToString(digest.Sum(nil))
-	return e, err
+	return nil
+}
+
+// newReferee returns the seat of the settings' referee, identified, or nil.
+// With an error it is still to be left.
+func newReferee(ctx context.Context, settings *Settings) (*seat, error) {
+	if settings.Referee == nil {
+		return nil, nil
+	}
+	s := newSeat(*settings.Referee, "the referee", settings)
+	err := s.identify(ctx)
+	if err == nil && !s.engine.Info().Supports(gkeabi.FeatureDeadStones) {
+		err = fmt.Errorf("%s cannot referee: it does not name dead stones", s.entrant.title())
+	}
+	return s, err
+}
+
+// caveats says what of the settings an identified player cannot honor.
+func (s *seat) caveats() (list []string) {
+	for _, caveat := range s.engine.Info().Caveats(gkeabi.Request{Position: goban.Position{Rules: s.settings.Rules}}) {
+		list = append(list, s.role+": "+caveat)
+	}
+	return list
+}
+
+// retune has the next engine start with these options on top of the player's.
+func (s *seat) retune(options map[string]string) {
+	s.leave()
+	s.engine.Options = overlay(s.Options, options)
+}
+
+func overlay(options, more map[string]string) map[string]string {
+	all := map[string]string{}
+	maps.Copy(all, options)
+	maps.Copy(all, more)
+	return all
 }
 
 // start makes sure that the engine is running.
@@ -84,17 +118,6 @@ func (s *seat) start(ctx context.Context) error {
 	s.engine.Timeout = cmp.Or(s.settings.HangAfter, hangAfterUntimed)
 	if err := s.engine.Prepare(ctx); err != nil {
 		return fmt.Errorf("cannot start %s: %w", s.role, err)
-	}
-	return nil
-}
-
-// checkBuild fails if the engine's file is not what the match began with.
-func (s *seat) checkBuild() error {
-	if s.build == nil {
-		return nil
-	}
-	if now, err := os.Stat(s.File); err != nil || now.Size() != s.build.Size() || !now.ModTime().Equal(s.build.ModTime()) {
-		return fmt.Errorf("%s has changed during the match, which resumes only with the old build", s.File)
 	}
 	return nil
 }
@@ -143,7 +166,7 @@ func (s *seat) ask(ctx context.Context, limits gkeabi.Limits, seed uint32, job f
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		s.leave()
 		// Copying over a loaded library crashes it, through no fault of its own.
-		err = cmp.Or(ctx.Err(), s.checkBuild(), err)
+		err = cmp.Or(ctx.Err(), s.build.Check("match"), err)
 	}
 	return err
 }

@@ -1,9 +1,11 @@
 // Package match plays two engines against each other, keeps the games in a
-// folder that survives crashes, and says which engine is stronger. The folder's
-// format is described in docs/match.md.
+// folder that survives crashes, and says which engine is stronger. It plays
+// tournaments and tunes options with the same games and folders. The formats
+// are described in docs/match.md, docs/tournament.md and docs/tune.md.
 package match
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -53,6 +55,15 @@ type Settings struct {
 	// HangAfter is how long an engine may stay silent once its time is up, or
 	// in all if it has no time limit. Zero means 10 s and 2 minutes.
 	HangAfter time.Duration
+
+	// Record keeps what the engines reported of each move, in the SGF and as
+	// JSON lines beside it.
+	Record bool
+	// SampleMoves is how many moves after the opening are drawn from the
+	// engine's candidates, in proportion to their visits to the power of
+	// 1/Temperature. A Temperature of zero means one.
+	SampleMoves int
+	Temperature float64
 }
 
 // A Player is an engine with its options and limits.
@@ -159,6 +170,10 @@ func (s Settings) Validate() error {
 		return fmt.Errorf("an opening on %v has 0 to %d random moves, not %d", s.Size, s.Size.Area(), s.RandomMoves)
 	case s.Margin < 0 || s.HangAfter < 0:
 		return errors.New("the margin and the wait for a hung engine cannot be negative")
+	case s.SampleMoves < 0:
+		return errors.New("the number of moves to draw by visits cannot be negative")
+	case s.SampleMoves > 0 && !(0.01 <= s.Temperature && s.Temperature <= 100):
+		return fmt.Errorf("the temperature must be from 0.01 to 100, not %v", s.Temperature)
 	}
 	if s.SPRT != nil {
 		if err := s.SPRT.validate(); err != nil {
@@ -185,6 +200,9 @@ func (s Settings) withDefaults() Settings {
 	}
 	if len(s.Openings) > 0 {
 		s.RandomMoves = 0
+	}
+	if s.Temperature = cmp.Or(s.Temperature, 1); s.SampleMoves == 0 {
+		s.Temperature = 0
 	}
 	return s
 }

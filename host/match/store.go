@@ -1,28 +1,20 @@
 package match
 
 import (
-	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"strings"
-	"time"
 
 	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/host/internal/journal"
 	"github.com/gkekit/gkekit/internal/atomicfile"
-	"github.com/gkekit/gkekit/internal/filelock"
 )
 
-const (
-	// reservePerJob is room for the longest game that 19x19 allows by default.
-	reservePerJob = 32 << 10
-	// lockWait gives a run that has just been killed the time to go.
-	lockWait = time.Second
-)
+// reservePerJob is room for the longest game that 19x19 allows by default.
+const reservePerJob = 32 << 10
 
 // A store is a folder that this process alone may add games to.
 type store struct {
@@ -35,18 +27,8 @@ type store struct {
 
 // openStore makes a folder for the match, or takes up the one that is there.
 func openStore(dir string, m manifest, jobs int) (_ *store, err error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
 	s := &store{folder: folder{dir, m}, tally: newTally(m, m.Shard)}
-	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-	defer cancel()
-	switch s.unlock, err = filelock.Wait(ctx, s.path(lockFile)); {
-	case errors.Is(err, context.DeadlineExceeded):
-		return nil, fmt.Errorf("another match is running in %s", dir)
-	case errors.Is(err, errors.ErrUnsupported): // as on some cluster file systems
-		s.unlock = func() {}
-	case err != nil:
+	if s.unlock, err = journal.Lock(dir, string(m.kind())); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -73,11 +55,12 @@ func openStore(dir string, m manifest, jobs int) (_ *store, err error) {
 
 // adopt checks that the folder is this match's, and makes it so if it is new.
 func (s *store) adopt() error {
-	old, err := readManifest(s.dir)
+	kind := s.manifest.kind()
+	old, err := readManifest(s.dir, kind)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		if s.hasGames() {
-			return fmt.Errorf("%s has %s or %s but no %s, so it is not this match's: choose another folder", s.dir, resultsFile, gamesFolder, manifestFile)
+			return fmt.Errorf("%s has %s or %s but no %s, so it is not this %s's: choose another folder", s.dir, resultsFile, gamesFolder, kind.file(), kind)
 		}
 	case err != nil:
 		return err
@@ -86,15 +69,14 @@ func (s *store) adopt() error {
 		if s.manifest.Games > old.Games {
 			mayDiffer = []string{"games"}
 		}
-		if list := old.differences(s.manifest, mayDiffer...); list != nil {
-			return fmt.Errorf("%s holds a match with other settings: %s. Give the same ones to resume it, or choose another folder",
-				s.dir, strings.Join(list, "; "))
+		if list := old.text.Differences(s.manifest.text, mayDiffer...); list != "" {
+			return journal.Changed(s.dir, string(kind), list)
 		}
 		if s.manifest.Games == old.Games {
 			return nil
 		}
 	}
-	return atomicfile.Write(s.path(manifestFile), s.manifest.text)
+	return atomicfile.Write(s.path(kind.file()), s.manifest.text)
 }
 
 // repair loads the games, and leaves results.jsonl with one whole line for each.
@@ -110,21 +92,8 @@ func (s *store) repair() error {
 	for _, name := range halfWritten {
 		os.Remove(s.path(name))
 	}
-	// Not O_APPEND, under which Windows cannot truncate.
-	if s.results, err = os.OpenFile(s.path(resultsFile), os.O_RDWR|os.O_CREATE, 0o666); err != nil {
+	if s.results, err = journal.Append(s.path(resultsFile), whole); err != nil {
 		return err
-	}
-	if err := s.results.Truncate(whole); err != nil {
-		return err
-	}
-	if _, err := s.results.Seek(max(whole-1, 0), io.SeekStart); err != nil {
-		return err
-	}
-	var last [1]byte
-	if n, _ := s.results.Read(last[:]); n == 1 && last[0] != '\n' {
-		if _, err := s.results.WriteString("\n"); err != nil {
-			return err
-		}
 	}
 	for _, r := range unlisted {
 		if err := json.NewEncoder(s.results).Encode(r); err != nil {
@@ -134,18 +103,26 @@ func (s *store) repair() error {
 	return nil
 }
 
-// add saves and counts a game. After an error the match must stop, though the
-// games that have finished meanwhile should still be added.
-func (s *store) add(r Result, record *sgf.Node) error {
+// add saves and counts a game, with its lines for each move if it has any. After
+// an error the match must stop, though the games
+// that have finished meanwhile should still be added.
+func (s *store) add(r Result, record *sgf.Node, moves []byte) error {
 	line, err := json.Marshal(r)
 	if err != nil {
 		return err
 	}
 	record.Set(resultProperty, string(line))
-	data := sgf.Marshal(record)
-	if err := atomicfile.Write(s.path(r.SGF), data); err != nil {
+	write := func() error {
+		if moves != nil { // first, since the SGF marks the game as finished
+			if err := atomicfile.Write(s.path(movesFile(r.Game)), moves); err != nil {
+				return err
+			}
+		}
+		return atomicfile.Write(s.path(r.SGF), sgf.Marshal(record))
+	}
+	if err := write(); err != nil {
 		s.fail(err)
-		if err := atomicfile.Write(s.path(r.SGF), data); err != nil {
+		if err := write(); err != nil {
 			return fmt.Errorf("cannot save game %d, which the same command will play again: %w", r.Game, err)
 		}
 	}

@@ -71,7 +71,7 @@ func TestFilesThatAnEditorSavedStillRead(t *testing.T) {
 	dir := t.TempDir()
 	want := play(t, dir, quick(2))
 	require.NoError(t, os.RemoveAll(filepath.Join(dir, gamesFolder)))
-	for _, name := range []string{manifestFile, resultsFile} {
+	for _, name := range []string{matchKind.file(), resultsFile} {
 		write(t, dir, name, "\uFEFF"+strings.TrimSpace(strings.ReplaceAll(read(t, dir, name), "\n", "\r\n\r\n")))
 	}
 	assert.Equal(t, want, play(t, dir, quick(2)))
@@ -81,9 +81,9 @@ func TestFilesThatAnEditorSavedStillRead(t *testing.T) {
 
 func TestDamageIsNamedAndLeftAlone(t *testing.T) {
 	for name, c := range map[string]struct{ file, old, new, want string }{
-		"newer settings":  {manifestFile, `"version": 1,`, `"version": 2, "games": "many",`, "written by a newer gke, in format 2"},
+		"newer settings":  {matchKind.file(), `"version": 1,`, `"version": 2, "games": "many",`, "written by a newer gke, in format 2"},
 		"newer result":    {resultsFile, `"version":1,"game":2`, `"version":2,"game":"two"`, "line 2: written by a newer gke"},
-		"broken settings": {manifestFile, `"games": 2`, `"games": -2`, "number of games"},
+		"broken settings": {matchKind.file(), `"games": 2`, `"games": -2`, "number of games"},
 		"broken line":     {resultsFile, `"game":1,`, `"game":`, "results.jsonl, line 1"},
 		"joined lines":    {resultsFile, "\n", "\r", "results.jsonl, line 1"},
 		"foreign game":    {resultsFile, `"game":1,`, `"game":9,`, "game 9 is not in shard 1/1 of 2 games"},
@@ -139,12 +139,11 @@ func TestAFolderOfOtherGamesIsNotTaken(t *testing.T) {
 
 func TestAFullDiskUnderTheResultsLosesNoGame(t *testing.T) {
 	dir, s := t.TempDir(), quick(2).withDefaults()
-	session := session{settings: s}
-	table, m, err := session.firstTable(t.Context())
+	session := session{Runner: Runner{Dir: dir}, settings: s}
+	table, err := session.firstTable(t.Context())
 	require.NoError(t, err)
 	defer table.clear()
-	session.store, err = openStore(dir, m, 1)
-	require.NoError(t, err)
+	require.NoError(t, session.open(table, nil))
 	require.NoError(t, session.store.results.Close()) // every write now fails
 
 	require.ErrorContains(t, session.serve(t.Context(), table), "the same command resumes")

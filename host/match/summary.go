@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 
+	"github.com/gkekit/gkekit/host/internal/journal"
 	"github.com/gkekit/gkekit/host/match/internal/stats"
 )
 
@@ -80,13 +81,13 @@ type tally struct {
 	hashSeed  maphash.Seed
 	tested    stats.Pairs
 	fallbacks int
-	caveats   []string // of the run that is under way
+	spsa      *spsa // nil unless the games tune an engine
 }
 
 func newTally(m manifest, part Shard) *tally {
 	t := &tally{manifest: m, points: make([]int8, m.Games+1), seen: map[uint64]struct{}{}, hashSeed: maphash.MakeSeed()}
 	t.sum = Summary{
-		Version: formatVersion, Stronger: Nobody, Ends: map[End]int{},
+		Version: journal.Version, Stronger: Nobody, Ends: map[End]int{},
 		A: Standing{Name: m.A.title(), Losses: map[End]int{}},
 		B: Standing{Name: m.B.title(), Losses: map[End]int{}},
 	}
@@ -94,6 +95,9 @@ func newTally(m manifest, part Shard) *tally {
 		if part.holds(game) {
 			t.sum.Planned++
 		}
+	}
+	if m.Tuning != nil {
+		t.spsa = newSPSA(m, (t.sum.Planned+1)/2)
 	}
 	if m.SPRT != nil && part.Count == 1 { // a shard lacks the pairs between its own
 		t.sum.Test = &Test{SPRT: *m.SPRT, Verdict: undecided}
@@ -113,6 +117,16 @@ func (t *tally) pair(index int) (int, bool) {
 		return 0, false
 	}
 	return int(t.points[first] + t.points[second] - 2), true
+}
+
+// singles counts the games whose partner is missing, by A's half points.
+func (t *tally) singles() (counts [3]int) {
+	for game, points := range t.points {
+		if _, complete := t.pair(pairOf(game)); points != 0 && !complete {
+			counts[points-1]++
+		}
+	}
+	return counts
 }
 
 // add counts a game of the match that the tally does not have yet.
@@ -136,9 +150,13 @@ func (t *tally) add(r Result) {
 	}
 	t.seen[maphash.String(t.hashSeed, r.Fingerprint)] = struct{}{}
 	s.Duplicates = s.Games - len(t.seen)
-	if points, complete := t.pair(pairOf(r.Game)); complete {
+	points, complete := t.pair(pairOf(r.Game))
+	if complete {
 		s.Pairs[points]++
 		t.advanceTest()
+	}
+	if t.spsa != nil {
+		t.spsa.add(r, points-2, complete)
 	}
 }
 
@@ -177,16 +195,20 @@ func (t *tally) summary() Summary {
 		s.Test = new(*s.Test)
 	}
 	if pairs := stats.Pairs(s.Pairs); pairs.Count() > 0 {
-		elo, low, high := pairs.Elo()
-		s.Elo = Elo{finite(elo), finite(low), finite(high)}
-		if low > 0 && pairs.SignTest() < 0.05 {
+		s.Elo = eloOf(pairs)
+		if low := s.Elo.Low; low != nil && *low > 0 && pairs.SignTest() < 0.05 {
 			s.Stronger = A
-		} else if high < 0 && pairs.SignTest() < 0.05 {
+		} else if high := s.Elo.High; high != nil && *high < 0 && pairs.SignTest() < 0.05 {
 			s.Stronger = B
 		}
 	}
-	s.Warnings = append(t.warnings(), t.caveats...)
+	s.Warnings = t.warnings()
 	return s
+}
+
+func eloOf(pairs stats.Pairs) Elo {
+	elo, low, high := pairs.Elo()
+	return Elo{finite(elo), finite(low), finite(high)}
 }
 
 func finite(x float64) *float64 {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host/internal/junit"
 	"github.com/gkekit/gkekit/internal/kittest"
 	"github.com/gkekit/gkekit/tests/cengine"
 	"github.com/gkekit/gkekit/toolchain"
@@ -203,18 +204,18 @@ func TestJUnit(t *testing.T) {
 	})
 	require.NoError(t, err)
 	var read struct {
-		Suites []junitSuite `xml:"testsuite"`
+		Suites []junit.Suite `xml:"testsuite"`
 	}
 	require.NoError(t, xml.Unmarshal(text, &read))
-	assert.Equal(t, []junitSuite{
-		{Name: "a&b.dll", Tests: 3, Failures: 1, Errors: 1, Cases: []junitCase{
-			{Name: "one", Class: "a&b.dll", Seconds: 0.25},
-			{Name: "two", Class: "a&b.dll", Failure: &junitNote{"got <]]>\ufffd\ufffd", "got <]]>\ufffd\ufffd\nboard\nFix it."}},
-			{Name: "three", Class: "a&b.dll", Error: &junitNote{"hung", "hung"}},
+	assert.Equal(t, []junit.Suite{
+		{Name: "a&b.dll", Tests: 3, Failures: 1, Errors: 1, Cases: []junit.Case{
+			{Name: "one", Suite: "a&b.dll", Seconds: 0.25},
+			{Name: "two", Suite: "a&b.dll", Failure: &junit.Note{Message: "got <]]>\ufffd\ufffd", Text: "got <]]>\ufffd\ufffd\nboard\nFix it."}},
+			{Name: "three", Suite: "a&b.dll", Error: &junit.Note{Message: "hung", Text: "hung"}},
 		}},
-		{Name: "c.so", Tests: 2, Skipped: 1, Cases: []junitCase{
-			{Name: "one", Class: "c.so", Skipped: &junitNote{"no feature", "no feature"}},
-			{Name: "two", Class: "c.so", Output: "warning: slow"},
+		{Name: "c.so", Tests: 2, Skipped: 1, Cases: []junit.Case{
+			{Name: "one", Suite: "c.so", Skipped: &junit.Note{Message: "no feature", Text: "no feature"}},
+			{Name: "two", Suite: "c.so", Output: "warning: slow"},
 		}},
 	}, read.Suites)
 }

@@ -1,0 +1,136 @@
+package match
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// field returns a tournament between simulated engines, named by their value of x.
+func field(games int, names ...string) Tournament {
+	t := Tournament{Settings: small(Player{}, Player{}, games)}
+	for _, name := range names {
+		c := Contestant{name, simulated()}
+		c.Options = map[string]string{"x": name, "scale": "100", "depth": "3"}
+		t.Engines = append(t.Engines, c)
+	}
+	return t
+}
+
+// direct plays a tournament, and returns how many games that took.
+func direct(t *testing.T, d Director, tournament Tournament) (s TournamentSummary, played int) {
+	t.Helper()
+	d.Progress = func(r *Result, _ Pairing, _, _ int) {
+		if r != nil {
+			played++
+		}
+	}
+	s, err := d.Run(t.Context(), tournament)
+	require.NoError(t, err)
+	return untimedTournament(s), played
+}
+
+func untimedTournament(s TournamentSummary) TournamentSummary {
+	for i := range s.Pairings {
+		s.Pairings[i].Summary = untimed(s.Pairings[i].Summary)
+	}
+	return s
+}
+
+func TestATournamentIsAMatchForEachPairing(t *testing.T) {
+	t.Parallel()
+	dir, tournament := t.TempDir(), field(30, "0", "7", "2")
+	s, played := direct(t, Director{Dir: dir, Jobs: 4}, tournament)
+	assert.Equal(t, []int{90, 90, 90}, []int{played, s.Games, s.Planned})
+	for i, name := range []string{"7", "2", "0"} {
+		r := s.Ratings[i]
+		assert.Equal(t, []any{name, 60}, []any{r.Name, r.Games})
+		assert.Less(t, *r.Elo.Low, *r.Elo.Estimate)
+	}
+	assert.Positive(t, *s.Ratings[0].Elo.Low)
+
+	p := s.Pairings[2]
+	assert.Equal(t, []string{"7", "2", "2-3"}, []string{p.A, p.B, p.Folder})
+	alone := small(tournament.Engines[1].Player, tournament.Engines[2].Player, 30)
+	assert.Equal(t, untimed(play(t, t.TempDir(), alone)), p.Summary)
+	assert.Empty(t, resume(t, filepath.Join(dir, p.Folder), alone), "its folder is that of the match")
+}
+
+func TestEnginesJoinAFinishedTournament(t *testing.T) {
+	t.Parallel()
+	d := Director{Dir: t.TempDir(), Jobs: 2}
+	direct(t, d, field(2, "1", "2", "3"))
+	_, played := direct(t, d, field(2, "4", "3", "2", "1"))
+	assert.Equal(t, 6, played)
+
+	gauntlet := field(2, "5", "1", "2")
+	gauntlet.Gauntlet = true
+	s, played := direct(t, d, gauntlet)
+	assert.Equal(t, []int{4, 16, 16, 5}, []int{played, s.Games, s.Planned, len(s.Ratings)})
+	s, played = direct(t, d, field(4, "1", "2"))
+	assert.Equal(t, []int{2, 18, 32}, []int{played, s.Games, s.Planned})
+
+	before := read(t, d.Dir, tournamentKind.file())
+	rebuilt, otherKomi := field(4, "6", "1"), field(4, "6", "7")
+	rebuilt.Engines[1].Options["depth"], otherKomi.Komi = "4", 3
+	for want, tournament := range map[string]Tournament{
+		`engines.1.options.depth is "3", not "4"`: rebuilt, "komi is 0.5, not 3": otherKomi, "games is 4, not 2": field(2, "1", "2"),
+		"cannot start 11": field(4, "1", "2", "11"), "1 is in the tournament twice": field(4, "1", "1"), "2 to 100 engines": field(4, "1"),
+	} {
+		_, err := d.Run(t.Context(), tournament)
+		assert.ErrorContains(t, err, want)
+	}
+	assert.Equal(t, before, read(t, d.Dir, tournamentKind.file()))
+	_, err := Runner{Dir: d.Dir}.Run(t.Context(), quick(2))
+	assert.ErrorContains(t, err, "choose another folder")
+}
+
+func TestShardsAndResumedRunsOfATournamentEqualOneRun(t *testing.T) {
+	t.Parallel()
+	tournament := field(4, "1", "3", "5")
+	want, _ := direct(t, Director{Dir: t.TempDir()}, tournament)
+
+	dir := t.TempDir()
+	ctx, stop := context.WithCancel(t.Context())
+	s, err := Director{Dir: dir, Progress: func(_ *Result, _ Pairing, games, _ int) {
+		if games == 3 {
+			stop()
+		}
+	}}.Run(ctx, tournament)
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Equal(t, []int{3, 12}, []int{s.Games, s.Planned})
+	assert.Equal(t, Rating{Name: "5", Engine: "Simulated 1", Losses: map[End]int{}}, s.Ratings[2], "it has not played")
+	s, played := direct(t, Director{Dir: dir, Jobs: 3}, tournament)
+	assert.Equal(t, 9, played)
+	assert.Equal(t, want, s)
+
+	dir = t.TempDir()
+	for index, missing := range []string{"2-3", "3", ""} {
+		tournament.Shard = Shard{index + 1, 3}
+		_, played = direct(t, Director{Dir: filepath.Join(dir, fmt.Sprint(index))}, tournament)
+		assert.Equal(t, 4, played, "each shard has its share, though a pairing has only two pairs")
+		s, err = ReportTournament(dir)
+		require.NoError(t, err)
+		assert.Equal(t, missing, s.MissingShards)
+	}
+	assert.Equal(t, want, untimedTournament(s))
+
+	tournament.Engines[0], tournament.Engines[1] = tournament.Engines[1], tournament.Engines[0]
+	direct(t, Director{Dir: filepath.Join(dir, "swapped")}, tournament)
+	_, err = ReportTournament(dir)
+	assert.ErrorContains(t, err, "different tournaments: in the first, engines.1.number is 1, not 2")
+}
+
+func TestAnEngineThatLosesEveryGameHasAnOpenInterval(t *testing.T) {
+	tournament := Tournament{Settings: quick(2), Engines: []Contestant{{"quitter", resigns.player()}, {"player", fills.player()}}}
+	s, _ := direct(t, Director{Dir: t.TempDir()}, tournament)
+	assert.Equal(t, "player", s.Ratings[0].Name)
+	assert.Nil(t, s.Ratings[0].Elo.High)
+	assert.Nil(t, s.Ratings[1].Elo.Low)
+	assert.Contains(t, strings.Join(s.Warnings, "\n"), "player won every game against the rest")
+}
