@@ -180,6 +180,17 @@ func TestEachConstantChangesTheSearch(t *testing.T) {
 	}
 }
 
+func TestMoreBestMovesOnlyLengthenTheList(t *testing.T) {
+	job := newJob(gkeabi.KindMove, empty9, 400)
+	job.Options["cpuct"], job.Options["rave_prior"] = "0", "1" // a wide search
+	usual := think(t, newEngine(t), job)
+	job.Options["best_moves"] = "82"
+	long := think(t, newEngine(t), job)
+	require.Greater(t, len(long.BestMoves), 10)
+	long.BestMoves = long.BestMoves[:10]
+	assert.Equal(t, usual, long)
+}
+
 func TestObeysSuperko(t *testing.T) {
 	// After two passes, simple ko would let White take back and save its group.
 	d := diagram.New(t, goban.Black, `

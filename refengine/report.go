@@ -14,15 +14,15 @@ import (
 )
 
 const (
-	maxBestMoves = 10
-	maxVariation = 20
+	usualBestMoves = 10
+	maxVariation   = 20
 	// resignAfter is how many playouts must agree that a game is lost.
 	resignAfter = 150
 )
 
 // progress reports the search as it stands.
 func (g *game) progress(tree *search.Tree) gkeabi.Report {
-	return g.report(tree.Tallies(), tree.Lines(maxBestMoves, maxVariation))
+	return g.report(tree.Tallies(), tree.Lines(usualBestMoves, maxVariation))
 }
 
 func (g *game) report(tallies *search.Tallies, lines []search.Line) gkeabi.Report {
@@ -78,7 +78,7 @@ func lowerBound(rate, playouts float64) float64 {
 
 // conclude makes the last report of a job.
 func (g *game) conclude(tree *search.Tree) gkeabi.Report {
-	tallies, lines := tree.Tallies(), tree.Lines(maxBestMoves, maxVariation)
+	tallies, lines := tree.Tallies(), tree.Lines(usualBestMoves, maxVariation)
 	evidence := judge.Evidence{
 		Board: g.board, Rules: g.Position.Rules, Mover: g.mover, Over: g.over(),
 		Played: tallies.Played.Ownership(g.size), Passed: tallies.Passed.Ownership(g.size),
@@ -110,6 +110,13 @@ func (g *game) conclude(tree *search.Tree) gkeabi.Report {
 		r.Move = g.mover.Resign()
 	}
 	explain.Move(&r, g.board, evidence.Passed)
+	if most := g.options.Int("best_moves"); most > usualBestMoves { // last, so that they change no choice
+		for _, line := range tree.Lines(most, maxVariation) {
+			if len(r.BestMoves) < most && !slices.ContainsFunc(lines, func(l search.Line) bool { return l.Move == line.Move }) {
+				r.BestMoves = append(r.BestMoves, g.candidate(line))
+			}
+		}
+	}
 	return r
 }
 

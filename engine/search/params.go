@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
 )
 
 // Params are the constants of the search, under KataGo's names where it has
@@ -80,6 +81,7 @@ func Options() []gkeabi.Option {
 		gkeabi.FloatOption("resign", 0.02, 0, 0.5, "Resign when the win rate is below this. 0 never resigns."),
 		gkeabi.BoolOption("reuse_tree", true, "Keep what earlier searches found."),
 		gkeabi.IntOption("symmetry", -1, -1, 7, "How the board is turned for the evaluator. -1 draws that from the seed, for each position."),
+		gkeabi.IntOption("best_moves", 20, 20, goban.MaxSize*goban.MaxSize+1, "The most moves that a report lists."),
 	}
 }
 

@@ -10,10 +10,7 @@ import (
 	"github.com/gkekit/gkekit/goban"
 )
 
-const (
-	maxBestMoves = 20
-	maxVariation = 20
-)
+const maxVariation = 20
 
 // report describes the search as it stands.
 func (s *search) report() gkeabi.Report {
@@ -58,7 +55,7 @@ func (s *search) describe(r *root, ranked []edge) gkeabi.Report {
 		Range: &gkeabi.Range{Low: v.lead - spread, High: v.lead + spread},
 	}
 	g := &s.scratch
-	for i := range ranked[:min(len(ranked), maxBestMoves)] {
+	for i := range ranked[:min(len(ranked), s.options.Int("best_moves"))] {
 		e := &ranked[i]
 		c := gkeabi.Candidate{Move: e.move.point().Move(r.mover), Visits: e.visits, Prior: new(e.move.prior())}
 		switch v := &r.stats; {

@@ -27,7 +27,7 @@ func (m mind) player(features ...gkeabi.Feature) Player {
 	return Player{Open: func(...host.Option) (*host.Engine, error) {
 		return host.New(gkeabi.Descriptor{
 			Name: "Test", Version: "1", MaxSize: 19, Features: features,
-			Options: []gkeabi.Option{gkeabi.IntOption("level", 1, 1, 9, "")},
+			Options: []gkeabi.Option{gkeabi.IntOption("level", 1, 1, 9, ""), gkeabi.IntOption("best_moves", 1, 1, 99, "")},
 			New:     func(gkeabi.Env) (gkeabi.Engine, error) { return m, nil },
 		})
 	}}

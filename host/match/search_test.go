@@ -30,6 +30,9 @@ var weighs mind = func(_ context.Context, job *gkeabi.Job) (gkeabi.Report, error
 		}
 	}
 	r.Move, r.BestMoves = r.BestMoves[0].Move, append(r.BestMoves, gkeabi.Candidate{Move: color.Pass(), Visits: 100})
+	if job.Options != nil {
+		r.BestMoves = r.BestMoves[:min(job.Options.Int("best_moves"), len(r.BestMoves))]
+	}
 	return r, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strconv"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
@@ -64,6 +65,13 @@ func (s *seat) identify(ctx context.Context) (err error) {
 	info := s.engine.Info()
 	if err := info.CheckSize(s.settings.Size); err != nil {
 		return fmt.Errorf("%s: %w", s.role, err)
+	}
+	// An engine that lists only its best few candidates may have this way to list them all.
+	if o, _ := info.Option("best_moves"); s.settings.Record && o.Type == gkeabi.TypeInt && s.Options[o.Name] == "" {
+		if err := s.engine.SetOption(o.Name, strconv.Itoa(int(o.Max))); err != nil {
+			return fmt.Errorf("%s: %w", s.role, err)
+		}
+		s.Options = s.engine.Options
 	}
 	if s.build, err = journal.ReadBuild(s.File); err != nil {
 		return err
