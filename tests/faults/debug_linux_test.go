@@ -36,22 +36,26 @@ func gke(t *testing.T, args ...string) (string, error) {
 	return kittest.Run(t, toolchain.Native(), kittest.GKE(t), args...)
 }
 
-const deadlockStacks = `(?s)sync\.Mutex\.Lock.*main\.deadlock\(.*main\.go:\d+.*main\.deadlock\.func1`
+// assertDeadlock looks for both goroutines, which Go may list in either order.
+func assertDeadlock(t assert.TestingT, stacks string) {
+	assert.Regexp(t, `sync\.Mutex\.Lock.*\n.*\n.*\nmain\.deadlock\(.*\n.*main\.go:\d+`, stacks)
+	assert.Regexp(t, `sync\.Mutex\.Lock.*\n.*\n.*\nmain\.deadlock\.func1\(.*\n.*main\.go:\d+`, stacks)
+}
 
 func TestAHangShowsTheEnginesStacks(t *testing.T) {
 	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
 		s := newScene(t, target)
 		err := s.during(s.logged("deadlock", host.WithGrace(500*time.Millisecond)), func(stop func()) { stop() })
 		require.ErrorIs(t, err, host.ErrHung)
-		assert.Regexp(t, deadlockStacks, err.Error())
+		assertDeadlock(t, err.Error())
 		assert.NotContains(t, err.Error(), "internal/instance")
 		assert.Regexp(t, `^time=\S+ level=INFO msg=engine name=Faulty version=\S+ target=`+target.String()+` .*option.fault=deadlock`, s.log())
-		assert.Regexp(t, deadlockStacks, s.log())
+		assertDeadlock(t, s.log())
 
 		record := filepath.Join(s.dir, "position.sgf")
 		output, err := gke(t, "replay", newScene(t, toolchain.LinuxAMD64).faulty(), s.logFile(), "--timeout", "500ms", "--sgf", record, "-o", "thinking=")
 		require.Error(t, err)
-		assert.Regexp(t, deadlockStacks, output)
+		assertDeadlock(t, output)
 		text, err := os.ReadFile(record)
 		require.NoError(t, err)
 		assert.Contains(t, string(text), "SZ[9]")
@@ -64,7 +68,7 @@ func TestTheLogShowsAHangByItself(t *testing.T) {
 	engine := s.logged("deadlock")
 	_ = s.during(engine, func(stop func()) {
 		stop()
-		assert.EventuallyWithT(t, func(t *assert.CollectT) { assert.Regexp(t, deadlockStacks, s.log()) }, timeout, 50*time.Millisecond)
+		assert.EventuallyWithT(t, func(t *assert.CollectT) { assertDeadlock(t, s.log()) }, timeout, 50*time.Millisecond)
 		_ = engine.Close()
 	})
 }
