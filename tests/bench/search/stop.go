@@ -68,10 +68,10 @@ func stopToEnd(path string) string {
 			lent.Go(func() { cpus.RunOn(cpu, func() { library.Work(h, job) }) })
 		}
 		time.Sleep(after)
-		stopped := time.Now()
+		stopped := now()
 		check(library.Stop(h, job).Err("gke_stop"))
 		lent.Wait()
-		return time.Since(stopped)
+		return now() - stopped
 	})
 }
 
