@@ -16,6 +16,7 @@ const maxVariation = 20
 func (s *search) report() gkeabi.Report {
 	s.Lock()
 	defer s.Unlock()
+	s.discard(reportGarbage)
 	return s.describe(&s.main, s.rank(&s.main))
 }
 

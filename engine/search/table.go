@@ -4,12 +4,16 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 )
+
+// What a report leaves behind, and the slices of edges that a node outgrows.
+const reportGarbage, nodeGarbage = 40 << 10, 128
 
 // A table holds the nodes by their keys. What a new search cannot reach stays as
 // a cache, until the room is needed. Nodes are used again, so a full table
@@ -19,19 +23,30 @@ type table struct {
 	nodeOf      map[uint64]*node
 	free        []*node
 	made, limit int
+	// The bytes that have become garbage, roughly, and how many there is room for.
+	garbage, mostGarbage int64
 }
 
 // prepare readies the table for a search.
 func (t *table) prepare(size goban.Size, bytes int64, keep bool) {
-	// A node, its entry in the map and its edges, with room for their garbage. It is
-	// the same on every target, so that all search alike.
+	// A node, its entry in the map and its edges. It is the same on every target, so
+	// that all search alike. A quarter of the bytes is left for garbage and gaps.
 	const overhead = 560
-	limit := max(int(bytes/int64(overhead+5*size.Area())), fewestNodes(size))
+	limit := max(int(bytes*3/4/int64(overhead+5*size.Area())), fewestNodes(size))
 	if size != t.size || t.made > limit {
 		*t = table{size: size, nodeOf: map[uint64]*node{}}
 	}
-	if t.limit = limit; !keep {
+	if t.limit, t.mostGarbage = limit, max(bytes/8, 1<<20); !keep {
 		t.collect()
+	}
+}
+
+// discard counts garbage, and has it collected in time. Go would wait until there
+// is as much of it as of the tree and the network together.
+func (t *table) discard(bytes int64) {
+	if t.garbage += bytes; t.garbage > t.mostGarbage {
+		t.garbage = 0
+		go runtime.GC()
 	}
 }
 
@@ -58,6 +73,7 @@ func (t *table) find(key uint64, roots ...*node) (*node, error) {
 			return nil, err
 		}
 	}
+	t.discard(nodeGarbage)
 	n := t.free[len(t.free)-1]
 	t.free, t.nodeOf[key], n.key = t.free[:len(t.free)-1], n, key
 	return n, nil
