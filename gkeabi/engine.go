@@ -35,6 +35,9 @@ type Descriptor struct {
 
 	Features []Feature
 	Options  []Option
+	// Commands names GTP commands of the engine's own, which its program adds to
+	// the usual ones. Each comes to Think as a job with a Command.
+	Commands []string
 
 	// New makes the engine of one instance. It runs on a lent thread as part
 	// of the first job, so heavy work belongs here and not in package init.

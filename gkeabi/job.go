@@ -104,6 +104,10 @@ type Job struct {
 	Request
 	Options Options
 	Log     *slog.Logger
+	// Command is one of the Descriptor's Commands and its arguments, or nil. Such
+	// a job is an analysis of the current position, and its report's Explanation
+	// is the reply. A library never gets one.
+	Command []string
 	// Crew is set by the kit. Use the methods of Job instead.
 	Crew Crew
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/gtp"
+	"github.com/gkekit/gkekit/host"
 )
 
 // The failures that GTP 2 words itself. Controllers compare them exactly.
@@ -111,6 +113,25 @@ func (s *server) commandTable() map[string]command {
 	}
 	s.addGoGuiCommands(table)
 	return table
+}
+
+var commandName = regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
+
+// addCommands adds those of the Config.
+func (s *server) addCommands() error {
+	for name, run := range s.config.Commands {
+		if !commandName.MatchString(name) {
+			return fmt.Errorf("%q is not a name for a command: want a letter, and then letters, digits, -, _ or a dot", name)
+		} else if _, taken := s.commands[strings.ToLower(name)]; taken {
+			return fmt.Errorf("the command name %q is taken", name)
+		}
+		s.commands[strings.ToLower(name)] = command{usage: "...", run: func(ctx context.Context, c *call) (string, error) {
+			return run(c.Args, func() (host.Result, error) {
+				return s.player.Run(ctx, s.request(gkeabi.KindAnalyze, s.game.Next()), nil)
+			})
+		}}
+	}
+	return nil
 }
 
 func (s *server) has(features ...gkeabi.Feature) bool {

@@ -3,6 +3,8 @@ package gtpserver
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/gkekit/gkekit/gkeabi"
@@ -30,6 +32,9 @@ func (s *server) addGoGuiCommands(table map[string]command) {
 			table[entry.name] = command{run: entry.run}
 			menu = append(menu, "gfx/"+entry.label+"/"+entry.name)
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.config.Commands)) {
+		menu = append(menu, "string/"+name+"/"+name)
 	}
 	table["gke-options"] = command{run: s.options, usage: "..."}
 	table["gogui-analyze_commands"] = fixed(strings.Join(append(menu, "param/Options/gke-options"), "\n"))

@@ -40,7 +40,13 @@ type Config struct {
 	// Warn, if set, is told what GTP has no way to say, such as that a count
 	// contradicts the engine's own score.
 	Warn func(message string)
+	// Commands are added to the server's own, by name.
+	Commands map[string]Command
 }
+
+// A Command returns the text of its reply. It may call analyze, which runs a job
+// on the current position.
+type Command func(args []string, analyze func() (host.Result, error)) (string, error)
 
 // Serve answers commands until quit, the end of input or the end of ctx.
 // A read of in that is under way then is left to finish by itself.
@@ -57,6 +63,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 	}
 	s.info, s.gameSeed = s.player.Info(), rand.Uint32()
 	s.commands = s.commandTable()
+	if err := s.addCommands(); err != nil {
+		return err
+	}
 	s.resetClocks()
 	side := min(max(19, s.info.MinSize), s.info.MaxSize)
 	if err := s.start(goban.Position{Size: goban.Square(side), Rules: config.Rules, Komi: config.Rules.DefaultKomi(0)}); err != nil {

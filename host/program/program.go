@@ -45,6 +45,7 @@ func run(d gkeabi.Descriptor) error {
 		return err
 	}
 	s := parseFlags(d)
+	d, s.Commands = withCommands(d)
 	s.Warn = func(message string) { fmt.Fprintln(os.Stderr, "warning:", message) }
 	s.Open = func() (*host.Engine, error) { return s.open(d, filepath.Dir(self)) }
 	in, out, err := child.Stdio()
