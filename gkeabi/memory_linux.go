@@ -2,7 +2,6 @@ package gkeabi
 
 import (
 	"os"
-	"strconv"
 	"strings"
 	"syscall"
 )
@@ -12,6 +11,7 @@ func systemSupply() supply {
 	if available, ok := procBytes("/proc/meminfo", "MemAvailable:"); ok {
 		s.memory = available
 	}
+	s.memory = min(s.memory, containerMemory(os.DirFS("/")))
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_AS, &limit) == nil && limit.Cur < unlimited {
 		const arena = 64 * mib // Go's heap grows by so much at a time
@@ -25,8 +25,6 @@ func systemSupply() supply {
 // procBytes reads a line such as "VmSize: 1024 kB".
 func procBytes(path, key string) (int64, bool) {
 	text, _ := os.ReadFile(path) // without /proc, nothing is known
-	_, rest, _ := strings.Cut(string(text), key)
-	number, _, _ := strings.Cut(rest, "kB")
-	kib, err := strconv.ParseInt(strings.TrimSpace(number), 10, 64)
-	return kib << 10, err == nil
+	_, rest, found := strings.Cut(string(text), key)
+	return firstNumber(rest) << 10, found
 }

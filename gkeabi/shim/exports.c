@@ -107,7 +107,7 @@ int32_t GKE_CALL export_gke_get_option(GkeHandle h, const char *name, char *buff
 int32_t GKE_CALL export_gke_start(GkeHandle h, const GkeRequest *request, const GkeMove *items, int32_t count, GkeJob *job)
 {
     if (!shim_unusable)
-        shim_relay_signals(); /* those that the host has set up since */
+        shim_adapt();
     return ENTER(START, .handle = h, .in = request, .array = items, .count = count, .out = job);
 }
 

@@ -4,6 +4,7 @@
  * constructor, which runs between the two below. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -26,10 +27,25 @@ static void after_fork(void)
                     "load it after the fork, or start a new process";
 }
 
+/* glibc reserves 64 MiB for each thread that allocates, as all of Go's do. Under
+ * ulimit -v that leaves none for the next stack, and Go would end the process. */
+static void share_malloc_arenas(void)
+{
+    struct rlimit addresses;
+    if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur != RLIM_INFINITY && !getenv("MALLOC_ARENA_MAX"))
+        mallopt(M_ARENA_MAX, 1);
+}
+
+void shim_adapt(void)
+{
+    shim_relay_signals();
+    share_malloc_arenas();
+}
+
 __attribute__((constructor(101))) static void before_go(void)
 {
     hosts_float_mode = shim_mask_float_traps(); /* Go's threads inherit the mode */
-    shim_relay_signals();
+    shim_adapt();
     EACH_GO_SIGNAL(number)
         sigaction(*number, NULL, &hosts_actions[*number]);
     pthread_atfork(NULL, NULL, after_fork);

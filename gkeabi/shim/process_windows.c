@@ -77,7 +77,7 @@ void shim_started(void)
     starting = 0;
 }
 
-void shim_relay_signals(void)
+void shim_adapt(void)
 {
 }
 

@@ -43,9 +43,12 @@ SHIM_PRIVATE void shim_watch_faults(uintptr_t go_start, uintptr_t go_end);
 /* Why Go cannot be entered in this process, or null. */
 SHIM_PRIVATE extern const char *shim_unusable;
 
+/* On Linux, makes the host's signal handlers safe beside Go. */
+SHIM_PRIVATE void shim_relay_signals(void);
+
 /* Each system has its own of these. */
 SHIM_PRIVATE const char *shim_obstacle(void); /* to starting Go, or null */
-SHIM_PRIVATE void shim_relay_signals(void);   /* makes the host's handlers safe beside Go */
+SHIM_PRIVATE void shim_adapt(void);           /* to the handlers and limits that the host has now */
 SHIM_PRIVATE const char *shim_path(void); /* of this library */
 SHIM_PRIVATE void shim_started(void);     /* the Go runtime is up */
 SHIM_PRIVATE int shim_exiting(void);      /* Go's threads are gone */

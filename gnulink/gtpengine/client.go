@@ -74,16 +74,24 @@ func (c *client) guard(ctx context.Context, limit time.Duration, command string,
 	watch, giveUp := context.WithCancelCause(context.Background())
 	defer giveUp(nil)
 	spare := context.AfterFunc(watch, c.process.kill)
-	if limit > 0 {
-		defer time.AfterFunc(limit, func() { giveUp(gtp.ErrHung) }).Stop()
-	}
 	timeout := c.timeout
 	giveUpAfter := func(grace time.Duration, cause error) {
-		select {
-		case <-time.After(grace):
-			giveUp(cause)
-		case <-watch.Done():
+		// A ticker drops the ticks that it misses, so a suspension of ours is not
+		// held against the program.
+		const ticks = 20
+		ticker := time.NewTicker(max(grace/ticks, 1))
+		defer ticker.Stop()
+		for range ticks {
+			select {
+			case <-ticker.C:
+			case <-watch.Done():
+				return
+			}
 		}
+		giveUp(cause)
+	}
+	if limit > 0 {
+		go giveUpAfter(limit, gtp.ErrHung)
 	}
 	defer context.AfterFunc(ctx, func() {
 		if stopped(ctx) {

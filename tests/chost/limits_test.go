@@ -39,7 +39,6 @@ func TestOfferedThreadsLeaveFewBehind(t *testing.T) {
 
 func TestTreesStopGrowingInACrowdedHost(t *testing.T) {
 	assert.GreaterOrEqual(t, figure(t, toolchain.Windows386, "fill", "140"), 10, "MiB that are left to the host")
-	t.Setenv("MALLOC_ARENA_MAX", "1") // as docs/hosts.md asks under ulimit -v
 	assert.GreaterOrEqual(t, figure(t, toolchain.LinuxAMD64, "fill", "150"), 0, "under ulimit -v the host lives")
 }
 

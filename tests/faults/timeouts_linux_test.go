@@ -1,8 +1,10 @@
 package faults
 
 import (
+	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"syscall"
 	"testing"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/gnulink/gtpengine"
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/host/verify"
 	"github.com/gkekit/gkekit/internal/kittest"
@@ -70,6 +73,35 @@ func TestASuspendedHostDoesNotBlameItsEngine(t *testing.T) {
 		}
 	}
 	assert.NoError(t, cmd.Wait())
+}
+
+// Here the GTP program itself suspends the host, for longer than its timeout.
+func TestASuspendedHostDoesNotBlameItsGTPProgram(t *testing.T) {
+	const program = `while read -r line; do
+		case $line in
+		*list_commands*) printf '= genmove\n\n' ;;
+		*genmove*) sleep 0.5; kill -STOP $PPID; sleep 4; kill -CONT $PPID; sleep 0.1; printf '= pass\n\n' ;;
+		*) printf '= 2\n\n' ;;
+		esac
+	done`
+	if script := os.Getenv("SUSPENDING_PROGRAM"); script != "" {
+		engine, err := host.New(gtpengine.Descriptor())
+		require.NoError(t, err)
+		defer engine.Close()
+		require.NoError(t, errors.Join(engine.SetOption("command", `sh "`+script+`"`), engine.SetOption("timeout", "4")))
+		request := move
+		request.Limits = gkeabi.Limits{Time: 200 * time.Millisecond}
+		_, err = engine.Run(t.Context(), request, nil)
+		require.NoError(t, err)
+		return
+	}
+	t.Parallel()
+	script := filepath.Join(t.TempDir(), "program.sh")
+	require.NoError(t, os.WriteFile(script, []byte(program), 0o600))
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+	cmd.Env = append(os.Environ(), "SUSPENDING_PROGRAM="+script)
+	output, err := cmd.CombinedOutput()
+	assert.NoError(t, err, "%s", output)
 }
 
 func TestVerifierStopsWhenTheStartCrashes(t *testing.T) {
