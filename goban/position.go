@@ -51,6 +51,21 @@ func (p Position) With(moves ...Move) Position {
 	return p
 }
 
+// WithHandicap returns a copy with so many handicap stones on the fixed points. 0
+// adds none.
+func (p Position) WithHandicap(stones int) (Position, error) {
+	if stones == 0 {
+		return p, nil
+	}
+	points, err := p.Size.HandicapPoints(stones)
+	p = p.With()
+	for _, point := range points {
+		p.Moves = append(p.Moves, Black.Setup(point))
+	}
+	p.Handicap = len(points)
+	return p, err
+}
+
 // Passes returns how many passes in a row the moves end with.
 func (p Position) Passes() int {
 	n := 0

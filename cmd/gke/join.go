@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/user"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -26,9 +27,10 @@ func newJoinCommand() *cobra.Command {
 		Short: "Seat an engine, or with - yourself, in a room of gke serve",
 		Long: `Seat an engine, or with - yourself, in a room of gke serve, and play one game.
 
-Whoever creates the room sets its size, komi and rules, and the guest takes them
-from there. The game is saved as SGF after every move. After an interruption,
-run the same command again, and the game goes on where it was.`,
+Whoever creates the room sets its size, handicap, komi and rules, and the guest
+takes them from there. The game is saved as SGF after every move. A seat that
+loses the server connects again. After any other interruption, run the same
+command again, and the game goes on where it was.`,
 		Example: `  gke join lunch dist/windows-386/refengine.dll --as B --create --invite bob --size 9 --time 1s
   gke join lunch - --as W --user bob`,
 		Args:              cobra.ExactArgs(2),
@@ -55,6 +57,7 @@ run the same command again, and the game goes on where it was.`,
 			player = seat.Hosted(engine)
 		}
 		show.color, place.Watch = place.Color, show.progress
+		place.Warn = warner(cmd)
 		game, err := place.Play(cmd.Context(), player)
 		if game.Result != "" {
 			show.result(game)
@@ -81,7 +84,9 @@ func addSeatFlags(cmd *cobra.Command) *seatFlags {
 	flags.StringVar(&f.Invite, "invite", "", "give the other side to this `user`")
 	flags.BoolVar(&f.Remove, "remove", false, "remove your room when the game is over")
 	flags.StringVar(&f.size, "size", "", "board size, such as 9 or 9x13 (default: the room's, or 19)")
-	flags.Float64Var(&f.komi, "komi", 0, "komi (default: the room's, or 6.5, or 7.5 with area scoring)")
+	flags.Float64Var(&f.komi, "komi", 0, "komi (default: the room's, or 6.5, or 7.5 with area scoring, or 0.5 with a handicap)")
+	flags.IntVar(&f.Terms.Handicap, "handicap", 0, "Black's `stones` on the fixed points, from 2 (default: the room's, or none)")
+	flags.DurationVar(&f.Reconnect, "reconnect", time.Minute, "how long to try to get back to a lost server")
 	flags.StringVar(&f.Record, "sgf", "", "save the game in the file or folder at `path` (default: ROOM-B.sgf or ROOM-W.sgf)")
 	cobra.CheckErr(cmd.MarkFlagRequired("as"))
 	completeWords(cmd, "as", "B", "W")
@@ -107,6 +112,9 @@ func (f *seatFlags) seat(cmd *cobra.Command, room string, rules rulesFlag) (s se
 			return s, usageErrorf("--%w", err)
 		}
 		s.Terms.Komi = &f.komi
+	}
+	if h := s.Terms.Handicap; h < 0 || h == 1 {
+		return s, usageErrorf("--handicap must be 0, or at least 2")
 	}
 	if cmd.Flags().Changed("rules") {
 		s.Terms.Rules = &rules.rules
@@ -155,16 +163,33 @@ func (p *gamePrinter) progress(game seat.Game) {
 		return
 	}
 	taken := board.Prisoners()
-	p.print(nil, "\n%vX %s has taken %d, O %s has taken %d.", board, game.Black, taken.ByBlack, game.White, taken.ByWhite)
+	p.print(nil, "\n%vX %s has taken %d, O %s has taken %d.", p.diagram(board, game.Position), game.Black, taken.ByBlack, game.White, taken.ByWhite)
 	if next := game.Position.Next(); next != p.color && game.Position.Passes() < 2 {
 		p.print(nil, "Waiting for %v.", next)
 	}
 }
 
+// diagram points at the last move from the margins, which needs no color.
+func (p *gamePrinter) diagram(board *goban.Board, position goban.Position) string {
+	moves := position.Moves
+	if len(moves) == 0 || moves[len(moves)-1].Kind == goban.Setup {
+		return board.String()
+	}
+	last := moves[len(moves)-1]
+	caption := fmt.Sprintf("Last move: %v %s\n", last.Color, position.Size.MoveName(last))
+	if last.Kind != goban.Play {
+		return board.String() + caption
+	}
+	lines := strings.SplitAfter(board.String(), "\n")
+	row, column := &lines[1+last.Point.Y], 3+2*last.Point.X
+	*row = (*row)[:column] + paint(p.out, inverse, (*row)[column:column+1]) + strings.TrimSuffix((*row)[column+1:], "\n") + " <\n"
+	return strings.Join(lines, "") + strings.Repeat(" ", column) + "^\n" + caption
+}
+
 func (p *gamePrinter) catchUp(position goban.Position) {
 	if !p.begun {
 		p.begun = true
-		p.print(map[string]any{"event": "seated", "color": p.color.Letter(), "size": position.Size.String(), "komi": position.Komi},
+		p.print(map[string]any{"event": "seated", "color": p.color.Letter(), "size": position.Size.String(), "komi": position.Komi, "handicap": position.Handicap},
 			"Playing %v on %s.", p.color, seat.Describe(position))
 	}
 	for ; p.steps < len(position.Moves); p.steps++ {

@@ -28,11 +28,12 @@ func isTerminal(w io.Writer) bool {
 type color string
 
 const (
-	bold   color = "1"
-	faint  color = "2"
-	red    color = "31"
-	green  color = "32"
-	yellow color = "33"
+	bold    color = "1"
+	faint   color = "2"
+	inverse color = "7"
+	red     color = "31"
+	green   color = "32"
+	yellow  color = "33"
 )
 
 // paint colors text if w is a terminal and NO_COLOR is not set.

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"net"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -22,11 +24,12 @@ func newServeCommand() *cobra.Command {
 
 A directory made in the root is a room, with the files B and W. A write is a
 move, a read waits for the next one, and the two files take turns. gke join
-takes a seat. Rooms live in memory, and end with the server.
+takes a seat. Rooms end with the server, unless --dir keeps them.
 
 9P takes a user's name on trust: whoever can connect can play as anyone. To
 reach the server from another machine, prefer an ssh tunnel to --allow-remote.`,
 		Example: `  gke serve
+  gke serve --dir rooms
   gke serve --listen unix:rooms.sock
   ssh -N -L 5640:127.0.0.1:5640 HOST   # on the other machine`,
 		Args:              cobra.NoArgs,
@@ -36,6 +39,7 @@ reach the server from another machine, prefer an ssh tunnel to --allow-remote.`,
 	flags := cmd.Flags()
 	listen := flags.String("listen", defaultRoomsAddress, "where to listen: unix:PATH or tcp:HOST:PORT")
 	allowRemote := flags.Bool("allow-remote", false, "allow an address that other machines can reach")
+	flags.StringVar(&server.Dir, "dir", "", "keep the rooms in this `folder`, so that they outlast the server")
 	flags.IntVar(&server.MaxRooms, "max-rooms", gofs.DefaultMaxRooms, "most rooms at once")
 	flags.IntVar(&server.MaxConnections, "max-connections", gofs.DefaultMaxConnections, "most connections at once")
 	flags.IntVar(&server.MaxGame, "max-game", gofs.DefaultMaxGame, "most bytes of moves in a room")
@@ -54,10 +58,22 @@ reach the server from another machine, prefer an ssh tunnel to --allow-remote.`,
 		if !address.IsLocal() {
 			cmd.PrintErrln("gke: warning: whoever reaches this address can act as any user")
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "Serving rooms at %s:%v\n", listener.Addr().Network(), listener.Addr())
-		return server.Serve(cmd.Context(), listener)
+		return server.Serve(cmd.Context(), announcer{listener, sync.OnceFunc(func() {
+			fmt.Fprintf(cmd.OutOrStdout(), "Serving rooms at %s:%v\n", listener.Addr().Network(), listener.Addr())
+		})})
 	}
 	return cmd
+}
+
+// An announcer speaks once the server has read its rooms and wants a client.
+type announcer struct {
+	net.Listener
+	announce func()
+}
+
+func (a announcer) Accept() (net.Conn, error) {
+	a.announce()
+	return a.Listener.Accept()
 }
 
 func listenAddress(text string, allowRemote bool) (gofs.Address, error) {

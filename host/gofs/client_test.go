@@ -50,13 +50,15 @@ type user struct {
 	conn net.Conn
 }
 
-func (s site) tryAttach(name string) (user, error) {
+func (s site) tryAttach(name string) (user, error) { return s.tryAttachTo(name, "") }
+
+func (s site) tryAttachTo(name, tree string) (user, error) {
 	conn := s.dial()
 	session, err := client.NewConn(conn)
 	if err != nil {
 		return user{}, err
 	}
-	fs, err := session.Attach(nil, name, "")
+	fs, err := session.Attach(nil, name, tree)
 	if err != nil {
 		conn.Close()
 	}

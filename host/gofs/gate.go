@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"sync"
+	"sync/atomic"
 
 	"9fans.net/go/plan9"
 )
@@ -16,7 +17,10 @@ import (
 const (
 	messageSize = 4096 // both the least that a client may ask for and what it gets
 	headerSize  = 7    // size[4] type[1] tag[2]
-	maxWaiting  = 4096 // blocked reads on one connection
+
+	// A blocked read takes 10 KiB.
+	ownWaiting = 4
+	maxWaiting = 4096
 )
 
 // A gate stands between a connection and srv9p, which trusts its client too
@@ -40,6 +44,7 @@ type gate struct {
 	vacant  chan struct{} // holds a token while no request is current
 	agreed  bool          // a version request has come
 	begun   bool          // and another request after it
+	linux   atomic.Bool   // the client is v9fs
 
 	mu      sync.Mutex
 	waiting map[uint16]waiter // by tag
@@ -117,7 +122,9 @@ func (g *gate) admit(request message) error {
 	case !isVersion && !g.agreed:
 		return errors.New("the first request must be version")
 	}
-	g.agreed, g.begun = true, !isVersion
+	if g.agreed, g.begun = true, !isVersion; isVersion {
+		g.linux.Store(asksForLinux(request))
+	}
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -143,16 +150,13 @@ func (g *gate) refuse(request message, reason error) {
 
 // stepAside lets later requests pass the current one, a read that must wait.
 // The context ends with a flush of the read, its fid or the connection.
-func (g *gate) stepAside(ctx context.Context) (context.Context, error) {
+func (g *gate) stepAside(ctx context.Context) context.Context {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if len(g.waiting) >= maxWaiting {
-		return nil, fmt.Errorf("too many blocked reads: the limit is %d on a connection", maxWaiting)
-	}
 	ctx, cancel := context.WithCancel(ctx)
 	g.waiting[g.current.tag()] = waiter{g.current.argument(), cancel}
 	g.vacant <- struct{}{}
-	return ctx, nil
+	return ctx
 }
 
 // Write sends one reply of srv9p's. It reports no error, which srv9p would
@@ -164,7 +168,11 @@ func (g *gate) Write(reply []byte) (int, error) {
 	delete(g.waiting, tag) // before the client can use the tag again
 	g.mu.Unlock()
 
-	if _, err := g.conn.Write(reply); err != nil {
+	sent := message(reply)
+	if sent.kind() == plan9.Rerror && g.linux.Load() {
+		sent = errorForLinux(sent)
+	}
+	if _, err := g.conn.Write(sent); err != nil {
 		g.conn.Close()
 	}
 	if !waited {

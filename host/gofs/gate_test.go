@@ -166,6 +166,29 @@ func TestLimitsOfAConnection(t *testing.T) {
 	w.ok(extra)
 }
 
+func TestConnectionsShareTheBlockedReads(t *testing.T) {
+	s := start(t, Server{})
+	s.withRoom("alice")
+	greedy, modest := s.reader(), s.reader()
+	for tag := range uint16(maxWaiting) {
+		greedy.send(readRequest(tag+1, 0))
+	}
+	greedy.ok(plan9.Fcall{Type: plan9.Tstat, Fid: rootFid})
+	for tag := range uint16(2 * ownWaiting) { // its own, and what the other has left
+		modest.block(tag+1, 0)
+	}
+	assert.Contains(t, modest.call(readRequest(0, 0)).Ename, "too many blocked reads: the limit is 4096 on the server")
+	s.reader().block(1, 0)
+
+	greedy.conn.Close()
+	assert.Eventually(t, func() bool {
+		modest.send(readRequest(100, 0))
+		modest.send(plan9.Fcall{Type: plan9.Tflush, Tag: 101, Oldtag: 100})
+		refusal, _ := modest.receive(), modest.receive()
+		return refusal.Ename == "interrupted"
+	}, timeout, 10*time.Millisecond)
+}
+
 // A pipe has no buffer, so this client's first reply already jams.
 func TestClientThatNeverReadsStallsOnlyItself(t *testing.T) {
 	l := newLobby(1, 100)
@@ -190,7 +213,7 @@ func TestClientThatNeverReadsStallsOnlyItself(t *testing.T) {
 // request once.
 func TestAnyRequests(t *testing.T) {
 	fids := rapid.Uint32Range(0, 3)
-	names := rapid.SampledFrom([]string{"r", "r", "B", "W", "..", TermsFile, "x"})
+	names := rapid.SampledFrom([]string{"r", "r", "B", "W", "..", TermsFile, ResultFile, playersFile, "x"})
 	requests := rapid.Custom(func(t *rapid.T) plan9.Fcall {
 		var change plan9.Dir
 		change.Null()

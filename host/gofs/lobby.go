@@ -25,25 +25,29 @@ type node interface{ stat() plan9.Dir }
 // A directory is the lobby or a room.
 type directory interface {
 	node
-	find(name string) node // nil if there is none
-	list() []node
+	find(name string) node    // nil if there is none
+	list(after string) []node // in the order of their names
 	create(user, name string, perm plan9.Perm) (node, error)
 }
 
 // The lobby is the root directory.
 type lobby struct {
 	maxRooms, maxGame int
+	store             string // the folder of the rooms' journals, if they have any
+	fids, reads       *pool
 
-	mu       sync.Mutex
-	dir      plan9.Dir
-	rooms    map[string]*room
-	lastPath uint64
+	mu     sync.Mutex
+	dir    plan9.Dir
+	rooms  map[string]*room
+	lastID uint64
 }
 
 func newLobby(maxRooms, maxGame int) *lobby {
 	return &lobby{
 		maxRooms: maxRooms, maxGame: maxGame,
-		dir: newDir(0, "/", rootOwner, plan9.DMDIR|0o777), rooms: make(map[string]*room),
+		fids:  newPool("open files", ownFids, maxFids, sharedFids),
+		reads: newPool("blocked reads", ownWaiting, maxWaiting, maxWaiting),
+		dir:   newDir(0, "/", rootOwner, plan9.DMDIR|0o777, now()), rooms: make(map[string]*room),
 	}
 }
 
@@ -65,12 +69,14 @@ func (l *lobby) find(name string) node {
 	return nil
 }
 
-func (l *lobby) list() []node {
+func (l *lobby) list(after string) []node {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var rooms []node
 	for _, name := range slices.Sorted(maps.Keys(l.rooms)) {
-		rooms = append(rooms, l.rooms[name])
+		if name > after {
+			rooms = append(rooms, l.rooms[name])
+		}
 	}
 	return rooms
 }
@@ -90,9 +96,17 @@ func (l *lobby) create(user, name string, perm plan9.Perm) (node, error) {
 	case len(l.rooms) >= l.maxRooms:
 		return nil, fmt.Errorf("too many rooms: the limit is %d", l.maxRooms)
 	}
-	l.rooms[name] = newRoom(l, name, user, func() uint64 { l.lastPath++; return l.lastPath })
-	touch(&l.dir, user)
-	return l.rooms[name], nil
+	// By the clock, a room differs even from one that an earlier server lost.
+	l.lastID = max(l.lastID+pathsOfRoom, uint64(time.Now().UnixMilli())*pathsOfRoom)
+	h := header{Format: journalFormat, ID: l.lastID, Room: name, Creator: user, Time: now()}
+	journal, err := createJournal(l.store, h)
+	if err != nil {
+		return nil, err
+	}
+	r := newRoom(l, h)
+	r.journal, l.rooms[name] = journal, r
+	touch(&l.dir, user, h.Time)
+	return r, nil
 }
 
 func (l *lobby) remove(user string, r *room) error {
@@ -104,9 +118,11 @@ func (l *lobby) remove(user string, r *room) error {
 	if l.rooms[r.name] != r {
 		return errRemoved
 	}
+	if err := r.close(); err != nil {
+		return err
+	}
 	delete(l.rooms, r.name)
-	touch(&l.dir, user)
-	r.close()
+	touch(&l.dir, user, now())
 	return nil
 }
 
@@ -124,17 +140,17 @@ func checkName(what, name string) error {
 	return nil
 }
 
-func newDir(path uint64, name, owner string, mode plan9.Perm) plan9.Dir {
-	now := uint32(time.Now().Unix())
+func now() uint32 { return uint32(time.Now().Unix()) }
+
+func newDir(path uint64, name, owner string, mode plan9.Perm, when uint32) plan9.Dir {
 	return plan9.Dir{
 		Qid:  plan9.Qid{Path: path, Type: uint8(mode >> 24)},
-		Name: name, Mode: mode, Uid: owner, Gid: owner, Muid: owner, Atime: now, Mtime: now,
+		Name: name, Mode: mode, Uid: owner, Gid: owner, Muid: owner, Atime: when, Mtime: when,
 	}
 }
 
 // touch notes that user has changed the contents.
-func touch(d *plan9.Dir, user string) {
+func touch(d *plan9.Dir, user string, when uint32) {
 	d.Qid.Vers++
-	d.Mtime = uint32(time.Now().Unix())
-	d.Atime, d.Muid = d.Mtime, user
+	d.Atime, d.Mtime, d.Muid = when, when, user
 }

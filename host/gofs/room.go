@@ -3,49 +3,60 @@ package gofs
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"9fans.net/go/plan9"
 )
 
-// TermsFile names the one file that a room's creator may add, in one write
-// before the first move, to say what is being played.
-const TermsFile = "terms"
+// The files that a room has besides B and W.
+const (
+	// TermsFile says what is being played. The room's creator may add it, in one
+	// write before the first move.
+	TermsFile = "terms"
+	// ResultFile says how the game ended. Each player may write it once, and the
+	// first write ends the game. A read waits for that.
+	ResultFile = "result"
+
+	playersFile = "players"
+)
+
+// pathsOfRoom is how many qid paths a room takes: its own, and those of its files.
+const pathsOfRoom = 8
 
 var (
 	errExists   = errors.New("file already exists")
 	errNotFound = errors.New("file does not exist")
 	errRemoved  = errors.New("the room has been removed")
+	errOver     = errors.New("the game is over")
 )
 
 // A room is the directory of one game. Its lock guards its files too.
 type room struct {
-	lobby                  *lobby
-	name, creator          string
-	black, white, settings *file
+	lobby                          *lobby
+	name, creator                  string
+	black, white, settings, result *file
+	players                        players
 
 	mu      sync.Mutex
 	dir     plan9.Dir
-	last    *file // the file that has the latest move
+	journal *journal // nil if the room lives in memory only
+	last    *file    // the file that has the latest move
+	judges  []string // who has written the result
 	removed bool
 }
 
-// A file holds one player's moves, or the settings. It only grows, so an offset
-// is all that a reader needs, and no read can take anything away.
-type file struct {
-	room *room
-	dir  plan9.Dir
-	data []byte
-	ends []int         // where each write ends in data
-	news chan struct{} // closed when there is more to read; nil if nobody waits
-}
-
-func newRoom(l *lobby, name, creator string, nextPath func() uint64) *room {
-	r := &room{lobby: l, name: name, creator: creator, dir: newDir(nextPath(), name, creator, plan9.DMDIR|0o755)}
-	r.black = &file{room: r, dir: newDir(nextPath(), "B", creator, 0o464)}
-	r.white = &file{room: r, dir: newDir(nextPath(), "W", creator, 0o464)}
-	r.settings = &file{room: r, dir: newDir(nextPath(), TermsFile, creator, 0o444)}
+func newRoom(l *lobby, h header) *room {
+	path := h.ID
+	entry := func(name string, mode plan9.Perm) plan9.Dir {
+		path++
+		return newDir(path-1, name, h.Creator, mode, h.Time)
+	}
+	r := &room{lobby: l, name: h.Room, creator: h.Creator, dir: entry(h.Room, plan9.DMDIR|0o755)}
+	r.black = &file{room: r, dir: entry("B", 0o464)}
+	r.white = &file{room: r, dir: entry("W", 0o464)}
+	r.settings = &file{room: r, dir: entry(TermsFile, 0o444)}
+	r.result = &file{room: r, dir: entry(ResultFile, 0o666)}
+	r.players = players{r, entry(playersFile, 0o644)}
 	return r
 }
 
@@ -55,28 +66,47 @@ func (r *room) stat() plan9.Dir {
 	return r.dir
 }
 
-func (r *room) find(name string) node {
-	if name == ".." {
-		return r.lobby
-	}
-	for _, f := range r.list() {
-		if f.stat().Name == name {
-			return f
-		}
+func (r *room) file(name string) *file {
+	switch name {
+	case "B":
+		return r.black
+	case "W":
+		return r.white
+	case TermsFile:
+		return r.settings
+	case ResultFile:
+		return r.result
 	}
 	return nil
 }
 
-func (r *room) list() []node {
+func (r *room) find(name string) node {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch {
+	switch f := r.file(name); {
+	case name == "..":
+		return r.lobby
 	case r.removed:
 		return nil
-	case len(r.settings.data) == 0: // so that nobody finds the settings unwritten
-		return []node{r.black, r.white}
+	case name == playersFile:
+		return r.players
+	case f == nil || f == r.settings && len(f.data) == 0: // so that nobody finds the settings unwritten
+		return nil
+	default:
+		return f
 	}
-	return []node{r.black, r.white, r.settings}
+}
+
+// list shows only what the players have added to B and W.
+func (r *room) list(after string) (nodes []node) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, f := range []*file{r.black, r.white, r.result, r.settings} {
+		if !r.removed && f.dir.Name > after && (f.holdsMoves() || len(f.data) > 0) {
+			nodes = append(nodes, f)
+		}
+	}
+	return nodes
 }
 
 func (r *room) create(user, name string, perm plan9.Perm) (node, error) {
@@ -84,119 +114,63 @@ func (r *room) create(user, name string, perm plan9.Perm) (node, error) {
 	case name != ".." && r.find(name) != nil:
 		return nil, errExists
 	case name != TermsFile || perm&plan9.DMDIR != 0:
-		return nil, errors.New("permission denied: a room holds only the files B, W and " + TermsFile)
+		return nil, errors.New("permission denied: the only file that can be added to a room is " + TermsFile)
 	}
 	return r.settings, r.settings.mayWrite(user)
 }
 
-func (r *room) close() {
+func (r *room) close() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if err := r.journal.remove(); err != nil {
+		return err
+	}
 	r.removed = true
+	r.wake()
+	return nil
+}
+
+// These need the lock held.
+
+func (r *room) over() bool { return len(r.result.data) > 0 }
+
+func (r *room) wake() {
 	r.black.wake()
 	r.white.wake()
+	r.result.wake()
 }
 
-func (f *file) stat() plan9.Dir {
-	f.room.mu.Lock()
-	defer f.room.mu.Unlock()
-	return f.dir
-}
-
-func (f *file) mayWrite(user string) error {
-	f.room.mu.Lock()
-	defer f.room.mu.Unlock()
-	return f.checkWriter(user)
-}
-
-func (f *file) checkWriter(user string) error {
-	switch r := f.room; {
-	case r.removed:
-		return errRemoved
-	case user != f.dir.Gid:
-		return fmt.Errorf("permission denied: only %s writes %s", f.dir.Gid, f.dir.Name)
-	case f == r.settings && (len(f.data) > 0 || r.last != nil):
-		return errors.New("permission denied: the settings are written once, before the first move")
-	}
-	return nil
-}
-
-// write checks the writer each time, not only at open as 9P usually does: an
-// invitation must shut out a creator who already has the file open.
-func (f *file) write(user string, move []byte) error {
-	r := f.room
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if err := f.checkWriter(user); err != nil {
+// commit makes a change that the rules allow. Nobody sees it before it is on disk.
+func (r *room) commit(c change) error {
+	c.Time = now()
+	if err := r.journal.append(c); err != nil {
 		return err
 	}
+	return r.apply(c)
+}
+
+func (r *room) apply(c change) error {
+	f, data := r.file(c.File), c.data()
 	switch {
-	case len(move) == 0:
-		return nil // readers would take it for the end of the file
-	case len(move) > MaxMove:
-		return fmt.Errorf("move too large: the limit is %d bytes", MaxMove)
-	case r.last == f:
-		return fmt.Errorf("not your turn: %s has the last move", f.dir.Name)
-	case len(r.black.data)+len(r.white.data)+len(move) > r.lobby.maxGame:
-		return fmt.Errorf("game too large: the limit is %d bytes", r.lobby.maxGame)
-	}
-	if f == r.settings {
-		touch(&r.dir, user)
-	} else {
+	case f == nil:
+		return fmt.Errorf("a room has no file %q", c.File)
+	case c.Invite != "":
+		f.dir.Gid = c.Invite
+		return nil
+	case len(data) == 0:
+		return errors.New("it is neither a write nor an invitation")
+	case f.holdsMoves():
 		r.last = f
+	case len(f.data) == 0:
+		touch(&r.dir, c.User, c.Time) // the file now shows
 	}
-	f.data = append(f.data, move...)
+	f.data = append(f.data, data...)
 	f.ends = append(f.ends, len(f.data))
 	f.dir.Length = uint64(len(f.data))
-	touch(&f.dir, user)
-	f.wake()
-	return nil
-}
-
-// read copies from *offset to the end of the move there, and advances *offset.
-// If that move is still to come, it returns a channel to wait on instead.
-func (f *file) read(p []byte, offset *int64) (n int, news <-chan struct{}) {
-	f.room.mu.Lock()
-	defer f.room.mu.Unlock()
-	if *offset < int64(len(f.data)) {
-		move, _ := slices.BinarySearch(f.ends, int(*offset)+1)
-		n = copy(p, f.data[*offset:f.ends[move]])
-		*offset += int64(n)
-		return n, nil
+	touch(&f.dir, c.User, c.Time)
+	if f.wake(); f == r.result {
+		r.judges = append(r.judges, c.User)
+		r.wake()
 	}
-	if f.room.removed || f == f.room.settings || len(p) == 0 {
-		return 0, nil
-	}
-	if f.news == nil {
-		f.news = make(chan struct{})
-	}
-	return 0, f.news
-}
-
-func (f *file) wake() {
-	if f.news != nil {
-		close(f.news)
-		f.news = nil
-	}
-}
-
-// invite gives the file to guest. The creator can correct an invitation, but
-// cannot unseat a guest who has moved.
-func (f *file) invite(user, guest string) error {
-	if err := checkName("user", guest); err != nil {
-		return err
-	}
-	r := f.room
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	switch {
-	case r.removed:
-		return errRemoved
-	case user != r.creator:
-		return fmt.Errorf("permission denied: only %s, who made the room, invites", r.creator)
-	case guest != f.dir.Gid && f.dir.Muid != r.creator:
-		return fmt.Errorf("permission denied: %s has begun to play %s", f.dir.Gid, f.dir.Name)
-	}
-	f.dir.Gid = guest
 	return nil
 }

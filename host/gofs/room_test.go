@@ -115,13 +115,15 @@ func TestOnlyTheGroupChanges(t *testing.T) {
 	require.NoError(t, err)
 	for _, edit := range []func(*plan9.Dir){
 		func(d *plan9.Dir) { d.Mode = 0o666 },
-		func(d *plan9.Dir) { d.Length = 0 },
+		func(d *plan9.Dir) { d.Length = 1 },
+		func(d *plan9.Dir) { d.Length, d.Mode = 0, 0o666 },
 		func(d *plan9.Dir) { d.Uid = "bob" },
 		func(d *plan9.Dir) { d.Name, d.Gid = "X", "bob" },
 		func(d *plan9.Dir) { d.Gid = "a/b" },
 	} {
 		assert.Error(t, alice.change("r/B", edit))
 	}
+	assert.NoError(t, alice.change("r/B", func(d *plan9.Dir) { d.Length, d.Mtime = 0, 1 }), "as a shell's > sends it")
 	assert.Error(t, alice.invite("r", "bob"))
 	assert.Error(t, alice.invite("/", "bob"))
 	for _, mode := range []uint8{plan9.OEXEC, plan9.OREAD | plan9.ORCLOSE} {
@@ -277,4 +279,45 @@ func TestLimitsOfRooms(t *testing.T) {
 	assert.NoError(t, alice.write("r/W", "12"))
 	require.NoError(t, alice.Remove("r"))
 	assert.NoError(t, alice.mkdir("second"))
+}
+
+func TestResultEndsTheGame(t *testing.T) {
+	s := start(t, Server{})
+	alice, bob, carol := s.withRoom("alice"), s.attach("bob"), s.attach("carol")
+	require.NoError(t, alice.invite("r/W", "bob"))
+	alice.play("D4")
+	blocked, slow, result := s.reader(), carol.open("r/B", plan9.OREAD), s.wire()
+	blocked.block(1, 2)
+	result.ok(plan9.Fcall{Type: plan9.Twalk, Fid: rootFid, Newfid: fileFid, Wname: []string{"r", ResultFile}})
+	result.ok(plan9.Fcall{Type: plan9.Topen, Fid: fileFid})
+	result.block(1, 0)
+	assert.ErrorContains(t, carol.write("r/result", "W+R"), "only the players")
+
+	require.NoError(t, bob.write("r/result", "B+R\n"))
+	assert.Equal(t, "B+R\n", string(result.receive().Data))
+	assert.Equal(t, &plan9.Fcall{Type: plan9.Rread, Tag: 1, Data: []byte{}}, blocked.receive())
+	assert.Equal(t, []string{"D4", "EOF"}, []string{read(slow), read(slow)})
+	assert.EqualError(t, bob.write("r/W", "Q16"), "the game is over")
+	assert.EqualError(t, alice.invite("r/B", "carol"), "the game is over")
+	assert.Equal(t, []string{"B", "W", "result"}, carol.list("r"))
+
+	require.NoError(t, bob.write("r/result", "B+R\n"), "as a restarted client will")
+	assert.ErrorContains(t, bob.write("r/result", "W+R\n"), "once")
+	require.NoError(t, alice.write("r/result", "B+T\n"))
+	text, err := io.ReadAll(carol.open("r/result", plan9.OREAD))
+	require.NoError(t, err)
+	assert.Equal(t, "B+R\nB+T\n", string(text))
+}
+
+func TestPlayersFile(t *testing.T) {
+	s := start(t, Server{})
+	alice, bob := s.withRoom("alice"), s.attach("bob")
+	assert.ErrorContains(t, bob.write("r/players", "W bob"), "only alice")
+	for _, line := range []string{"bob", "W", "terms bob", "B bob\nW bob"} {
+		assert.ErrorContains(t, alice.write("r/players", line), "bad ", line)
+	}
+	require.NoError(t, alice.write("r/players", "w  bob\r\n"))
+	assert.Equal(t, "B alice\nW bob\n", read(bob.open("r/players", plan9.OREAD)))
+	require.NoError(t, bob.write("r/W", "D4"))
+	assert.ErrorContains(t, alice.write("r/players", "W carol"), "bob has begun")
 }

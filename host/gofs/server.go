@@ -2,7 +2,8 @@
 //
 // Making a directory in the root makes a room, which holds the files B and W.
 // A write to one is a move, and a read waits for the next move and returns it.
-// The server knows no game: its one rule is that the files take turns.
+// The server knows no game: its one rule is that the files take turns, until a
+// player writes the result.
 //
 // 9P takes a user's name on trust, so serve only those whom you trust.
 package gofs
@@ -38,24 +39,35 @@ const (
 	acceptPause = 100 * time.Millisecond
 )
 
-// A Server serves game rooms from memory. The zero value uses the defaults.
+// A Server serves game rooms. The zero value keeps them in memory, and uses the
+// default limits.
 type Server struct {
 	MaxRooms       int
 	MaxConnections int
 	MaxGame        int // bytes in both files of a room together
+	// Dir, if set, is a folder that keeps the rooms from one Serve to the next.
+	// Each change is on disk before it is answered.
+	Dir string
 }
 
-// Serve serves a new, empty set of rooms until ctx ends, and then returns nil.
+// Serve serves rooms until ctx ends, and then returns nil.
 // It closes the listener and every connection before it returns.
 func (s Server) Serve(ctx context.Context, listener net.Listener) error {
+	defer listener.Close()
+	rooms := newLobby(cmp.Or(s.MaxRooms, DefaultMaxRooms), cmp.Or(s.MaxGame, DefaultMaxGame))
+	if s.Dir != "" {
+		unlock, err := rooms.restore(s.Dir)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
 	var sessions sync.WaitGroup
 	defer sessions.Wait()
-	defer listener.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	context.AfterFunc(ctx, func() { listener.Close() })
 
-	rooms := newLobby(cmp.Or(s.MaxRooms, DefaultMaxRooms), cmp.Or(s.MaxGame, DefaultMaxGame))
 	most := cmp.Or(s.MaxConnections, DefaultMaxConnections)
 	admitted, refused := semaphore.NewWeighted(int64(most)), semaphore.NewWeighted(maxRefusals)
 	for {

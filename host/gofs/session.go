@@ -1,9 +1,9 @@
 package gofs
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"sync/atomic"
 
@@ -11,7 +11,11 @@ import (
 	"9fans.net/go/plan9/srv9p"
 )
 
-const maxFids = 4096 // on one connection
+const (
+	ownFids    = 16
+	maxFids    = 4096
+	sharedFids = 1 << 16
+)
 
 var (
 	errNoAuth    = errors.New("authentication not required")
@@ -26,7 +30,11 @@ type session struct {
 	gate    *gate
 	lobby   *lobby
 	refusal error // why this client may not attach, if it may not
-	fids    atomic.Int32
+	fids    quota
+	reads   quota
+	// unwritten is the settings file that this client has last made. It may walk
+	// there before anyone else can, as v9fs does to finish a create.
+	unwritten *file
 }
 
 // A handle is what a fid stands for.
@@ -34,15 +42,17 @@ type handle struct {
 	user string
 	node node
 
-	open    bool
-	entries []node // a directory as it was when its listing began
+	open   bool
+	listed string // the last name of a directory's listing so far
 	// position replaces the client's offset in a file that is open both ways,
 	// since writes advance that offset too.
 	position *int64
+	// short says that the last read got less than it asked for.
+	short atomic.Bool
 }
 
 func serveSession(ctx context.Context, conn net.Conn, l *lobby, refusal error) {
-	s := &session{gate: newGate(conn), lobby: l, refusal: refusal}
+	s := &session{gate: newGate(conn), lobby: l, refusal: refusal, fids: quota{pool: l.fids}, reads: quota{pool: l.reads}}
 	defer s.gate.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	server := srv9p.Server{
@@ -52,7 +62,7 @@ func serveSession(ctx context.Context, conn net.Conn, l *lobby, refusal error) {
 		},
 		Attach: s.attach, Walk: s.walk, Clunk: s.clunk,
 		Open: s.open, Create: s.create, Remove: s.remove,
-		Read: s.read, Write: s.write, Stat: s.stat, Wstat: s.wstat,
+		Read: s.read, Write: s.write, Stat: s.stat, Wstat: s.wstat, Sync: s.sync,
 	}
 	server.Serve(s.gate, s.gate)
 }
@@ -62,10 +72,9 @@ func handleOf(fid *srv9p.Fid) *handle { return fid.Aux().(*handle) }
 // bind makes fid, new or not, stand for n.
 func (s *session) bind(fid *srv9p.Fid, user string, n node) error {
 	if fid.Aux() == nil {
-		if s.fids.Load() >= maxFids {
-			return fmt.Errorf("too many open files: the limit is %d on a connection", maxFids)
+		if err := s.fids.take(); err != nil {
+			return err
 		}
-		s.fids.Add(1)
 	}
 	fid.SetAux(&handle{user: user, node: n})
 	return nil
@@ -73,7 +82,7 @@ func (s *session) bind(fid *srv9p.Fid, user string, n node) error {
 
 func (s *session) clunk(fid *srv9p.Fid) {
 	if fid.Aux() != nil {
-		s.fids.Add(-1)
+		s.fids.release()
 	}
 }
 
@@ -83,6 +92,8 @@ func (s *session) attach(_ context.Context, fid, afid *srv9p.Fid, user, tree str
 		return plan9.Qid{}, s.refusal
 	case afid != nil:
 		return plan9.Qid{}, errNoAuth
+	case tree == linuxTree:
+		s.gate.linux.Store(true)
 	case tree != "" && tree != "/":
 		return plan9.Qid{}, srv9p.Ebadattach
 	}
@@ -98,7 +109,9 @@ func (s *session) walk(_ context.Context, fid, newfid *srv9p.Fid, names []string
 	at := h.node
 	for _, name := range names {
 		dir, ok := at.(directory)
-		if ok {
+		if f := s.unwritten; f != nil && at == f.room && name == TermsFile {
+			at = f
+		} else if ok {
 			at = dir.find(name)
 		}
 		if !ok || at == nil {
@@ -118,7 +131,7 @@ func (s *session) open(_ context.Context, fid *srv9p.Fid, mode uint8) error {
 	if err := checkMode(mode, h.node.stat().Mode); err != nil {
 		return err
 	}
-	if f, ok := h.node.(*file); ok && (mode&accessBits != plan9.OREAD || mode&plan9.OTRUNC != 0) {
+	if f, ok := h.node.(leaf); ok && (mode&accessBits != plan9.OREAD || mode&plan9.OTRUNC != 0) {
 		if err := f.mayWrite(h.user); err != nil {
 			return err
 		}
@@ -141,6 +154,9 @@ func (s *session) create(_ context.Context, fid *srv9p.Fid, name string, perm pl
 		return plan9.Qid{}, err
 	}
 	h.node, h.open = made, true
+	if f, ok := made.(*file); ok && s.gate.linux.Load() {
+		s.unwritten = f
+	}
 	return made.stat().Qid, nil
 }
 
@@ -172,22 +188,30 @@ func (s *session) read(ctx context.Context, fid *srv9p.Fid, p []byte, offset int
 	if !h.open { // srv9p mistakes this for OEXEC
 		return 0, errors.New("not open for read")
 	}
-	f, ok := h.node.(*file)
+	f, ok := h.node.(leaf)
 	if !ok {
-		return readDirectory(fid, p, offset)
+		return s.readDirectory(h, p, offset)
 	}
-	position := h.position
-	if position == nil {
-		position = &offset
+	// v9fs holds back what it has read, and asks for more, until it gets nothing.
+	// Only a read that comes after that may wait.
+	if s.gate.linux.Load() && (h.short.Swap(false) || h.position == nil && offset > int64(f.stat().Length)) {
+		return 0, nil
 	}
+	n, err := s.await(ctx, f, p, cmp.Or(h.position, &offset))
+	h.short.Store(0 < n && n < len(p))
+	return n, err
+}
+
+func (s *session) await(ctx context.Context, f leaf, p []byte, position *int64) (int, error) {
 	n, news := f.read(p, position)
 	if news == nil {
 		return n, nil
 	}
-	ctx, err := s.gate.stepAside(ctx)
-	if err != nil {
+	if err := s.reads.take(); err != nil {
 		return 0, err
 	}
+	defer s.reads.release()
+	ctx = s.gate.stepAside(ctx)
 	for news != nil {
 		select {
 		case <-news:
@@ -199,40 +223,67 @@ func (s *session) read(ctx context.Context, fid *srv9p.Fid, p []byte, offset int
 	return n, nil
 }
 
-func readDirectory(fid *srv9p.Fid, p []byte, offset int64) (int, error) {
-	h := handleOf(fid)
+// readDirectory goes on from a name, so that a removal cannot shift the listing.
+func (s *session) readDirectory(h *handle, p []byte, offset int64) (n int, err error) {
 	if offset == 0 {
-		h.entries = h.node.(directory).list()
+		h.listed = ""
 	}
-	more := false
-	n, err := fid.ReadDir(p, offset, func(i int, d *plan9.Dir) bool {
-		if more = i < len(h.entries); more {
-			*d = h.entries[i].stat()
+	for _, entry := range h.node.(directory).list(h.listed) {
+		d := s.describe(entry)
+		encoded, err := d.Bytes()
+		switch {
+		case err != nil:
+			return 0, err
+		case len(encoded) <= len(p)-n:
+			n, h.listed = n+copy(p[n:], encoded), d.Name
+		case n == 0 && !s.gate.linux.Load(): // v9fs asks to fill the rest of its buffer
+			return 0, errors.New("read too short for a directory entry")
+		default:
+			return n, nil
 		}
-		return more
-	})
-	if n == 0 && more {
-		return 0, errors.New("read too short for a directory entry")
 	}
-	return n, err
+	return n, nil
 }
 
 // write appends, whatever the offset.
 func (s *session) write(_ context.Context, fid *srv9p.Fid, p []byte, _ int64) (int, error) {
 	h := handleOf(fid)
-	return len(p), h.node.(*file).write(h.user, p)
+	return len(p), h.node.(leaf).write(h.user, p)
+}
+
+func (s *session) describe(n node) *plan9.Dir {
+	if s.gate.linux.Load() {
+		return new(statForLinux(n.stat()))
+	}
+	return new(n.stat())
 }
 
 func (s *session) stat(_ context.Context, fid *srv9p.Fid) (*plan9.Dir, error) {
-	return new(handleOf(fid).node.stat()), nil
+	return s.describe(handleOf(fid).node), nil
 }
 
+// wstat invites. Truncation and new times are ignored, as they come with a shell's >.
 func (s *session) wstat(_ context.Context, fid *srv9p.Fid, change *plan9.Dir) error {
 	h := handleOf(fid)
 	rest := *change
 	rest.Gid = ""
-	if f, ok := h.node.(*file); ok && f != f.room.settings && rest.IsNull() {
+	if f, ok := h.node.(*file); ok && f.holdsMoves() && rest.IsNull() {
 		return f.invite(h.user, change.Gid)
 	}
+	var truncation plan9.Dir
+	truncation.Null()
+	truncation.Length, truncation.Atime, truncation.Mtime = 0, change.Atime, change.Mtime
+	if f, ok := h.node.(leaf); ok && *change == truncation {
+		return f.mayWrite(h.user)
+	}
 	return errOnlyGroup
+}
+
+// sync answers a wstat that changes nothing. From v9fs, that is an fsync only if
+// the file is open.
+func (s *session) sync(_ context.Context, fid *srv9p.Fid) error {
+	if s.gate.linux.Load() && !handleOf(fid).open {
+		return errNoChgrp
+	}
+	return nil
 }

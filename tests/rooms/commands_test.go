@@ -47,7 +47,7 @@ func TestInterruptedSeatAndKilledServer(t *testing.T) {
 	dir := t.TempDir()
 	socket := "unix:" + filepath.Join(dir, "s")
 	s := serve(t, socket)
-	args := []string{"r", "-", "--as", "B", "--create"}
+	args := []string{"r", "-", "--as", "B", "--create", "--reconnect", "300ms"}
 	seat := s.join(dir, "D4\n", args...)
 	seat.await("Waiting for White")
 	require.NoError(t, seat.Process.Signal(os.Interrupt))
@@ -62,7 +62,23 @@ func TestInterruptedSeatAndKilledServer(t *testing.T) {
 	status, _ = seat.finish()
 	assert.Equal(t, 1, status)
 	assert.Contains(t, seat.stderr.String(), "lost the connection")
-	serve(t, socket).stop() // over the socket file that was left behind
+
+	s = serve(t, socket) // over the socket file that was left behind
+	seat = s.join(dir, "resign\n", args...)
+	seat.finish()
+	assert.Contains(t, seat.stderr.String(), "the game in r-B.sgf is no longer on the server")
+	s.stop()
+}
+
+func TestPersonWithAHandicap(t *testing.T) {
+	dir, s := t.TempDir(), serve(t, "tcp:127.0.0.1:0")
+	black := s.join(dir, "help\nresign\n", "r", "-", "--as", "B", "--create", "--size", "9", "--handicap", "2")
+	black.await("Playing Black on 9x9, komi 0.5, Japanese rules, handicap 2.")
+	s.join(dir, "E5\n", "r", "-", "--as", "W").finish()
+	_, output := black.finish()
+	assert.Contains(t, output, " 7 . . . . . . X . . 7\n 6 . . . . . . . . . 6\n 5 . . . . O . . . . 5 <\n")
+	assert.Contains(t, output, "   A B C D E F G H J\n           ^\nLast move: White E5\n")
+	assert.Contains(t, black.stderr.String(), "There is no column I")
 }
 
 func TestFailuresAndWrongUsage(t *testing.T) {
@@ -77,6 +93,9 @@ func TestFailuresAndWrongUsage(t *testing.T) {
 		{"r - --as B --size 26", "out of range", 2},
 		{"r - --as B --size big", "not a board size", 2},
 		{"r - --as B --komi NaN", "--komi", 2},
+		{"r - --as B --handicap 1", "--handicap", 2},
+		{"r - --as B --create --handicap 10", "2 to 9 stones", 1},
+		{"full - --as W --handicap 2", "not 19x19, komi 6.5, Japanese rules, handicap 2", 1},
 		{"r - --as B", `no room "r"`, 1},
 		{"r - --as B --create", "too many rooms: the limit is 1", 1},
 		{"full - --as W --rules chinese", "the room plays 19x19, komi 6.5, Japanese rules", 1},

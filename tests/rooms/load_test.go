@@ -105,6 +105,10 @@ func BenchmarkRooms(b *testing.B) {
 			s := serve(b, "tcp:127.0.0.1:0")
 			measure(b, s, furnish(s), pace.think)
 		})
+		b.Run(pace.name+"/gofs-on-disk", func(b *testing.B) {
+			s := serve(b, "tcp:127.0.0.1:0", "--dir", b.TempDir())
+			measure(b, s, furnish(s), pace.think)
+		})
 		b.Run(pace.name+"/relay", func(b *testing.B) {
 			s := listening(start(b, "", "", os.Args[0], relayArgument))
 			var rooms [][2]end
@@ -128,15 +132,51 @@ func measure(b *testing.B, s server, rooms [][2]end, think time.Duration) {
 	b.ReportMetric(delays[len(delays)/2].Seconds()*1e3, "ms-median")
 	b.ReportMetric(delays[len(delays)*99/100].Seconds()*1e3, "ms-p99")
 
+	reportMemory(b, s)
+
+	require.NoError(b, s.Process.Kill())
+	s.finish()
+	b.ReportMetric((s.ProcessState.UserTime()+s.ProcessState.SystemTime()).Seconds()*1e6/total, "server-µs/move")
+}
+
+func reportMemory(b *testing.B, s server) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid))
 	require.NoError(b, err)
 	peak, err := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
 	require.NoError(b, err)
 	b.ReportMetric(peak/1024, "server-MiB")
+}
 
-	require.NoError(b, s.Process.Kill())
-	s.finish()
-	b.ReportMetric((s.ProcessState.UserTime()+s.ProcessState.SystemTime()).Seconds()*1e6/total, "server-µs/move")
+// BenchmarkBlockedReads has ten connections ask for 4000 blocked reads each.
+func BenchmarkBlockedReads(b *testing.B) {
+	s := serve(b, "tcp:127.0.0.1:0")
+	_, err := s.attach("alice").Create("r", plan9.OREAD, plan9.DMDIR)
+	require.NoError(b, err)
+	requests := []plan9.Fcall{
+		{Type: plan9.Tversion, Msize: 4096, Version: "9P2000"},
+		{Type: plan9.Tattach, Afid: plan9.NOFID, Uname: "bob"},
+		{Type: plan9.Twalk, Wname: []string{"r", "B"}},
+		{Type: plan9.Topen},
+	}
+	for tag := range uint16(4000) {
+		requests = append(requests, plan9.Fcall{Type: plan9.Tread, Tag: tag + 1, Count: 4000})
+	}
+	requests = append(requests, plan9.Fcall{Type: plan9.Tstat})
+	for b.Loop() {
+		for range 10 {
+			conn := s.dial()
+			go func() {
+				for i := range requests {
+					_ = plan9.WriteFcall(conn, &requests[i]) // the reader below tells
+				}
+			}()
+			for reply := new(plan9.Fcall); reply.Type != plan9.Rstat; {
+				reply, err = plan9.ReadFcall(conn)
+				require.NoError(b, err)
+			}
+		}
+	}
+	reportMemory(b, s)
 }
 
 func TestMain(m *testing.M) {

@@ -17,6 +17,15 @@ import (
 // mistake. Show them the board with Seat.Watch.
 func Person(in io.Reader, prompts io.Writer) Player { return person{bufio.NewScanner(in), prompts} }
 
+const (
+	moveHelp = `  D4       Play in column D, row 4. There is no column I. X is Black, and O is White.
+  pass     When both pass, the game is counted.
+  resign   Give the game up.
+  Ctrl-C   Leave. The game stays in the room, and the same command goes on with it.`
+	countHelp = `  D4 Q16   The groups with stones at D4 and Q16 are dead, and all others live.
+  Enter    All stones live.`
+)
+
 type person struct {
 	in      *bufio.Scanner
 	prompts io.Writer
@@ -26,8 +35,8 @@ func (person) Name() string                                  { return "" }
 func (person) Prepare(context.Context, goban.Position) error { return nil }
 
 func (h person) Move(ctx context.Context, p goban.Position) (m goban.Move, err error) {
-	prompt := fmt.Sprintf("%v to move (a vertex, pass or resign): ", p.Next())
-	err = h.ask(ctx, p, prompt, func(board *goban.Board, line string) (err error) {
+	prompt := fmt.Sprintf("%v to move (a vertex, pass, resign or help): ", p.Next())
+	err = h.ask(ctx, p, prompt, moveHelp, func(board *goban.Board, line string) (err error) {
 		if m, err = p.Size.ParseMove(p.Next(), line); err != nil || m.Kind == goban.Resign {
 			return err
 		}
@@ -38,7 +47,7 @@ func (h person) Move(ctx context.Context, p goban.Position) (m goban.Move, err e
 
 func (h person) Count(ctx context.Context, p goban.Position) (score float64, dead []goban.Point, err error) {
 	const prompt = "Both passed. Name a stone of each dead group, or press Enter for none: "
-	err = h.ask(ctx, p, prompt, func(board *goban.Board, line string) (err error) {
+	err = h.ask(ctx, p, prompt, countHelp, func(board *goban.Board, line string) (err error) {
 		dead, err = parseGroups(board, line)
 		score = board.Score(dead)
 		return err
@@ -65,7 +74,7 @@ func parseGroups(board *goban.Board, line string) ([]goban.Point, error) {
 }
 
 // ask prompts until take accepts a line.
-func (h person) ask(ctx context.Context, p goban.Position, prompt string, take func(*goban.Board, string) error) error {
+func (h person) ask(ctx context.Context, p goban.Position, prompt, help string, take func(*goban.Board, string) error) error {
 	board, err := goban.NewBoard(p)
 	if err != nil {
 		return err
@@ -77,10 +86,13 @@ func (h person) ask(ctx context.Context, p goban.Position, prompt string, take f
 			fmt.Fprintln(h.prompts)
 			return err
 		}
-		if err = take(board, line); err == nil {
+		if strings.EqualFold(line, "help") || line == "?" {
+			fmt.Fprintln(h.prompts, help)
+		} else if err = take(board, line); err != nil {
+			fmt.Fprintln(h.prompts, err)
+		} else {
 			return nil
 		}
-		fmt.Fprintln(h.prompts, err)
 	}
 }
 

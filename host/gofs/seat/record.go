@@ -27,7 +27,10 @@ func (t *table) save() error {
 	}
 	path := t.game.Record
 	if path == "" {
-		path = t.choosePath()
+		var lost string
+		if path, lost = t.choosePath(); lost != "" {
+			t.warn("the game in %s is no longer on the server, and this is a new one", lost)
+		}
 	}
 	if err := atomicfile.Write(path, sgf.Marshal(record)); err != nil {
 		return fmt.Errorf("saving the game: %w", err)
@@ -37,19 +40,32 @@ func (t *table) save() error {
 }
 
 // choosePath never picks the file of another game: a room's name comes back
-// after the room, or the server, has gone.
-func (t *table) choosePath() string {
+// after the room, or the server, has gone. If the path is a new one, lost is the
+// file before it, where that holds an unfinished game of this room.
+func (t *table) choosePath() (path, lost string) {
 	name := strings.Map(portable, t.Room) + "-" + t.Color.Letter() + ".sgf"
-	path := cmp.Or(t.Record, name)
+	path = cmp.Or(t.Record, name)
 	if info, err := os.Stat(t.Record); err == nil && info.IsDir() {
 		path = filepath.Join(t.Record, name)
 	}
 	extension := filepath.Ext(path)
 	stem := strings.TrimSuffix(path, extension)
 	for n := 2; !t.mayReplace(path); n++ {
-		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
+		lost, path = path, fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
-	return path
+	if before := t.stored(lost); before == nil || before.Get("RE") != "" || before.Moves() == 0 || t.stored(path) != nil {
+		lost = ""
+	}
+	return path, lost
+}
+
+// stored returns the record at path, if it is one game of a room of this name.
+func (t *table) stored(path string) *sgf.Node {
+	file, err := sgf.ReadFile(path)
+	if err != nil || len(file.Games) > 1 || file.Games[0].Get("GN") != t.Room {
+		return nil
+	}
+	return file.Games[0]
 }
 
 // mayReplace reports whether path is free, or holds this game at some stage.
@@ -57,16 +73,16 @@ func (t *table) mayReplace(path string) bool {
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
 		return true // if it cannot be written either, saving will say so
 	}
-	file, err := sgf.ReadFile(path)
-	if err != nil || len(file.Games) > 1 || file.Games[0].Get("GN") != t.Room {
+	record := t.stored(path)
+	if record == nil {
 		return false
 	}
-	old, err := file.Games[0].Position(sgf.End)
+	old, err := record.Position(sgf.End)
 	now := t.game.Position
 	if err != nil || Describe(old) != Describe(now) {
 		return false
 	}
-	if result := file.Games[0].Get("RE"); result != "" {
+	if result := record.Get("RE"); result != "" {
 		return slices.Equal(old.Moves, now.Moves) && (result == t.game.Result || now.Passes() >= 2)
 	}
 	return len(old.Moves) <= len(now.Moves) && slices.Equal(old.Moves, now.Moves[:len(old.Moves)])

@@ -22,21 +22,26 @@ import (
 
 const connectTime = 20 * time.Second
 
+var errLost = errors.New("lost the connection to the server")
+
 // A room is a gofs room, seen from a client. It makes one request at a time:
 // when a connection breaks, the 9P client wakes only one of those that wait.
 type room struct {
 	name, user string
+	id         uint64 // tells it from another room of its name
 	fs         *client.Fsys
 	close      func()
 	sides      [goban.White + 1]side
 	out        *client.Fid
+	result     *client.Fid // nil if the server is too old to have that file
 }
 
 // A side is the file B or W.
 type side struct {
-	in   *client.Fid
-	user string // who may write it
-	read int    // moves that we have had
+	in     *client.Fid
+	user   string // who may write it
+	read   int    // moves that we have had
+	offset int64  // and their bytes
 }
 
 // connect reaches the server, where the room need not exist. When ctx ends,
@@ -97,7 +102,7 @@ func (r *room) explain(doing string, err error) error {
 	case refused(err):
 		return fmt.Errorf("%s room %q: %w", doing, r.name, err)
 	}
-	return fmt.Errorf("lost the connection to the server: %w", err)
+	return fmt.Errorf("%w: %w", errLost, err)
 }
 
 // creator returns who made the room, or "" if there is no such room.
@@ -149,6 +154,30 @@ func (r *room) state(settings []byte) error {
 	return r.explain("writing the settings of", err)
 }
 
+// announce writes the result, if the server takes it: the room may have gone.
+func (r *room) announce(result string) error {
+	fid, err := r.fs.Open(path.Join(r.name, gofs.ResultFile), plan9.OWRITE)
+	if err == nil {
+		defer fid.Close()
+		_, err = fid.Write([]byte(result[:min(len(result), gofs.MaxMove-1)] + "\n"))
+	}
+	if refused(err) {
+		return nil
+	}
+	return r.explain("ending the game in", err)
+}
+
+// whyEnded explains an end of file where a move was due.
+func (r *room) whyEnded() error {
+	if r.result != nil {
+		var text [gofs.MaxMove]byte
+		if n, _ := r.result.Read(text[:]); n > 0 {
+			return fmt.Errorf("a player has ended the game in room %q, with the result %.200q", r.name, strings.TrimSpace(string(text[:n])))
+		}
+	}
+	return fmt.Errorf("room %q was removed before the game ended", r.name)
+}
+
 func (r *room) remove() error { return r.explain("removing", r.fs.Remove(r.name)) }
 
 func (r *room) file(c goban.Color) string { return path.Join(r.name, c.Letter()) }
@@ -166,8 +195,20 @@ func (r *room) open(own goban.Color) (err error) {
 			return r.explain("opening", err)
 		}
 	}
+	r.id = r.sides[goban.Black].in.Qid().Path
+	r.result, _ = r.fs.Open(path.Join(r.name, gofs.ResultFile), plan9.OREAD)
 	r.out, err = r.fs.Open(r.file(own), plan9.OWRITE)
 	return r.explain(fmt.Sprintf("%s cannot play %v in", r.user, own), err)
+}
+
+// resume goes on where an earlier connection to the same room was.
+func (r *room) resume(old *room, own goban.Color) error {
+	dir, err := r.fs.Stat(r.file(goban.Black))
+	if refused(err) || err == nil && dir.Qid.Path != old.id {
+		return fmt.Errorf("%w: the server no longer has room %q as it was; gke serve keeps rooms only with --dir", errGone, r.name)
+	}
+	r.sides = old.sides
+	return r.open(own)
 }
 
 // written returns how many moves c has made, and notes who plays c.
@@ -185,6 +226,7 @@ func (r *room) movesRead() int { return r.sides[goban.Black].read + r.sides[goba
 // read waits for c's next move.
 func (r *room) read(c goban.Color) (string, error) {
 	var move [gofs.MaxMove]byte
+	_, _ = r.sides[c].in.Seek(r.sides[c].offset, io.SeekStart) // asks nothing of the server
 	n, err := r.sides[c].in.Read(move[:])
 	if err != nil && !errors.Is(err, io.EOF) {
 		return "", r.explain("reading", err)
@@ -197,18 +239,23 @@ func (r *room) read(c goban.Color) (string, error) {
 		}
 	}
 	if n == 0 {
-		return "", fmt.Errorf("room %q was removed before the game ended", r.name)
+		return "", r.whyEnded()
 	}
 	r.sides[c].read++
+	r.sides[c].offset += int64(n)
 	return strings.TrimSpace(string(move[:n])), nil
 }
 
-func (r *room) write(c goban.Color, move string) error {
+// write sends c's next move. If it is sent again, it may have arrived before.
+func (r *room) write(c goban.Color, move string, again bool) error {
 	// If a twin has moved and been answered while we thought, the turn rule
 	// would let our stale move through.
 	n, err := r.written(c)
 	if err != nil {
 		return err
+	}
+	if again && n == r.sides[c].read+1 {
+		return nil
 	}
 	if n != r.sides[c].read {
 		return fmt.Errorf("another client is playing %v in room %q", c, r.name)

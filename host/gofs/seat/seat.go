@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host/gofs"
@@ -49,6 +50,12 @@ type Seat struct {
 	// Watch, if set, is called once the seat has caught up with the room, and
 	// after each later move.
 	Watch func(Game)
+	// Reconnect is for how long the seat tries to get back to a server that it
+	// has lost during the game.
+	Reconnect time.Duration
+	// Warn, if set, hears of a lost connection, and of a saved game that the
+	// server no longer has.
+	Warn func(message string)
 }
 
 // A Game is what a seat knows of the game in its room.
@@ -88,13 +95,27 @@ func (t *table) sit(ctx context.Context) (err error) {
 	if t.room, err = connect(ctx, t.Server, t.User, t.Room); err != nil {
 		return err
 	}
-	defer t.room.close()
+	defer func() { t.room.close() }() // it may be another by then
 	if err := t.enter(ctx); err != nil {
 		return err
 	}
 	err = t.play(ctx)
-	if t.game.Result != "" && t.game.Record != "" && t.Remove && (err == nil || errors.Is(err, ErrForfeit)) {
-		err = errors.Join(err, t.room.remove())
+	if t.game.Result == "" {
+		return err
+	}
+	finish := func() error {
+		if failure := t.room.announce(t.game.Result + " " + t.game.Remark); failure != nil {
+			return failure
+		}
+		if t.Remove && t.game.Record != "" && (err == nil || errors.Is(err, ErrForfeit)) {
+			return t.room.remove()
+		}
+		return nil
+	}
+	if failure := t.persist(ctx, finish); t.Remove && !errors.Is(failure, errGone) {
+		return errors.Join(err, failure)
+	} else if failure != nil {
+		t.warn("the room has not been told the result: %v", failure)
 	}
 	return err
 }
@@ -107,6 +128,9 @@ func (t *table) enter(ctx context.Context) error {
 	case err != nil:
 		return err
 	case creator == "" && !t.Create:
+		if _, lost := t.choosePath(); lost != "" {
+			return fmt.Errorf("there is no room %q on %v any more, so the game in %s cannot go on", t.Room, t.Server, lost)
+		}
 		return fmt.Errorf("there is no room %q on %v: it must be created first", t.Room, t.Server)
 	case creator != "" && creator != t.User && (t.Create || t.Remove || t.Invite != ""):
 		return fmt.Errorf("room %q belongs to %s: nobody else can create it, invite to it or remove it", t.Room, creator)
@@ -158,7 +182,7 @@ func (t *table) confirmSettings() error {
 }
 
 func (t *table) play(ctx context.Context) error {
-	if err := t.catchUp(); err != nil {
+	if err := t.catchUp(ctx); err != nil {
 		return err
 	}
 	for t.game.Result == "" && t.game.Position.Passes() < 2 {
@@ -171,7 +195,7 @@ func (t *table) play(ctx context.Context) error {
 			}
 		}
 		// Our own move too is taken from the room, as everyone else sees it.
-		if err := t.follow(); err != nil {
+		if err := t.follow(ctx); err != nil {
 			return err
 		}
 	}
@@ -185,10 +209,14 @@ func (t *table) play(ctx context.Context) error {
 }
 
 // catchUp reads the moves that were made before the seat was taken.
-func (t *table) catchUp() error {
-	moves, err := t.countMoves()
+func (t *table) catchUp(ctx context.Context) error {
+	var moves int
+	err := t.persist(ctx, func() (err error) {
+		moves, err = t.countMoves()
+		return err
+	})
 	for ; err == nil && moves > 0 && t.game.Result == "" && t.game.Position.Passes() < 2; moves-- {
-		err = t.follow()
+		err = t.follow(ctx)
 	}
 	return err
 }
@@ -228,28 +256,32 @@ func (t *table) move(ctx context.Context) error {
 			return fmt.Errorf("the player's move was not sent: %w", err)
 		}
 	}
-	if t.room.movesRead() == 0 {
-		if _, err := t.countMoves(); err != nil {
-			return err
+	tries := 0
+	return t.persist(ctx, func() error {
+		if tries++; t.room.movesRead() == 0 {
+			if _, err := t.countMoves(); err != nil {
+				return err
+			}
+			if err := t.confirmSettings(); err != nil {
+				return err
+			}
 		}
-		if err := t.confirmSettings(); err != nil {
-			return err
-		}
-	}
-	return t.room.write(t.Color, t.game.Position.Size.MoveName(m))
+		return t.room.write(t.Color, t.game.Position.Size.MoveName(m), tries > 1)
+	})
 }
 
 // follow waits for the next move, judges it and plays it.
-func (t *table) follow() error {
-	c := t.game.Position.Next()
-	text, err := t.room.read(c)
+func (t *table) follow(ctx context.Context) error {
+	c, text := t.game.Position.Next(), ""
+	err := t.persist(ctx, func() (err error) {
+		text, err = t.room.read(c)
+		return err
+	})
+	if err == nil && t.room.movesRead() == 1 {
+		err = t.persist(ctx, t.confirmSettings)
+	}
 	if err != nil {
 		return err
-	}
-	if t.room.movesRead() == 1 {
-		if err := t.confirmSettings(); err != nil {
-			return err
-		}
 	}
 	m, err := t.game.Position.Size.ParseMove(c, text)
 	if err == nil {

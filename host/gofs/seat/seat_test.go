@@ -33,24 +33,30 @@ func newClub(t *testing.T) *club {
 	t.Chdir(t.TempDir())
 	address, err := gofs.ParseAddress("unix:socket")
 	require.NoError(t, err)
-	listener, err := address.Listen()
-	require.NoError(t, err)
-	serving, cancel := context.WithCancel(context.Background())
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		assert.NoError(t, gofs.Server{}.Serve(serving, listener))
-	}()
 	ctx, giveUp := context.WithTimeout(t.Context(), time.Minute)
-	c := &club{t: t, ctx: ctx, stop: func() { cancel(); <-done }}
+	c := &club{t: t, ctx: ctx, stop: func() {}}
 	t.Cleanup(giveUp)
-	t.Cleanup(c.stop)
 	c.alice = seat.Seat{
 		Server: address, Room: "r", User: "alice", Color: goban.Black, Create: true, Invite: "bob",
 		Terms: seat.Terms{Size: goban.Square(5), Komi: new(0.5)},
 	}
 	c.bob = seat.Seat{Server: address, Room: "r", User: "bob", Color: goban.White}
+	c.restart(gofs.Server{})
 	return c
+}
+
+func (c *club) restart(server gofs.Server) {
+	c.stop()
+	listener, err := c.alice.Server.Listen()
+	require.NoError(c.t, err)
+	serving, cancel := context.WithCancel(context.Background())
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		assert.NoError(c.t, server.Serve(serving, listener))
+	}()
+	c.stop = func() { cancel(); <-done }
+	c.t.Cleanup(c.stop)
 }
 
 // typing returns a person who types these lines and no more.
@@ -135,9 +141,15 @@ func TestWholeGame(t *testing.T) {
 
 	fid, err := c.files("carol").Open("r/B", plan9.OREAD)
 	require.NoError(t, err)
-	moves, err := io.ReadAll(io.LimitReader(fid, 25))
+	moves, err := io.ReadAll(fid)
 	require.NoError(t, err)
 	assert.Equal(t, "C1\nC2\nC3\nC4\nC5\npass\npass\n", string(moves))
+	fid, err = c.files("carol").Open("r/result", plan9.OREAD)
+	require.NoError(t, err)
+	results, err := io.ReadAll(fid)
+	require.NoError(t, err)
+	assert.ElementsMatch(t, []string{"B+5.5 Counted by alice. Dead stones: A3.", "W+5.5 Counted by bob. Dead stones: none named.", ""},
+		strings.Split(string(results), "\n"))
 }
 
 func TestRestart(t *testing.T) {
