@@ -50,6 +50,7 @@ if [ -n "${1:-}" ]; then
 fi
 if [ "${1:-}" = test ]; then
 	packages="$packages gdb qemu-user gnugo fpc-source-3.2.2 osslsigncode openssl parallel"
+	has chromium || packages="$packages chromium"
 	has node || packages="$packages nodejs"
 	has npm || packages="$packages npm"
 fi

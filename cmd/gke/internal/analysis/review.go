@@ -72,6 +72,14 @@ func (e *Evaluation) Grade() Grade {
 	return grade
 }
 
+// Missed returns the engine's line in place of the last move, if that was a mistake.
+func (e *Evaluation) Missed() []goban.Move {
+	if e.Grade() == Sound {
+		return nil
+	}
+	return e.better
+}
+
 // agrees reports whether the last move was the engine's choice, if that is known.
 func (e *Evaluation) agrees() *bool {
 	if e.before == nil || e.before.choice.Kind == goban.NoMove {
@@ -164,10 +172,13 @@ func (s Summary) String() string {
 	return join(parts, ", ")
 }
 
+// ScoreGraph returns a graph that has no points yet.
+func ScoreGraph() *draw.Graph { return &draw.Graph{Title: "Score", Reach: 10, Tick: scoreText} }
+
 // Graph follows the score or, for an engine without one, the win rate, and marks
 // the mistakes. It is nil if the engine gave neither.
 func (r Review) Graph() *draw.Graph {
-	byScore := &draw.Graph{Title: "Score", Reach: 10, Tick: scoreText}
+	byScore := ScoreGraph()
 	byWinRate := &draw.Graph{Title: "Black's win rate", Reach: 0.5, Tick: func(lead float64) string { return percent(lead + 0.5) }}
 	for _, e := range r {
 		if e.whatIf != nil {

@@ -81,7 +81,7 @@ func (e *Evaluation) bareBoard() draw.Board {
 func (e *Evaluation) Board() draw.Board {
 	b, labels := e.bareBoard(), e.labels()
 	b.Ownership, b.Count, b.Flag = e.result.Ownership, e.counted, e.Grade().Color()
-	b.Count.Seki = e.seki()
+	b.Count.Seki, b.Missed = e.seki(), e.Missed()
 	moves := e.candidates()
 	if len(moves) == 0 && e.best().Kind == goban.Play {
 		moves = []gkeabi.Candidate{{Move: e.best()}}

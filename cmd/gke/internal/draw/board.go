@@ -28,7 +28,8 @@ type Board struct {
 	Size   goban.Size
 	Stones []goban.Color // a map
 	Last   goban.Move
-	Flag   string // a color for the last move's ring, if it was a mistake
+	Flag   string       // a color for the last move's ring, if it was a mistake
+	Missed []goban.Move // and the line that was better, whose first move gets a dashed ring
 
 	Ownership []float64   // a map, which is shown in place of Count.Territory
 	Count     goban.Count // the dead stones, those in seki, and territory
@@ -119,10 +120,11 @@ func (c *Canvas) board(g grid, b Board) {
 	for p := range b.Size.Points() {
 		c.stone(g, b, p)
 	}
-	c.Add(`<g class="marks">`)
+	c.Add(`<g class="marks"><g class="territory">`)
 	for p := range b.Size.Points() {
 		c.owner(g, b, p)
 	}
+	c.Add(`</g>`)
 	c.marks(g, b)
 	c.Add(`</g>`)
 	c.variation(g, b, b.Line, b.LineColor)
@@ -186,6 +188,10 @@ func (c *Canvas) owner(g grid, b Board, p goban.Point) {
 func (c *Canvas) marks(g grid, b Board) {
 	if x, y := g.at(b.Last.Point); b.Flag != "" && b.Last.Kind == goban.Play {
 		c.ring(x, y, g.step, b.Flag)
+	}
+	if len(b.Missed) > 0 && b.Missed[0].Kind == goban.Play {
+		x, y := g.at(b.Missed[0].Point)
+		c.Disc(x, y, g.step*0.52, "none", ` class="missed" stroke="`+Best+`" stroke-width="3.5" stroke-dasharray="6 4"`)
 	}
 	for _, m := range b.Next {
 		if x, y := g.at(m.Point); m.Kind == goban.Play {

@@ -71,7 +71,7 @@ func (c *Canvas) Graph(left, top, width, height float64, g *Graph) {
 		if p.Label != "" {
 			c.Badge(x(p.Move), y(p.Lead), 9, p.Color, p.Label)
 		} else if p.Color != "" {
-			c.Disc(x(p.Move), y(p.Lead), 3.5, p.Color, ` class="mistake" stroke="#fff"`)
+			c.Disc(x(p.Move), y(p.Lead), map[string]float64{Doubt: 2, Alarm: 3.2}[p.Color], p.Color, ` class="mistake" stroke="#fff" stroke-width=".6"`)
 		}
 	}
 }

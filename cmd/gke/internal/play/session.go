@@ -1,0 +1,271 @@
+// Package play is the board in the browser: a session holds the game and drives
+// the engine, and a page shows what the session draws.
+package play
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gkekit/gkekit/cmd/gke/internal/analysis"
+	"github.com/gkekit/gkekit/cmd/gke/internal/draw"
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/host"
+)
+
+// mostNotices is how many messages the page shows at a time.
+const mostNotices = 4
+
+// A Session is one board and one engine. All pages that are open show the same.
+type Session struct {
+	player  *host.Player // only the worker calls it, Info and Close aside
+	request gkeabi.Request
+	store   store
+
+	mu sync.Mutex
+	*document
+	findings
+	live, reviewing bool          // what the user has turned on
+	reviewTime      time.Duration // for each position, or 0 for the default
+	hinted          *sgf.Node     // where a hint was asked for
+	counted         *sgf.Node     // where a count was, outside the game
+	count           *count        // and its answer
+
+	options, newOptions map[string]string
+	notices             []string
+	saveError           error
+
+	running task
+	stop    func()      // ends the running task
+	flag    *time.Timer // falls when a person's time is up
+	viewers int
+	version int           // grows with each change,
+	place   int           // and this with each change of the position on the board
+	news    chan struct{} // is closed at the next change
+	shown   *goban.Game
+}
+
+// findings are what the engine has said of a record, with its present options.
+type findings struct {
+	seen     map[*sgf.Node]*analysis.Evaluation // by live analysis, hints and the engine's moves
+	reviewed map[*sgf.Node]*analysis.Evaluation
+	journal  *analysis.Journal
+	studies  map[*sgf.Node]*analysis.Study // the reviews that came to their end, by their line's leaf
+	ended    map[task]error                // the tasks that need not run again
+	epoch    int                           // tells these findings from earlier ones
+}
+
+// forget drops the findings, which no longer hold.
+func (s *Session) forget() {
+	s.findings = findings{
+		seen: map[*sgf.Node]*analysis.Evaluation{}, reviewed: map[*sgf.Node]*analysis.Evaluation{},
+		studies: map[*sgf.Node]*analysis.Study{}, journal: new(analysis.Journal), ended: map[task]error{}, epoch: s.epoch + 1,
+	}
+}
+
+// New returns a session for a player that has been prepared, and takes over its
+// Warn. It opens the record at path or, without one, the newest game in dir. If
+// there is no such game, it starts one.
+func New(player *host.Player, dir, path string) (*Session, error) {
+	s := &Session{
+		player: player, request: player.Request, store: store(dir), news: make(chan struct{}), stop: func() {},
+		newOptions: map[string]string{},
+	}
+	s.options = s.readOptions()
+	player.Warn = func(message string) { s.update(func() { s.notify(message) }) }
+	if path == "" {
+		for _, game := range s.store.list() {
+			if s.open(filepath.Join(dir, game.Name)) == nil {
+				return s, nil
+			}
+		}
+		return s, s.start(s.defaults(), "")
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && strings.EqualFold(filepath.Ext(path), ".sgf") {
+		s.notify(fmt.Sprintf("there was no %s, so this is a new game", filepath.Base(path)))
+		return s, s.start(s.defaults(), path)
+	}
+	return s, s.open(path)
+}
+
+// File returns where the game is saved.
+func (s *Session) File() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.file
+}
+
+func (s *Session) defaults() settings {
+	info := s.player.Info()
+	return settings{Size: fmt.Sprint(max(min(19, info.MaxSize), info.MinSize)), Color: "B", Rules: "japanese", Komi: goban.Japanese.DefaultKomi(0)}
+}
+
+func (s *Session) open(path string) error {
+	d, warnings, err := s.store.open(path)
+	if err == nil {
+		s.replace(d, warnings)
+	}
+	return err
+}
+
+// start begins a game. It is saved in the file that is given, or else in a new one.
+func (s *Session) start(chosen settings, file string) error {
+	position, err := chosen.position()
+	if chosen.FromHere {
+		position, err = s.game.Position(), nil
+	}
+	if err != nil {
+		return err
+	}
+	contest, root, err := newContest(chosen, position, s.player.Info())
+	if err != nil {
+		return err
+	}
+	d := &document{record: &record{games: []*sgf.Node{root}}, contest: contest}
+	switch err = d.goTo(contest.path); {
+	case err != nil:
+	case file != "":
+		err = s.store.claim(d, file)
+	case s.document != nil && s.empty() && filepath.Dir(s.file) != string(s.store):
+		d.file, d.unlock, s.unlock = s.file, s.unlock, func() {}
+	default:
+		if err = s.store.claimNew(d, position.Size.String()); err == nil && s.document != nil && s.empty() {
+			_ = os.Remove(s.file) // it holds nothing
+		}
+	}
+	if err == nil {
+		s.replace(d, nil)
+	}
+	return err
+}
+
+// replace puts another document on the board.
+func (s *Session) replace(d *document, warnings []*sgf.Error) {
+	if s.document != nil {
+		s.unlock()
+		s.notices = nil
+	}
+	s.document, s.hinted, s.counted, s.reviewing = d, nil, nil, false
+	s.live = s.live && !d.contest.open()
+	s.forget()
+	for _, warning := range warnings {
+		s.notify(warning.Error())
+	}
+}
+
+func (s *Session) notify(message string) {
+	message = draw.Printable(message)
+	s.notices = append(slices.DeleteFunc(s.notices, func(old string) bool { return old == message }), message)
+	s.notices = s.notices[max(len(s.notices)-mostNotices, 0):]
+}
+
+// update makes a change, and then lets the clock, the engine and the pages follow.
+func (s *Session) update(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+	s.tendClock()
+	if s.wanted() != s.running {
+		s.stop()
+	}
+	if s.version++; s.shown != s.game {
+		s.shown, s.place = s.game, s.place+1
+	}
+	close(s.news)
+	s.news = make(chan struct{})
+}
+
+// keep saves the game. If that fails the page says so, and play goes on.
+func (s *Session) keep() {
+	if c := s.contest; c != nil {
+		c.run(!c.started.IsZero()) // brings Used up to date
+	}
+	s.saveError = s.save()
+}
+
+// tendClock runs the clock while a page is open, and ends the game when a person's time is up.
+func (s *Session) tendClock() {
+	if s.flag != nil {
+		s.flag.Stop()
+	}
+	c := s.contest
+	if c == nil {
+		return
+	}
+	turn := c.turn()
+	c.run(turn != goban.Empty && s.viewers > 0)
+	clock := c.Clocks[turn]
+	if clock == nil || turn == c.Engine {
+		return
+	}
+	if left := clock.Allowance() - c.Used; left < 0 {
+		clock.Charge(c.Used)
+		c.end(goban.Result{Winner: turn.Opponent(), By: goban.ByTime})
+		c.run(false)
+		s.keep()
+	} else if s.viewers > 0 {
+		s.flag = time.AfterFunc(left+time.Millisecond, func() { s.update(func() {}) })
+	}
+}
+
+// atHead reports whether the board shows the last position of a game that is played here.
+func (s *Session) atHead() bool { return s.contest != nil && s.node() == s.contest.head() }
+
+// inGame reports whether a click on the board belongs to the game.
+func (s *Session) inGame() bool { return s.contest.open() && s.atHead() }
+
+// closed reports whether moves that are tried must stay off the main line.
+func (s *Session) closed() bool { return s.contest != nil || s.root().Get("RE") != "" }
+
+// advance makes a move of the game, and saves it. The board follows unless it shows another position.
+func (s *Session) advance(m goban.Move) error {
+	path := s.path()
+	follow := s.atHead()
+	if err := s.contest.play(m); err != nil {
+		return err
+	}
+	defer s.keep()
+	if follow {
+		return s.cut(s.contest.path)
+	}
+	shown := s.game
+	err := s.goTo(path)
+	s.game = shown // it is the same position, and a click on it still counts
+	return err
+}
+
+// countHere returns the count that the board shows, which is nil until the engine has answered.
+func (s *Session) countHere() (c *count, counting bool) {
+	if s.atHead() && s.contest.counting() {
+		return s.contest.Count, true
+	} else if s.counted == s.node() {
+		return s.count, true
+	}
+	return nil, false
+}
+
+// watch counts a page that opens or closes.
+func (s *Session) watch(by int) { s.update(func() { s.viewers += by }) }
+
+// close saves the cursor and the clocks too, if there is a file yet, and lets go of it.
+func (s *Session) close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer s.unlock()
+	if _, err := os.Stat(s.file); err == nil || s.saveError != nil {
+		s.keep()
+	}
+	return s.saveError
+}

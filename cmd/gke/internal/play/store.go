@@ -1,0 +1,187 @@
+package play
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/filelock"
+)
+
+const (
+	// stateProperty is a private property in the root of the game on the board.
+	// So one file, written at once, has all that is needed to go on.
+	stateProperty = "GKE"
+	stateVersion  = 1
+)
+
+// A state is what SGF has no property for.
+type state struct {
+	Version int         `json:"version"`
+	Depth   int         `json:"depth"` // of the cursor
+	Turns   map[int]int `json:"turns"` // by depth, the child that leads to it, if not the first
+	Contest *contest    `json:"contest"`
+}
+
+// A document is a record, the game that is played in it, and the file that they are saved in.
+type document struct {
+	*record
+	contest *contest
+	file    string
+	unlock  func()
+	own     bool // it was read with a state of this version
+}
+
+// newDocument takes up the state that games were saved with, if any.
+func newDocument(games []*sgf.Node) (d *document, err error) {
+	d = new(document)
+	var saved state
+	index := max(slices.IndexFunc(games, func(game *sgf.Node) bool { return game.Get(stateProperty) != "" }), 0)
+	d.own = json.Unmarshal([]byte(games[index].Get(stateProperty)), &saved) == nil && saved.Version == stateVersion
+	games[index].Set(stateProperty)
+	if d.record, err = newRecord(games, index); err != nil || !d.own {
+		return d, err
+	}
+	if saved.Contest != nil && saved.Contest.attach(d.root()) == nil {
+		d.contest = saved.Contest
+	}
+	path := []*sgf.Node{d.root()}
+	for depth := range saved.Depth {
+		children, turn := path[depth].Children, saved.Turns[depth]
+		if turn < 0 || turn >= len(children) {
+			break
+		}
+		path = append(path, children[turn])
+	}
+	_ = d.goTo(path) // or else the cursor stays where it is
+	return d, nil
+}
+
+func (d *document) save() error {
+	saved := state{Version: stateVersion, Depth: d.at, Turns: map[int]int{}, Contest: d.contest}
+	for depth, node := range d.line[:d.at] {
+		if turn := slices.Index(node.Children, d.line[depth+1]); turn > 0 {
+			saved.Turns[depth] = turn
+		}
+	}
+	text, err := json.Marshal(saved)
+	if err != nil {
+		return err
+	}
+	d.root().Set(stateProperty, string(text))
+	defer d.root().Set(stateProperty)
+	return atomicfile.Write(d.file, sgf.Marshal(d.games...))
+}
+
+// empty reports whether a new game may take the document's file.
+func (d *document) empty() bool {
+	start := d.game.Position()
+	return len(d.games) == 1 && len(d.root().Children) == 0 && len(start.Moves) == start.Handicap && d.root().Get("C") == ""
+}
+
+// A store is the folder of saved games.
+type store string
+
+// DefaultDir returns the folder of saved games: GKE_GAMES, or one among the user's settings.
+func DefaultDir() (string, error) {
+	if dir := os.Getenv("GKE_GAMES"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return "", fmt.Errorf("there is no folder for your games, so set GKE_GAMES: %w", err)
+	}
+	return filepath.Join(dir, "gkekit", "games"), nil
+}
+
+// claim makes a file the document's, unless another gke play has it.
+func (s store) claim(d *document, file string) error {
+	locks := filepath.Join(string(s), ".locks")
+	if err := os.MkdirAll(locks, 0o777); err != nil {
+		return fmt.Errorf("there is no folder for your games, so set GKE_GAMES: %w", err)
+	}
+	if err := atomicfile.Check(file); err != nil {
+		return err
+	}
+	name := file
+	if target, err := filepath.EvalSymlinks(file); err == nil {
+		name = target
+	}
+	unlock, err := filelock.Try(filepath.Join(locks, fmt.Sprintf("%.8x", sha256.Sum256([]byte(name)))))
+	if errors.Is(err, filelock.ErrHeld) {
+		return fmt.Errorf("%s is open in another gke play: %w", file, err)
+	}
+	d.file, d.unlock = file, unlock
+	return err
+}
+
+// claimNew gives a document a file that nothing else has.
+func (s store) claimNew(d *document, name string) error {
+	stem := filepath.Join(string(s), time.Now().Format("2006-01-02-1504-")+plainName(name))
+	for n, file := 2, stem+".sgf"; ; n, file = n+1, fmt.Sprintf("%s-%d.sgf", stem, n) {
+		if _, err := os.Lstat(file); err != nil {
+			if err := s.claim(d, file); !errors.Is(err, filelock.ErrHeld) {
+				return err
+			}
+		}
+	}
+}
+
+// plainName makes part of a file's name from any text.
+func plainName(name string) string {
+	words := strings.FieldsFunc(strings.TrimSuffix(name, filepath.Ext(name)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return fmt.Sprintf("%.40s", strings.Join(words, "-"))
+}
+
+// open reads a record. One that was saved here is saved in place. Any other stays
+// as it is: work goes into a copy, which is taken up again while the record is unchanged.
+func (s store) open(path string) (d *document, warnings []*sgf.Error, err error) {
+	file, err := sgf.ReadFile(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	sum := sha256.Sum256(sgf.Marshal(file.Games...))
+	if d, err = newDocument(file.Games); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	// Only an original can tell if what a warning is about was guessed right.
+	stored := filepath.Dir(path) == string(s)
+	if d.own && (file.Warnings == nil || stored) && atomicfile.Check(path) == nil {
+		return d, nil, s.claim(d, path)
+	} else if stored {
+		return d, file.Warnings, s.claimNew(d, filepath.Base(path))
+	}
+	copied := filepath.Join(string(s), fmt.Sprintf("%s-%.4x.sgf", plainName(filepath.Base(path)), sum))
+	if _, err := os.Stat(copied); err == nil {
+		return s.open(copied)
+	}
+	return d, file.Warnings, s.claim(d, copied)
+}
+
+// A savedGame is a file of the store.
+type savedGame struct {
+	Name string    `json:"name"`
+	Time time.Time `json:"time"`
+}
+
+// list returns the saved games, the newest first.
+func (s store) list() []savedGame {
+	games := []savedGame{}
+	entries, _ := os.ReadDir(string(s)) // a folder that is not there holds nothing
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && filepath.Ext(entry.Name()) == ".sgf" {
+			games = append(games, savedGame{entry.Name(), info.ModTime()})
+		}
+	}
+	slices.SortFunc(games, func(a, b savedGame) int { return b.Time.Compare(a.Time) })
+	return games
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkekit/gkekit/cmd/gke/internal/play"
+)
+
+func init() { register(newPlayCommand) }
+
+func newPlayCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "play ENGINE [FILE.sgf]",
+		Short: "Play, study and review with an engine, on a board in the browser",
+		Long: `Open a board in the browser, to play against an engine, study a record with it, or
+have it review a game. Only this machine can reach the page.
+
+The game is saved after each move, and the same command takes it up again. A
+FILE that does not exist becomes a new game. A record from elsewhere is never
+changed: your work goes into a copy.`,
+		Example: `  gke play neural
+  gke play neural -o strength=4 --time 1s
+  gke play dist/windows-386/refengine.dll examples/game.sgf
+  gke play "gtp:gnugo --mode gtp" --no-browser --port 8019`,
+		Args:              cobra.RangeArgs(1, 2),
+		ValidArgsFunction: completeEngineAndRecords,
+	}
+	limits, options := addLimitFlags(cmd), addOptionFlag(cmd)
+	noBrowser := cmd.Flags().Bool("no-browser", false, "only print the page's address")
+	port := cmd.Flags().Uint16("port", 0, "the port on 127.0.0.1 (default: any that is free)")
+	cmd.Flags().BoolVar(&noPin, "no-pin", false, "let the system place the engine's threads, instead of pinning each to a CPU")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		request, err := limits.request()
+		if err != nil {
+			return err
+		}
+		if err := checkEngineFirst(args[0]); err != nil {
+			return err
+		}
+		if !cmd.Flags().Changed("seed") { // or each game would be the same
+			request.Seed = rand.Uint32()
+		}
+		dir, err := play.DefaultDir()
+		if err != nil {
+			return err
+		}
+		ctx, stop := untilHangup(cmd.Context())
+		defer stop()
+		player := newPlayer(cmd, args[0], *options, request)
+		defer player.Close()
+		if err := player.Prepare(ctx); err != nil {
+			return err
+		}
+		session, err := play.New(player, dir, append(args, "")[1])
+		if err != nil {
+			return err
+		}
+		server, err := play.Listen(session, int(*port))
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(cmd.OutOrStdout(), server.URL())
+		cmd.PrintErrf("The game is saved after each move, in %s\nCtrl-C ends the board.\n", session.File())
+		if !*noBrowser {
+			go func() {
+				if err := browser(server.URL()).Run(); err != nil {
+					cmd.PrintErrf("gke: no browser was opened (%v): open the address yourself\n", err)
+				}
+			}()
+		}
+		return server.Serve(ctx)
+	}
+	return cmd
+}
+
+// browser returns the command that opens an address in the user's browser.
+func browser(url string) *exec.Cmd {
+	if program := os.Getenv("BROWSER"); program != "" {
+		if path, err := exec.LookPath(program); err == nil {
+			return exec.Command(path, url)
+		}
+	}
+	switch runtime.GOOS {
+	case "windows":
+		return exec.Command("rundll32", "url.dll,FileProtocolHandler", url)
+	case "darwin":
+		return exec.Command("open", url)
+	}
+	return exec.Command("xdg-open", url)
+}

@@ -1,0 +1,45 @@
+//go:build linux
+
+// Package browser tests gke play in Chromium. The tests themselves are in play.test.js.
+package browser
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/toolchain"
+)
+
+func TestTheBoardInChromium(t *testing.T) {
+	chromium, err := exec.LookPath("chromium")
+	require.NoError(t, err)
+	env := append(os.Environ(), "CHROMIUM="+chromium, "GKE="+kittest.GKE(t),
+		"DLL="+kittest.Engine(t, toolchain.Windows386, "refengine"),
+		"ENGINE="+kittest.Engine(t, toolchain.Native(), "refengine"),
+		"FRAGILE="+kittest.Library(t, toolchain.Native(), "./tests/gtp/fragile"))
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS(".")))
+
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute)
+	defer cancel()
+	run := func(program string, args ...string) string {
+		cmd := exec.CommandContext(ctx, program, args...)
+		cmd.Dir, cmd.Env, cmd.SysProcAttr, cmd.WaitDelay = dir, env, &syscall.SysProcAttr{Setpgid: true}, 10*time.Second
+		cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+		output, err := cmd.CombinedOutput()
+		require.NoError(t, err, "%s", output)
+		return string(output)
+	}
+	run("npm", "ci", "--omit=dev", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund", "--no-update-notifier")
+	output := run("node", filepath.Join(dir, "play.test.js"))
+	require.Regexp(t, `pass [1-9]`, output)
+	t.Log(output)
+}
