@@ -14,9 +14,13 @@ import (
 
 // The colors that drawings share with what stands around them.
 const (
-	Ink, Faint, Rule = "#22262b", "#6b727c", "#e2ded5"
-	Best, Other      = "#12806a", "#3f6fae" // the best move, and the next best
-	Alarm, Doubt     = "#cf4232", "#d98b1c" // a bad move, and a doubtful one
+	Ink   = "#22262b"
+	Faint = "#6b727c"
+	Rule  = "#e2ded5"
+	Best  = "#12806a" // the best move
+	Other = "#3f6fae" // the next best
+	Alarm = "#cf4232" // a bad move
+	Doubt = "#d98b1c" // a doubtful one
 )
 
 // Attributes for Canvas.Text.

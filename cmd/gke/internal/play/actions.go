@@ -142,7 +142,7 @@ func (s *Session) mayUndo() bool {
 	if s.atHead() {
 		return s.contest.undoDepth() >= 0
 	}
-	return s.at > 0 && len(branches(s.node())) == 0 && !(s.closed() && s.onMainLine())
+	return s.at > 0 && len(branches(s.node())) == 0 && (!s.closed() || !s.onMainLine())
 }
 
 func (s *Session) undo(action) error {

@@ -56,13 +56,9 @@ func (s settings) position() (p goban.Position, err error) {
 	if p.Rules, err = goban.ParseRules(s.Rules); err != nil {
 		return p, err
 	}
-	if p.Komi = s.Komi; s.Handicap >= 2 {
-		points, err := p.Size.HandicapPoints(s.Handicap)
-		if err != nil {
+	if p.Komi = s.Komi; s.Handicap != 1 { // that is only the first move
+		if p, err = p.WithHandicap(s.Handicap); err != nil {
 			return p, err
-		}
-		for _, point := range points {
-			p.Moves, p.Handicap = append(p.Moves, goban.Black.Setup(point)), s.Handicap
 		}
 	}
 	return p, goban.ValidateKomi(p.Komi)

@@ -246,10 +246,10 @@ func (s *Session) countJob(t task) job {
 func (s *Session) analysisJob(t task) job {
 	info, request := s.player.Info(), s.request
 	request.Kind, request.Position = gkeabi.KindAnalyze, s.game.Position()
-	switch {
-	case t.kind == taskLive && info.Supports(gkeabi.FeatureProgress) && info.Supports(gkeabi.FeatureStop):
-		request.Limits = gkeabi.Limits{UntilStopped: true}
-	case t.kind == taskHint && !info.Supports(gkeabi.FeatureBestMoves):
+	if t.kind == taskLive && info.Supports(gkeabi.FeatureProgress) && info.Supports(gkeabi.FeatureStop) {
+		return func(ctx context.Context) (func(), error) { return nil, s.deepen(ctx, t, request) }
+	}
+	if t.kind == taskHint && !info.Supports(gkeabi.FeatureBestMoves) {
 		request.Kind = gkeabi.KindMove
 	}
 	if t.kind == taskHint && s.contest != nil {
@@ -263,6 +263,41 @@ func (s *Session) analysisJob(t task) job {
 		}
 		return nil, err
 	}
+}
+
+// deepen analyzes in jobs of growing length, since most engines explain only at
+// the end of one. An explanation stays for as long as its best move does.
+func (s *Session) deepen(ctx context.Context, t task, request gkeabi.Request) error {
+	progress, last := s.show(ctx, t, request.Position)
+	var earlier host.Result
+	for limit := time.Second; ctx.Err() == nil; limit = min(2*limit, time.Hour) {
+		request.Limits = gkeabi.Limits{Time: limit}
+		result, err := s.player.Run(ctx, request, func(r host.Result) {
+			move, visits := favorite(r)
+			oldMove, oldVisits := favorite(earlier)
+			if r.Explanation == "" && move == oldMove {
+				r.Explanation, r.Labels = earlier.Explanation, earlier.Labels
+			}
+			if visits >= oldVisits || r.Nodes >= earlier.Nodes { // or the engine has started afresh
+				progress(r)
+			}
+		})
+		if err != nil {
+			return err
+		}
+		if last(result); result.Elapsed < limit/4 { // it has nothing more to find
+			break
+		}
+		earlier = result
+	}
+	return nil
+}
+
+func favorite(r host.Result) (move goban.Move, visits int64) {
+	if len(r.BestMoves) == 0 {
+		return r.Move, 0
+	}
+	return r.BestMoves[0].Move, r.BestMoves[0].Visits
 }
 
 // reviewLimits are those of the dialog, or else of the command line.
