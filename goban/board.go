@@ -142,7 +142,7 @@ func (b *Board) judge(m Move) error {
 	if m == b.ko {
 		return ErrKo
 	}
-	removed, suicide := b.casualties(m)
+	removed, suicide := b.casualties(m, make([]Point, 0, 8))
 	if suicide && (!b.rules.Suicide || len(removed) == 1) {
 		return ErrSuicide
 	}
@@ -161,7 +161,7 @@ func (b *Board) judge(m Move) error {
 }
 
 func (b *Board) place(m Move) {
-	removed, suicide := b.casualties(m)
+	removed, suicide := b.casualties(m, make([]Point, 0, 8))
 	b.set(m.Point, m.Color)
 	for _, p := range removed {
 		b.set(p, Empty)
@@ -171,10 +171,8 @@ func (b *Board) place(m Move) {
 	} else {
 		b.prisoners.ByWhite += len(removed)
 	}
-	if len(removed) == 1 && !suicide {
-		if stones, liberties := b.Group(m.Point); len(stones) == 1 && len(liberties) == 1 {
-			b.ko = m.Color.Opponent().Play(removed[0])
-		}
+	if len(removed) == 1 && !suicide && b.isKoStone(m.Point) {
+		b.ko = m.Color.Opponent().Play(removed[0])
 	}
 }
 

@@ -1,6 +1,9 @@
 package goban
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // pointSet is small enough to live on the stack.
 type pointSet [MaxSize]uint32
@@ -97,25 +100,52 @@ func (b *Board) breathes(p Point, seen *pointSet) bool {
 }
 
 // casualties returns the stones that the play m would take off the board: the
-// opponent's, or after a suicide the mover's, the new one included.
-func (b *Board) casualties(m Move) (removed []Point, suicide bool) {
-	var lost [White + 1][]Point
-	alive := false
+// opponent's, or after a suicide the mover's, the new one included. They are
+// appended to an empty buffer, since every job replays its whole game.
+func (b *Board) casualties(m Move, buffer []Point) (removed []Point, suicide bool) {
+	removed, alive := buffer, false
 	for q := range b.size.Neighbors(m.Point) {
+		c := b.At(q)
+		if c == Empty || c == m.Color && alive {
+			alive = true
+			continue
+		}
 		var seen pointSet
 		seen.add(m.Point)
-		switch c := b.At(q); {
-		case c == Empty:
-			alive = true
-		case b.breathes(q, &seen):
-			alive = alive || c == m.Color
-		case !slices.Contains(lost[c], q):
-			stones, _ := b.region(q)
-			lost[c] = append(lost[c], stones...)
+		if breathes := b.breathes(q, &seen); c == m.Color {
+			alive = breathes
+		} else if !breathes && !slices.Contains(removed, q) {
+			removed = seen.appendOf(removed, b, c)
 		}
 	}
-	if captured := lost[m.Color.Opponent()]; alive || len(captured) > 0 {
-		return captured, false
+	if alive || len(removed) > 0 {
+		return removed, false
 	}
-	return append(lost[m.Color], m.Point), true
+	own, _ := b.size.flood(m.Point, func(q Point) bool { return b.At(q) == m.Color })
+	return own, true
+}
+
+// appendOf appends the points of the set that hold a color.
+func (s *pointSet) appendOf(points []Point, b *Board, c Color) []Point {
+	for y, row := range s {
+		for ; row != 0; row &= row - 1 {
+			if p := (Point{bits.TrailingZeros32(row), y}); b.At(p) == c {
+				points = append(points, p)
+			}
+		}
+	}
+	return points
+}
+
+// isKoStone reports whether the stone at p stands alone, with one liberty.
+func (b *Board) isKoStone(p Point) bool {
+	liberties := 0
+	for q := range b.size.Neighbors(p) {
+		if c := b.At(q); c == b.At(p) {
+			return false
+		} else if c == Empty {
+			liberties++
+		}
+	}
+	return liberties == 1
 }
