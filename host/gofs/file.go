@@ -2,6 +2,7 @@ package gofs
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -76,14 +77,30 @@ func (f *file) write(user string, data []byte) error {
 		return fmt.Errorf("move too large: the limit is %d bytes", MaxMove)
 	case f == r.result:
 		return f.judge(user, data)
-	case r.over():
-		return errOver
-	case r.last == f:
-		return fmt.Errorf("not your turn: %s has the last move", f.dir.Name)
-	case len(r.black.data)+len(r.white.data)+len(data) > r.lobby.maxGame:
+	}
+	if err := f.checkTurn(); err != nil {
+		return err
+	}
+	if len(r.black.data)+len(r.white.data)+len(data) > r.lobby.maxGame {
 		return fmt.Errorf("game too large: the limit is %d bytes", r.lobby.maxGame)
 	}
 	return r.commit(writing(f.dir.Name, user, data))
+}
+
+func (f *file) mayMove(user string) error {
+	f.room.mu.Lock()
+	defer f.room.mu.Unlock()
+	return cmp.Or(f.checkWriter(user), f.checkTurn())
+}
+
+func (f *file) checkTurn() error {
+	switch {
+	case f.room.over():
+		return errOver
+	case f.room.last == f:
+		return fmt.Errorf("not your turn: %s has the last move", f.dir.Name)
+	}
+	return nil
 }
 
 // judge adds one side's result. Saying again what stands there changes nothing.

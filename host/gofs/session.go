@@ -273,10 +273,15 @@ func (s *session) wstat(_ context.Context, fid *srv9p.Fid, change *plan9.Dir) er
 	var truncation plan9.Dir
 	truncation.Null()
 	truncation.Length, truncation.Atime, truncation.Mtime = 0, change.Atime, change.Mtime
-	if f, ok := h.node.(leaf); ok && *change == truncation {
-		return f.mayWrite(h.user)
+	f, ok := h.node.(leaf)
+	if !ok || *change != truncation {
+		return errOnlyGroup
 	}
-	return errOnlyGroup
+	// Linux 6.12 hides why a write fails, so refuse its move before that.
+	if moves, ok := f.(*file); ok && moves.holdsMoves() && s.gate.linux.Load() {
+		return moves.mayMove(h.user)
+	}
+	return f.mayWrite(h.user)
 }
 
 // sync answers a wstat that changes nothing. From v9fs, that is an fsync only if

@@ -73,7 +73,7 @@ await 'Waiting for White' /tmp/seat
 as bob 'cat tea/W >/tmp/own' &
 sleep 2
 expect 'E5' bob 'head -1 tea/B'
-expect '' bob 'echo C3 > tea/W'
+expect '' bob 'echo C3 >> tea/W'
 await C3 /tmp/own
 expect 'W+R Black resigned.' bob 'cat tea/result'
 
