@@ -2,11 +2,15 @@ package cpus
 
 import (
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
+	"os"
+	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // core returns a SYSTEM_LOGICAL_PROCESSOR_INFORMATION_EX as winnt.h lays it out.
@@ -67,4 +71,31 @@ func TestLinuxTakesWholeFastCoresFirst(t *testing.T) {
 	}, "", 0, 1, 2, 3))
 	assert.Equal(t, []int{2, 0, 1}, order(map[string][]string{"cpu_capacity": {"446", "446", "1024"}}, "", 0, 1, 2))
 	assert.Equal(t, []int{0, 1}, order(nil, "", 0, 1))
+}
+
+// Linux 6.12 said this under qemu, of two sockets with two cores of two threads.
+func TestRecordedSysfs(t *testing.T) {
+	text, err := os.ReadFile("testdata/sysfs.txt")
+	require.NoError(t, err)
+	devices := fstest.MapFS{}
+	for line := range strings.Lines(string(text)) {
+		path, value, _ := strings.Cut(line, ":")
+		devices[path] = &fstest.MapFile{Data: []byte(value)}
+	}
+	var all []processor
+	for cpu := range 8 {
+		all = append(all, linuxProcessor(devices, cpu))
+	}
+	assert.Equal(t, []int{0, 2, 4, 6, 1, 3, 5, 7}, bestFirst(all))
+}
+
+// Wine 8.0 gave these to a 32-bit and a 64-bit program, on two plain cores.
+func TestRecordedProcessorInformation(t *testing.T) {
+	for _, word := range []int{4, 8} {
+		text, err := os.ReadFile(fmt.Sprintf("testdata/cores-%d.hex", word))
+		require.NoError(t, err)
+		records, err := hex.DecodeString(strings.TrimSpace(string(text)))
+		require.NoError(t, err)
+		assert.Equal(t, []processor{{0, "0", 0}, {1, "1", 0}}, windowsProcessors(records, word))
+	}
 }
