@@ -16,7 +16,7 @@ import (
 // same names.
 var shipped = []string{
 	"README.md", "LICENSE", "gnulink/gnugo/NOTICE", "gnulink/gnugo/COPYING",
-	"include/*.h", "include/*.pas", "docs/*.*", "examples/game.sgf", "examples/*/*.*",
+	"include/*.h", "include/*.pas", "docs/*.*", "examples/game.sgf", "examples/*.tst", "examples/*/*.*",
 	"bindings/python/*.*", "bindings/python/src/gkekit/*.*", "bindings/csharp/*.*", "bindings/csharp/src/*.cs",
 }
 

@@ -69,6 +69,9 @@ func newMatchReportCommand() *cobra.Command {
 	}
 	failOn, chart, asJSON := addFailOnFlag(cmd), addPlotFlag(cmd, "the Elo, game by game"), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
+		if err := chart.check(""); err != nil {
+			return err
+		}
 		summary, err := match.Report(dirs...)
 		if err != nil {
 			return err

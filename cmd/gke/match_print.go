@@ -87,7 +87,7 @@ func eloText(e match.Elo) (estimate, interval string) {
 		if elo == nil {
 			return unbounded
 		}
-		return fmt.Sprintf("%+.1f", *elo)
+		return strings.Replace(fmt.Sprintf("%+.1f", *elo), "-0.0", "+0.0", 1)
 	}
 	low, high := number(e.Low, "-inf"), number(e.High, "+inf")
 	if e.Low == nil {

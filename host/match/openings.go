@@ -108,13 +108,10 @@ func (s Settings) opening(pair int) (*goban.Game, error) {
 	if len(s.Openings) > 0 {
 		from := s.Openings[pair%len(s.Openings)]
 		p.Moves, p.ToMove = slices.Clone(from.Moves), from.ToMove
-	} else if s.Handicap > 0 {
-		points, err := s.Size.HandicapPoints(s.Handicap)
-		if err != nil {
+	} else {
+		var err error
+		if p, err = p.WithHandicap(s.Handicap); err != nil {
 			return nil, err
-		}
-		for _, point := range points {
-			p.Moves = append(p.Moves, goban.Black.Setup(point))
 		}
 	}
 	game, err := goban.NewGame(p)

@@ -29,7 +29,7 @@ func (s *Suite) Diagram(r Result) (d Diagram, err error) {
 			continue
 		}
 		if i := slices.IndexFunc(sec.steps, func(st *step) bool { return st.line == r.Line && st.problem != nil }); i >= 0 {
-			if d.Position, err = replay(slices.Concat(sec.settings, sec.steps[:i])); err == nil {
+			if d.Position, err = replay(sec.between(0, r.Line)); err == nil {
 				d.mark(sec.steps[i], r.Answer)
 			}
 			return d, err
@@ -87,12 +87,8 @@ func replay(steps []*step) (p goban.Position, err error) {
 		case "undo", "popgo":
 			p.Moves = p.Moves[:max(len(p.Moves)-1, 0)]
 		case "fixed_handicap":
-			p.Handicap, _ = strconv.Atoi(args[0])
-			var points []goban.Point
-			points, err = p.Size.HandicapPoints(p.Handicap)
-			for _, point := range points {
-				p.Moves = append(p.Moves, goban.Black.Setup(point))
-			}
+			stones, _ := strconv.Atoi(args[0])
+			p, err = p.WithHandicap(stones)
 		case "set_free_handicap":
 			p.Handicap = len(st.args)
 			for _, name := range st.args {

@@ -71,10 +71,10 @@ func (s *session) open(m manifest) (closeFolder func(), err error) {
 	dir := s.Dir
 	if dir == "" {
 		cache, err := os.UserCacheDir()
-		if err != nil {
+		if cache = filepath.Join(cache, "gkekit"); err != nil || os.MkdirAll(cache, 0o777) != nil {
 			cache = os.TempDir()
 		}
-		dir = filepath.Join(cache, "gkekit", "regress", fmt.Sprintf("%.8x", sha256.Sum256(m.text)))
+		dir = filepath.Join(cache, fmt.Sprintf("regress-%.8x", sha256.Sum256(m.text)))
 	}
 	unlock, err := journal.Lock(dir, kind)
 	if err != nil {

@@ -29,7 +29,8 @@ type parser struct {
 	line     int
 	section  *section
 	settings []*step
-	last     *step // that a #? may follow
+	values   map[string][]string // of the latest setting of each name
+	last     *step               // that a #? may follow
 	ids      map[string]int
 }
 
@@ -73,7 +74,10 @@ var commandName = regexp.MustCompile(`^[a-z_][a-z0-9_.-]*$`)
 func (p *parser) command(c gtp.Command) (err error) {
 	s := &step{line: p.line, name: strings.ToLower(c.Name), args: c.Args}
 	if last := p.last; last != nil && last.isSetting() {
-		p.settings = append(p.settings, last)
+		// Each position hears all settings, so one that only repeats a value is dropped.
+		if len(last.args) == 0 || !slices.Equal(p.values[last.name], last.args) {
+			p.settings, p.values[last.name] = append(p.settings, last), last.args
+		}
 	}
 	p.last = s
 	switch {

@@ -27,10 +27,18 @@ const (
 	Error           Verdict = "error"            // it crashed, hung, or refused a command
 )
 
+var verdicts = []Verdict{Passed, Failed, ExpectedFailure, UnexpectedPass, Skipped, Error}
+
 func verdictOf(right, marked bool) Verdict {
-	return map[[2]bool]Verdict{
-		{true, false}: Passed, {false, false}: Failed, {false, true}: ExpectedFailure, {true, true}: UnexpectedPass,
-	}[[2]bool{right, marked}]
+	switch {
+	case right && marked:
+		return UnexpectedPass
+	case right:
+		return Passed
+	case marked:
+		return ExpectedFailure
+	}
+	return Failed
 }
 
 // Solved reports whether the answer was right.
@@ -54,8 +62,8 @@ type Result struct {
 }
 
 func parseResult(line []byte) (r Result, err error) {
-	if err = journal.Decode(line, &r); err == nil && (r.File == "" || r.ID == "" || r.Verdict == "") {
-		err = errors.New("its file, id or verdict is missing")
+	if err = journal.Decode(line, &r); err == nil && (r.File == "" || r.ID == "" || !slices.Contains(verdicts, r.Verdict)) {
+		err = errors.New("its file, id or verdict is missing or impossible")
 	}
 	return r, err
 }
@@ -108,8 +116,10 @@ type Summary struct {
 func summarize(m manifest, results map[string]Result, planned int) Summary {
 	s := Summary{
 		Version: journal.Version, Engine: strings.Join(strings.Fields(m.Engine.Name+" "+m.Engine.Version), " "),
-		Problems: len(results), Planned: planned,
-		Verdicts: map[Verdict]int{Passed: 0, Failed: 0, ExpectedFailure: 0, UnexpectedPass: 0, Skipped: 0, Error: 0},
+		Problems: len(results), Planned: planned, Verdicts: map[Verdict]int{},
+	}
+	for _, v := range verdicts {
+		s.Verdicts[v] = 0
 	}
 	s.Results = slices.SortedFunc(maps.Values(results), func(a, b Result) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	for _, r := range s.Results {

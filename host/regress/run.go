@@ -174,12 +174,12 @@ func (w *worker) work(ctx context.Context) error {
 			w.dismiss()
 		}
 		lacking := "" // a command without which no further problem can be set up
-		for i, st := range sec.steps {
+		for _, st := range sec.steps {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 			if st.problem != nil && !st.problem.omitted {
-				r, err := w.solve(ctx, sec, i, lacking)
+				r, err := w.solve(ctx, sec, st, lacking)
 				if err == nil {
 					err = w.save(r)
 				}
@@ -195,9 +195,8 @@ func (w *worker) work(ctx context.Context) error {
 	return nil
 }
 
-// solve asks a section's step i. Its error is one that must stop the whole run.
-func (w *worker) solve(ctx context.Context, sec *section, i int, lacking string) (Result, error) {
-	st := sec.steps[i]
+// solve asks a problem. Its error is one that must stop the whole run.
+func (w *worker) solve(ctx context.Context, sec *section, st *step, lacking string) (Result, error) {
 	r := sec.result(st)
 	if !w.engine.can(st) {
 		lacking = st.name
@@ -213,7 +212,7 @@ func (w *worker) solve(ctx context.Context, sec *section, i int, lacking string)
 		}
 	}
 	w.file = sec.file
-	err := w.setUp(ctx, sec, i)
+	err := w.setUp(ctx, sec, st.line)
 	if err == nil {
 		began := time.Now()
 		r.Answer, err = w.send(ctx, st)
@@ -232,11 +231,11 @@ func (w *worker) solve(ctx context.Context, sec *section, i int, lacking string)
 	return r, cmp.Or(ctx.Err(), w.engine.build.Check("run"))
 }
 
-// setUp sends what the engine has yet to hear of before step i.
-func (w *worker) setUp(ctx context.Context, sec *section, i int) error {
-	for _, st := range slices.Concat(sec.settings, sec.steps[:i]) {
+// setUp sends what the engine has yet to hear of before a line.
+func (w *worker) setUp(ctx context.Context, sec *section, line int) error {
+	for _, st := range sec.between(w.lastLine, line) {
 		switch {
-		case st.line <= w.lastLine, st.problem != nil && !st.changesPosition():
+		case st.problem != nil && !st.changesPosition():
 		case !w.engine.can(st):
 			w.warn("the engine lacks %s, so the problems ran without it", st.name)
 		default:

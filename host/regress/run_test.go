@@ -72,7 +72,7 @@ boardsize 5
 #? [A1]
 `
 
-func verdicts(s Summary) (list []Verdict) {
+func verdictsOf(s Summary) (list []Verdict) {
 	for _, r := range s.Results {
 		list = append(list, r.Verdict)
 	}
@@ -97,7 +97,7 @@ func run(t *testing.T, r Runner, e Engine, suite *Suite) (s Summary, added int) 
 func TestEachVerdict(t *testing.T) {
 	t.Parallel()
 	s, _ := run(t, Runner{Dir: t.TempDir(), Jobs: 3}, counts.engine(), read(t, problems))
-	require.Equal(t, wanted, verdicts(s))
+	require.Equal(t, wanted, verdictsOf(s))
 	assert.Equal(t, []string{"the engine lacks owl_attack", "the engine lacks trymove", "line 20: play failed: illegal move"},
 		[]string{s.Results[4].Detail, s.Results[5].Detail, s.Results[6].Detail})
 	assert.Equal(t, []string{"a.tst:2", "a.tst:7"}, s.Broken)
@@ -159,14 +159,14 @@ func TestAProgramIsSentTheCommandsAndSetUpAgainWhenLost(t *testing.T) {
 	for keep, want := range map[bool]string{false: "list_commands level loadsgf own hang", true: "loadsgf own hang"} {
 		heard = nil
 		s, _ := run(t, Runner{Dir: t.TempDir(), KeepEngine: keep, HangAfter: time.Second}, e, suite)
-		assert.Equal(t, []Verdict{Error, Passed, Passed, Error}, verdicts(s))
+		assert.Equal(t, []Verdict{Error, Passed, Passed, Error}, verdictsOf(s))
 		assert.Equal(t, "the engine hung: no answer in 1s", s.Results[3].Detail)
 		assert.Equal(t, "list_commands level loadsgf play crash list_commands level loadsgf play own "+want, strings.Join(heard, " "))
 	}
 
 	knows = "genmove play"
 	s, _ := run(t, Runner{Dir: t.TempDir()}, e, read(t, "loadsgf game.sgf 2\n1 reg_genmove w\n#? [B1]"))
-	assert.Equal(t, []Verdict{Passed}, verdicts(s), "without loadsgf it is served as a library is")
+	assert.Equal(t, []Verdict{Passed}, verdictsOf(s), "without loadsgf it is served as a library is")
 }
 
 func TestALibraryThatPanicsOrHangsCostsOneProblem(t *testing.T) {
@@ -182,7 +182,7 @@ func TestALibraryThatPanicsOrHangsCostsOneProblem(t *testing.T) {
 	}).engine()
 	s, _ := run(t, Runner{Dir: t.TempDir(), HangAfter: 2 * time.Second}, e,
 		read(t, "loadsgf game.sgf 2\n1 reg_genmove b\nplay b A9\n2 reg_genmove b\nplay b B9\n3 reg_genmove b\n#? [D1]"))
-	require.Equal(t, []Verdict{Error, Error, Passed}, verdicts(s))
+	require.Equal(t, []Verdict{Error, Error, Passed}, verdictsOf(s))
 	assert.Contains(t, s.Results[0].Detail, "oh dear")
 	assert.Contains(t, s.Results[1].Detail, "hung")
 }
@@ -203,7 +203,7 @@ func TestARunResumesAndItsShardsMerge(t *testing.T) {
 		require.ErrorIs(t, err, context.Canceled)
 		assert.Equal(t, []int{3, 8}, []int{s.Problems, s.Planned})
 		s, added := run(t, Runner{Dir: dir}, counts.engine(), suite)
-		assert.Equal(t, []any{5, wanted}, []any{added, verdicts(s)})
+		assert.Equal(t, []any{5, wanted}, []any{added, verdictsOf(s)})
 	}
 	_, added := run(t, Runner{}, counts.engine(), suite)
 	assert.Equal(t, 8, added, "without a folder, a run that was complete is forgotten")
@@ -223,7 +223,7 @@ func TestARunResumesAndItsShardsMerge(t *testing.T) {
 		s, err := Report(dir)
 		require.NoError(t, err)
 		assert.Equal(t, missing, s.MissingShards)
-		assert.Equal(t, missing == "", slices.Equal(wanted, verdicts(s)))
+		assert.Equal(t, missing == "", slices.Equal(wanted, verdictsOf(s)))
 	}
 }
 
@@ -247,7 +247,10 @@ func TestOnlyWhatIsWorseThanTheBaselineIsBroken(t *testing.T) {
 	assert.Equal(t, []string{"f:9", "f:10"}, s.Fixed)
 	assert.Contains(t, s.Warnings[0], "the baseline lacks 2 ")
 
-	for text, want := range map[string]string{"": "holds no results", "\n{}": "line 2: it has no version", `{"version":2}`: "newer gke"} {
+	for text, want := range map[string]string{
+		"": "holds no results", "\n{}": "line 2: it has no version", `{"version":2}`: "newer gke",
+		`{"version":1,"file":"f","id":"1","verdict":"PASSED"}`: "verdict is missing or impossible",
+	} {
 		_, err = ReadBaseline(write(t, text))
 		assert.ErrorContains(t, err, want)
 	}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/gkekit/gkekit/goban/gtp"
@@ -68,8 +69,11 @@ func (s *step) changesPosition() bool {
 
 // isSetting reports whether a command that sets up may hold for later positions.
 func (s *step) isSetting() bool {
-	return s.problem == nil && !s.changesPosition() && !strings.Contains(s.name, "genmove")
+	return s.problem == nil && !s.changesPosition() && !question.MatchString(s.name)
 }
+
+// question matches the usual commands that make an engine think, and set nothing.
+var question = regexp.MustCompile(`genmove|score$|status(_list)?$|attack$|defend$|analyze|top_moves|showboard`)
 
 // A problem is what is expected of a command.
 type problem struct {
@@ -101,7 +105,10 @@ func Read(paths ...string) (*Suite, error) {
 			return nil, err
 		}
 		// The base name lets results be compared wherever the files lie.
-		p := parser{suite: s, path: path, name: filepath.Base(path), records: records, ids: map[string]int{}, hash: sha256.New()}
+		p := parser{
+			suite: s, path: path, name: filepath.Base(path), records: records, hash: sha256.New(),
+			values: map[string][]string{}, ids: map[string]int{},
+		}
 		if bases[p.name] > 1 {
 			p.name = filepath.ToSlash(path)
 		}
@@ -170,7 +177,7 @@ func beside(file, name string) string {
 // Only leaves out each problem whose name and command, as in
 // "owl.tst:12 owl_attack D4", do not match.
 func (s *Suite) Only(pattern *regexp.Regexp) {
-	s.only += pattern.String()
+	s.only = pattern.String()
 	for _, sec := range s.sections {
 		for _, st := range sec.problems() {
 			st.problem.omitted = !pattern.MatchString(sec.result(st).Name() + " " + st.String())
@@ -184,6 +191,15 @@ func (s *Suite) Len() (n int) {
 		n += len(sec.problems())
 	}
 	return n
+}
+
+// between returns the settings and steps that lie after one line and before another.
+func (sec *section) between(after, before int) []*step {
+	part := func(steps []*step) []*step {
+		index := func(line int) int { return sort.Search(len(steps), func(i int) bool { return steps[i].line >= line }) }
+		return steps[index(after+1):index(before)]
+	}
+	return slices.Concat(part(sec.settings), part(sec.steps))
 }
 
 func (sec *section) problems() []*step {

@@ -112,6 +112,11 @@ func TestFilesAsPeopleSaveAndNameThem(t *testing.T) {
 	assert.Equal(t, filepath.ToSlash(other), suite.sections[1].file, "two files of one name are told apart")
 }
 
+func TestOnlySettingsReachLaterPositions(t *testing.T) {
+	suite := read(t, "boardsize 9\nlevel 1\nplay b A1\nfinal_score\nlevel 1\ndeeper\ndeeper\nlevel 2\n1 level 3\nlevel 1\nboardsize 9\n2 name")
+	assert.Equal(t, "[level 1 deeper deeper level 2 level 1]", fmt.Sprint(suite.sections[1].settings))
+}
+
 func TestDiagram(t *testing.T) {
 	suite := read(t, `loadsgf game.sgf 3
 		play black A1

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -21,22 +23,40 @@ import (
 // warmUp has gke and its runner built before the clock starts.
 func warmUp(b *testing.B) { summary(b, dummies(b, 1, "--out", b.TempDir())...) }
 
+// betweenDummies returns a match of two engines, or a tournament of three.
+func betweenDummies(b *testing.B, args ...string) *exec.Cmd {
+	engines := []string{dummy(b), dummy(b)}
+	if args[0] == "tournament" {
+		engines = []string{"a=" + dummy(b), "b=" + dummy(b), "c=" + dummy(b)}
+	}
+	return exec.CommandContext(b.Context(), kittest.GKE(b), slices.Concat(args, engines, []string{"--rules=chinese"})...)
+}
+
 // BenchmarkMove divides all of a match between engines that answer at once by
 // its moves. That is the most that the runner can cost, as it includes the
 // engines, their processes and the files.
 func BenchmarkMove(b *testing.B) {
-	for _, c := range [][]string{{"--size=9", "--games=200"}, {"--size=19", "--games=50"}, {"--size=9", "--games=200", "--nodes=1"}} {
+	for _, c := range [][]string{
+		{"match", "--size=9", "--games=198"}, {"tournament", "--size=9", "--games=66"},
+		{"match", "--size=19", "--games=50"}, {"match", "--size=9", "--games=200", "--nodes=1"},
+	} {
 		b.Run(fmt.Sprint(c), func(b *testing.B) {
-			engine, moves := dummy(b), 0
+			moves := 0
 			warmUp(b)
 			var cpu time.Duration
 			for b.Loop() {
 				dir := b.TempDir()
-				cmd := command(b, append([]string{engine, engine, "--rules=chinese", "--out", dir}, c...)...)
+				cmd := betweenDummies(b, append(c, "--out", dir)...)
 				require.NoError(b, cmd.Run())
 				cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-				for _, r := range results(b, dir) {
-					moves += r.A.Moves + r.B.Moves
+				pairings, _ := filepath.Glob(filepath.Join(dir, "?-?"))
+				if pairings == nil {
+					pairings = []string{dir}
+				}
+				for _, dir := range pairings {
+					for _, r := range results(b, dir) {
+						moves += r.A.Moves + r.B.Moves
+					}
 				}
 			}
 			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(moves), "µs/move")
@@ -45,10 +65,15 @@ func BenchmarkMove(b *testing.B) {
 	}
 }
 
-// BenchmarkMemory reads the runner's resident size early and late in a match.
+// BenchmarkMemory reads the runner's resident size early and late in a run.
 func BenchmarkMemory(b *testing.B) {
+	b.Run("match", func(b *testing.B) { watchMemory(b, "match", "--games=10200") })
+	b.Run("tournament", func(b *testing.B) { watchMemory(b, "tournament", "--games=3400") })
+}
+
+func watchMemory(b *testing.B, args ...string) {
 	for b.Loop() {
-		cmd := command(b, dummy(b), dummy(b), "--size=5", "--rules=chinese", "--games=10100", "--json", "--out", b.TempDir())
+		cmd := betweenDummies(b, append(args, "--size=4", "--json", "--out", b.TempDir())...)
 		stdout, err := cmd.StdoutPipe()
 		require.NoError(b, err)
 		require.NoError(b, cmd.Start())

@@ -114,7 +114,7 @@ func TestShardsUnderGNUParallelEqualOneRun(t *testing.T) {
 	t.Parallel()
 	whole, parts := t.TempDir(), t.TempDir()
 	want := summary(t, dummies(t, 14, "--out", whole)...)
-	parallel := exec.Command("parallel", slices.Concat([]string{"--quote", kittest.GKE(t), "match"},
+	parallel := exec.Command("parallel", slices.Concat([]string{"--quote", "--workdir", ".", kittest.GKE(t), "match"},
 		dummies(t, 14, "--shard", "{}/3", "--out", parts+"/{}"), []string{":::", "1", "2", "3"})...)
 	parallel.Env = append(os.Environ(), "PARALLEL_HOME="+t.TempDir())
 	_, stderr, status := finish(t, parallel)
