@@ -70,7 +70,9 @@ changed: your work goes into a copy.`,
 		cmd.PrintErrf("The game is saved after each move, in %s\nCtrl-C ends the board.\n", session.File())
 		if !*noBrowser {
 			go func() {
-				if err := browser(server.URL()).Run(); err != nil {
+				open := browser(server.URL())
+				detach(open)
+				if err := open.Run(); err != nil {
 					cmd.PrintErrf("gke: no browser was opened (%v): open the address yourself\n", err)
 				}
 			}()

@@ -210,7 +210,7 @@ func moveOf(node *sgf.Node, size goban.Size) goban.Move {
 // pointsOf reads points and rectangles, and leaves out what is not on the board.
 func pointsOf(values []string, size goban.Size) (points []goban.Point) {
 	seen := map[goban.Point]bool{}
-	for _, value := range values {
+	for _, value := range values[:min(len(values), size.Area())] { // any more are repetitions
 		first, second, isRectangle := strings.Cut(strings.TrimSpace(value), ":")
 		if !isRectangle {
 			second = first
