@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -21,6 +22,10 @@ func TestAReviewOutlivesItsTerminalAndItsPipe(t *testing.T) {
 	gke, engine := kittest.GKE(t), kittest.Engine(t, toolchain.Native(), "refengine")
 	record := saveRecord(t, "(;SZ[5]"+strings.Repeat(";B[];W[]", 5000)+")")
 	useOwnCache(t)
+	// If the tests run under nohup, gke must not inherit that.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
 	for _, hangup := range []bool{true, false} {
 		var stderr strings.Builder
 		out := filepath.Join(t.TempDir(), "review.sgf")

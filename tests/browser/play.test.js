@@ -161,7 +161,7 @@ async function studyAndReview(t) {
   await see(page, "#outlook", /^Range .* to /);
   await page.locator("#board .territory rect").first().waitFor();
   await see(page, "#explanation", /\w/);
-  await page.locator("#moves tbody tr").first().hover();
+  await page.hover("#moves tbody", { position: { x: 40, y: 8 } }); // its rows are replaced as the search goes on
   await see(page, "#board .line.shown text", /^1$/);
   await page.click("#whole summary");
   await see(page, "#report", /"visits":\d/);

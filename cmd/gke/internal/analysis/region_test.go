@@ -35,11 +35,14 @@ func TestAProblemIsAskedInAFrameThatTheAnswerDoesNotShow(t *testing.T) {
 	study := run(t, func(p goban.Position) (gkeabi.Report, error) {
 		board, err := goban.NewBoard(p)
 		asked = p
-		return gkeabi.Report{Status: gkeabi.StatusMap(board, []goban.Point{{X: 18, Y: 1}})}, err
+		return gkeabi.Report{
+			Move: p.Next().Play(goban.Point{X: 1, Y: 18}), Score: new(5.5), Status: gkeabi.StatusMap(board, []goban.Point{{X: 18, Y: 1}}),
+		}, err
 	}, corner, Plan{Move: sgf.End, Region: "auto"})
 	object := toJSON(t, study.Last())
 	assert.Equal(t, "A1:F4", object["region"])
 	assert.Empty(t, object["dead"])
+	assert.Equal(t, "Before move 1: B+5.5, the engine would play B1\n", study.Text(Style{Brief: true}))
 	assert.Contains(t, study.Text(Style{}), "19 . . . . . . . . . . . . . . . . . . . 19")
 
 	assert.Equal(t, goban.Black, asked.Next())

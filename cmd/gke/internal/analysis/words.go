@@ -100,16 +100,16 @@ func (e *Evaluation) state() string {
 	return strings.Join(append([]string{score}, e.outlook()...), ", ")
 }
 
-// brief is the position and its state in one line. Without a score, the
-// engine's move is the best that it has to say.
+// brief is the position and its state in one line. In a region, or without a
+// score, the engine's move is what a reader looks for.
 func (e *Evaluation) brief() string {
+	line := e.title() + ": " + e.state()
 	if e.doubt != "" {
-		return e.title() + ": " + e.state() + ". " + e.doubt
-	} else if e.result.Score != nil {
-		return e.title() + ": " + e.state()
+		return line + ". " + e.doubt
+	} else if e.result.Score == nil {
+		line = e.title() + ": score " + e.state()
 	}
-	line := e.title() + ": score " + e.state()
-	if e.choiceName() != "" {
+	if e.choiceName() != "" && (e.result.Score == nil || e.region != nil) {
 		line += ", the engine would play " + e.choiceName()
 	}
 	return line
