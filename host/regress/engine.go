@@ -196,6 +196,8 @@ func (p *profile) do(ctx context.Context, program Program, s *step) (gtp.Reply, 
 		if position, err := s.load.position(); err == nil && !p.direct {
 			after = append(after, fmt.Sprint("komi ", position.Komi))
 		}
+	case s.name == "restricted_genmove" && !p.direct:
+		command += " pass" // as GNU Go may, if none of the moves is any good
 	case p.knows[s.name]:
 	case s.name == "gg_genmove":
 		if command = "reg_genmove " + s.args[0]; len(s.args) > 1 && !p.direct {

@@ -29,8 +29,9 @@ func (m mind) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error)
 func (m mind) engine() Engine {
 	return Engine{Open: func() (*host.Engine, error) {
 		return host.New(gkeabi.Descriptor{
-			Name: "Test", Version: "1.0", MaxSize: 19, Features: []gkeabi.Feature{gkeabi.FeatureBestMoves, gkeabi.FeatureSeed, gkeabi.FeatureStop},
-			New: func(gkeabi.Env) (gkeabi.Engine, error) { return m, nil },
+			Name: "Test", Version: "1.0", MaxSize: 19,
+			Features: []gkeabi.Feature{gkeabi.FeatureBestMoves, gkeabi.FeatureSeed, gkeabi.FeatureStop, gkeabi.FeatureRestriction},
+			New:      func(gkeabi.Env) (gkeabi.Engine, error) { return m, nil },
 		})
 	}}
 }
@@ -124,6 +125,13 @@ func TestWhatALibraryIsAsked(t *testing.T) {
 	suite.Only(regexp.MustCompile(":3 |gg_"))
 	run(t, Runner{Dir: t.TempDir()}, e, suite)
 	assert.Equal(t, []string{"5 50 5.5 true", "9 50 1 true", "9 50 1 true", "5 50 5.5 false", "9 50 1 false"}, asked)
+}
+
+func TestALibraryMayPassARestrictedProblem(t *testing.T) {
+	t.Parallel()
+	s, _ := run(t, Runner{Dir: t.TempDir()}, counts.engine(),
+		read(t, "boardsize 9\n1 restricted_genmove b A1 B2\n#? [A1]\n2 restricted_genmove b B2\n#? [PASS]"))
+	assert.Equal(t, []Verdict{Passed, Passed}, verdictsOf(s))
 }
 
 // A script is a GTP program that writes down what it hears.

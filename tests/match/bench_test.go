@@ -73,7 +73,7 @@ func BenchmarkMemory(b *testing.B) {
 
 func watchMemory(b *testing.B, args ...string) {
 	for b.Loop() {
-		cmd := betweenDummies(b, append(args, "--size=4", "--json", "--out", b.TempDir())...)
+		cmd := betweenDummies(b, append(args, "--size=9", "--max-moves=10", "--json", "--out", b.TempDir())...)
 		stdout, err := cmd.StdoutPipe()
 		require.NoError(b, err)
 		require.NoError(b, cmd.Start())
