@@ -27,12 +27,25 @@ func Release(t testing.TB) string {
 	require.NoError(t, err)
 	dir, err := toolchain.Cached(context.Background(), filepath.Join("releases", released[:7]), func(dir string) error {
 		cmd := exec.Command("sh", "-ec", `git -C "$0" archive "$1" | tar x; go run ./build`, Root(), released)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GKE_RUNNERS=")
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GKE_RUNNERS=", "PATH="+lenientCompilers(t)+":"+os.Getenv("PATH"))
 		if output, err := cmd.CombinedOutput(); err != nil {
 			return fmt.Errorf("building release %.7s: %w\n%s", released, err, output)
 		}
 		return nil
 	})
 	require.NoError(t, err)
+	return dir
+}
+
+// lenientCompilers returns a folder of compilers that take the release's GNU Go,
+// in which GCC 14 refuses a function without a type.
+func lenientCompilers(t testing.TB) string {
+	dir := t.TempDir()
+	for _, target := range []toolchain.Target{toolchain.Windows386, toolchain.WindowsAMD64} {
+		compiler, err := exec.LookPath(target.CC())
+		require.NoError(t, err)
+		script := fmt.Sprintf("#!/bin/sh\nexec %q -Wno-error=implicit-int \"$@\"\n", compiler)
+		require.NoError(t, os.WriteFile(filepath.Join(dir, target.CC()), []byte(script), 0o700))
+	}
 	return dir
 }

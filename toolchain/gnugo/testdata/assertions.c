@@ -4,6 +4,7 @@
  */
 #include "influence.c"
 #include "value_moves.c"
+#include "random.h"
 
 int playing_into_snapback(int move, int color) { return 0; }
 int owl_does_defend(int move, int target, int *kworm) { return LOSS; }
