@@ -113,7 +113,8 @@ func (s *server) restrictedGenMove(ctx context.Context, c *call) (string, error)
 
 // suggest names the engine's move without playing it, or spending its time.
 func (s *server) suggest(ctx context.Context, request gkeabi.Request) (string, error) {
-	if s.config.Analyze && s.has(gkeabi.FeatureBestMoves) {
+	// After two passes an analysis takes the game as over, and a move job resumes it.
+	if s.config.Analyze && s.has(gkeabi.FeatureBestMoves) && request.Position.Passes() < 2 {
 		request.Kind = gkeabi.KindAnalyze
 		result, err := s.player.Run(ctx, request, nil)
 		move := result.Move

@@ -253,3 +253,11 @@ func dropControl(r rune) rune {
 	}
 	return r
 }
+
+func TestSuggestionsComeFromAnalysisUntilBothPass(t *testing.T) {
+	config, requests := spy()
+	config.Analyze = true
+	talk(t, config, "reg_genmove b\nplay b pass\nplay w pass\nreg_genmove b\n")
+	require.Len(t, requests, 2)
+	assert.Equal(t, []gkeabi.Kind{gkeabi.KindAnalyze, gkeabi.KindMove}, []gkeabi.Kind{(<-requests).Kind, (<-requests).Kind})
+}
