@@ -68,6 +68,7 @@ func Program(t testing.TB, target toolchain.Target, pkg string) string {
 // GKE builds the gke command for this machine, and returns its path.
 func GKE(t testing.TB) string {
 	t.Helper()
+	keepWine()
 	return Program(t, toolchain.Native(), "./cmd/gke")
 }
 
@@ -77,6 +78,9 @@ var built sync.Map // from a path to the function that makes it once
 // build leaves one alone that is up to date.
 func artefact(t testing.TB, target toolchain.Target, name string, build func(out string) error) string {
 	t.Helper()
+	if target.OS == "windows" {
+		keepWine()
+	}
 	path := filepath.Join(Root(), "dist", "test", target.String(), name)
 	once, _ := built.LoadOrStore(path, sync.OnceValue(func() error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -97,6 +101,9 @@ func artefact(t testing.TB, target toolchain.Target, name string, build func(out
 // It writes a file of the given name in a temporary folder, and returns its path.
 func CompileC(t testing.TB, target toolchain.Target, name string, args ...string) string {
 	t.Helper()
+	if target.OS == "windows" {
+		keepWine()
+	}
 	cc, err := target.CheckCC()
 	require.NoError(t, err)
 	out := filepath.Join(t.TempDir(), name)

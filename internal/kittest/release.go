@@ -25,6 +25,7 @@ func Release(t testing.TB) string {
 	}
 	_, err := toolchain.Windows386.CheckWine(t.Context()) // today's set-up of the prefix, which both share
 	require.NoError(t, err)
+	keepWine()
 	dir, err := toolchain.Cached(context.Background(), filepath.Join("releases", released[:7]), func(dir string) error {
 		cmd := exec.Command("sh", "-ec", `git -C "$0" archive "$1" | tar x; go run ./build`, Root(), released)
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GKE_RUNNERS=", "PATH="+lenientCompilers(t)+":"+os.Getenv("PATH"))

@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -43,6 +44,15 @@ type Client struct {
 // Start starts a runner on a library. Loading, and each call that should return
 // at once, may take timeout before the engine counts as hung.
 func Start(ctx context.Context, target toolchain.Target, path string, timeout time.Duration) (*Client, error) {
+	c, err := start(ctx, target, path, timeout)
+	// Wine's server leaves with its last program, and drops one that comes just then.
+	if errors.Is(err, ErrCrashed) && strings.Contains(err.Error(), "wine client error:0:") {
+		return start(ctx, target, path, timeout)
+	}
+	return c, err
+}
+
+func start(ctx context.Context, target toolchain.Target, path string, timeout time.Duration) (*Client, error) {
 	process, err := child.Start(ctx, target, "serve", target.Path(path))
 	if err != nil {
 		return nil, err

@@ -104,6 +104,22 @@ func TestASuspendedHostDoesNotBlameItsGTPProgram(t *testing.T) {
 	assert.NoError(t, err, "%s", output)
 }
 
+func TestSpawnOutlastsAWineServerThatIsLeaving(t *testing.T) {
+	s, bin := newScene(t, toolchain.Windows386), t.TempDir()
+	library := s.faulty()
+	wine, err := exec.LookPath("wine")
+	require.NoError(t, err)
+	script := `#!/bin/sh
+		[ ! -e "$0.failed" ] || exec "` + wine + `" "$@"
+		touch "$0.failed"; echo "wine client error:0: recvmsg: Connection reset by peer" >&2; exit 1`
+	require.NoError(t, os.WriteFile(filepath.Join(bin, "wine"), []byte(script), 0o700))
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	engine, err := host.Spawn(library)
+	require.NoError(t, err)
+	assert.NoError(t, engine.Close())
+	assert.FileExists(t, filepath.Join(bin, "wine.failed"))
+}
+
 func TestVerifierStopsWhenTheStartCrashes(t *testing.T) {
 	t.Setenv("FAULTY_AT_START", "1")
 	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
