@@ -1,16 +1,17 @@
 package gofs
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
+	jsonl "github.com/gkekit/gkekit/host/internal/journal"
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/internal/filelock"
 )
@@ -61,9 +62,6 @@ func line(value any) []byte {
 
 // notSaved keeps the server's paths from its clients.
 func notSaved(err error) error {
-	if err == nil {
-		return nil
-	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	} else if cause := errors.Unwrap(err); cause != nil {
@@ -154,41 +152,33 @@ func (l *lobby) restore(dir string) (unlock func(), err error) {
 }
 
 func (l *lobby) restoreRoom(path string) error {
-	stored, err := os.ReadFile(path)
+	var r *room
+	whole, err := jsonl.ReadLines(path, "mend the file or move it away", func(text []byte) (err error) {
+		if r == nil {
+			r, err = l.roomFrom(text)
+			return err
+		}
+		var c change
+		if err := json.Unmarshal(text, &c); err != nil {
+			return err
+		}
+		return r.apply(c)
+	})
+	if err != nil {
+		return err
+	} else if r == nil {
+		return fmt.Errorf("%s is empty; move it away", path)
+	}
+	file, err := jsonl.Append(path, whole) // drops a last line that was cut short
 	if err != nil {
 		return err
 	}
-	var r *room
-	var kept []byte
-	lines := bytes.Split(bytes.TrimPrefix(stored, []byte("\uFEFF")), []byte("\n"))
-	for i, text := range lines {
-		switch {
-		case len(bytes.TrimSpace(text)) == 0:
-			continue
-		case r == nil:
-			r, err = l.roomFrom(text)
-		case i == len(lines)-1 && !json.Valid(text):
-			continue // the server died while it wrote this, and so never answered
-		default:
-			var c change
-			if err = json.Unmarshal(text, &c); err == nil {
-				err = r.apply(c)
-			}
-		}
-		if err != nil {
-			return fmt.Errorf("%s, line %d: %w; mend the file or move it away", path, i+1, err)
-		}
-		kept = append(append(kept, bytes.TrimSpace(text)...), '\n')
+	defer file.Close()
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
 	}
-	if r == nil {
-		return fmt.Errorf("%s is empty; move it away", path)
-	}
-	if !bytes.Equal(kept, stored) {
-		if err := atomicfile.Write(path, kept); err != nil {
-			return err
-		}
-	}
-	r.journal = &journal{path, int64(len(kept))}
+	r.journal = &journal{path, size}
 	l.rooms[r.name], l.lastID = r, max(l.lastID, r.dir.Qid.Path)
 	return nil
 }
