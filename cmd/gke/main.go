@@ -69,7 +69,7 @@ wrong usage.`,
 	}
 	for _, newCommand := range commands {
 		cmd := newCommand()
-		if slices.Contains([]string{"analyze", "bench", "gtp", "join", "match", "regress", "replay", "tournament", "tune"}, cmd.Name()) {
+		if slices.Contains([]string{"analyze", "bench", "gtp", "join", "match", "play", "regress", "replay", "tournament", "tune"}, cmd.Name()) {
 			cmd.Flags().BoolVar(&noPin, "no-pin", false, "let the system place the engine's threads, instead of pinning each to a CPU")
 		}
 		root.AddCommand(cmd)

@@ -34,7 +34,6 @@ changed: your work goes into a copy.`,
 	limits, options := addLimitFlags(cmd), addOptionFlag(cmd)
 	noBrowser := cmd.Flags().Bool("no-browser", false, "only print the page's address")
 	port := cmd.Flags().Uint16("port", 0, "the port on 127.0.0.1 (default: any that is free)")
-	cmd.Flags().BoolVar(&noPin, "no-pin", false, "let the system place the engine's threads, instead of pinning each to a CPU")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		request, err := limits.request()
