@@ -87,15 +87,16 @@ func (c *canvas) panel(p Panel, top, end float64) {
 		c.Add(`<path d="M%g %.1fH%g" stroke="%s" stroke-dasharray="5 4"/>`, left, y(g.Y), right, draw.Faint)
 		c.Text(right-6, max(y(g.Y)-9, top+9), 12, draw.Faint, draw.Right, g.Label)
 	}
-	var line, band []string
+	var line, lows, highs []string
 	for _, point := range p.Points {
 		at := func(value float64) string { return fmt.Sprintf("%.1f,%.1f", x(point.X), y(value)) }
 		if line = append(line, at(point.Y)); point.Low < point.High {
-			band = slices.Concat([]string{at(point.Low)}, band, []string{at(point.High)})
+			lows, highs = append(lows, at(point.Low)), append(highs, at(point.High))
 		}
 	}
-	if band != nil {
-		c.Add(`<polygon points="%s" fill="%s" opacity=".15"/>`, strings.Join(band, " "), draw.Best)
+	if lows != nil {
+		slices.Reverse(lows)
+		c.Add(`<polygon points="%s" fill="%s" opacity=".15"/>`, strings.Join(append(lows, highs...), " "), draw.Best)
 	}
 	c.Add(`<polyline points="%s" fill="none" stroke="%s" stroke-width="2" stroke-linejoin="round"/>`, strings.Join(line, " "), draw.Best)
 }
