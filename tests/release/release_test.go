@@ -172,7 +172,8 @@ func (k kit) join(t *testing.T, engine string) string {
 	require.NoError(t, server.Start())
 	t.Cleanup(func() { _ = server.Wait() }) // the test's context has killed it
 	require.Eventually(t, func() bool { _, err := os.Stat(socket); return err == nil }, time.Minute, 10*time.Millisecond)
-	seat := []string{"join", "r", engine, "--server", "unix:" + socket, "--user", "a", "--create", "--size", "3", "--nodes", "20", "--sgf", dir, "--json", "--as"}
+	// One thread and one seed give both kits the same game, and so the same keys.
+	seat := []string{"join", "r", engine, "--server", "unix:" + socket, "--user", "a", "--create", "--size", "3", "--nodes", "20", "--threads", "1", "--seed", "1", "--sgf", dir, "--json", "--as"}
 	white := exec.CommandContext(t.Context(), k.gke, append(slices.Clone(seat), "W")...)
 	white.Env = append(os.Environ(), k.env...)
 	require.NoError(t, white.Start())
