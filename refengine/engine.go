@@ -36,6 +36,7 @@ var options = []gkeabi.Option{
 	gkeabi.FloatOption("rave_prior", 100, 1, 1e6, "The imaginary RAVE results that a move starts with."),
 	gkeabi.IntOption("expand_after", 3, 1, 1000, "The playouts that a move gets before it has a node."),
 	gkeabi.FloatOption("score_utility", 0.1, 0, 0.9, "The part of a result that depends on the margin."),
+	gkeabi.FloatOption("prior_temperature", 0.5, 0.05, 10, "Below 1 the priors are sharper than the network's, and above 1 flatter."),
 	gkeabi.IntOption("best_moves", usualBestMoves, usualBestMoves, goban.MaxSize*goban.MaxSize+1, "The most moves that a final report lists."),
 }
 

@@ -40,7 +40,7 @@ func (g *game) root() search.Root {
 	root.Params = search.Params{
 		CPUCT: float32(g.options.Float("cpuct")), ScoreUtility: float32(g.options.Float("score_utility")),
 		RAVEEquivalence: float32(g.options.Float("rave_equivalence")), RAVEPrior: float32(g.options.Float("rave_prior")),
-		ExpandAfter: int32(g.options.Int("expand_after")),
+		ExpandAfter: int32(g.options.Int("expand_after")), PriorTemperature: float32(g.options.Float("prior_temperature")),
 	}
 	moves := g.Position.Moves
 	for i := range min(len(moves), len(root.Recent)) {

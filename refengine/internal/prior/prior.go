@@ -108,9 +108,6 @@ type Policy struct {
 }
 
 const (
-	// inverseTemperature is the power to which the odds are raised. Playouts misjudge
-	// enough moves that the search does best to doubt the network reluctantly.
-	inverseTemperature = 2
 	// passPrior is enough to have a pass tried where all plays are bad.
 	passPrior = 0.003
 	// senselessCost puts a move that spoils a seki well behind a pass. The
@@ -120,8 +117,9 @@ const (
 
 // Moves returns at most so many moves, likeliest first. One of them is a pass
 // unless that many plays are likelier, or a mask that is not nil leaves it out
-// and permits a play. The result is valid until the next call.
-func (g *Policy) Moves(b *board.Board, most int, mask *Mask) []Move {
+// and permits a play. A temperature below 1 favours the likeliest more than the
+// network does. The result is valid until the next call.
+func (g *Policy) Moves(b *board.Board, most int, mask *Mask, temperature float32) []Move {
 	net := network()
 	g.describer.Load(b)
 	rated := g.rated[:0] // each a cost, then the point in the low bits
@@ -140,7 +138,7 @@ func (g *Policy) Moves(b *board.Board, most int, mask *Mask) []Move {
 	moves := g.moves[:0]
 	var sum float32
 	for _, r := range rated[:min(len(rated), most)] {
-		odds := decay(inverseTemperature * float32((r-rated[0])/board.Span) / Scale)
+		odds := decay(float32((r-rated[0])/board.Span) / Scale / temperature)
 		moves = append(moves, Move{board.Point(r & (board.Span - 1)), odds})
 		sum += odds
 	}

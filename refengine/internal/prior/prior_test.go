@@ -47,7 +47,7 @@ func TestRunsOnlyFromALadderThatFails(t *testing.T) {
 		d := diagram.New(t, goban.White, "......... ......... ..XX..... .XO...... ......... ......... ........."+row2+".........")
 		d.Fast.ToMove = goban.Black
 		d.Fast.Play(d.At("C5"))
-		moves := new(Policy).Moves(d.Fast, 100, nil)
+		moves := new(Policy).Moves(d.Fast, 100, nil, 0.5)
 		assert.True(t, slices.IsSortedFunc(moves, func(x, y Move) int { return int(1e6 * (y.Prior - x.Prior)) }))
 		return moves[slices.IndexFunc(moves, func(g Move) bool { return g.Point == d.At("D6") })].Prior
 	}

@@ -22,6 +22,9 @@ type Params struct {
 	// ScoreUtility is the part of a result that depends on the margin, so that
 	// the engine still plays good moves when the game is decided.
 	ScoreUtility float32
+	// PriorTemperature sharpens the priors if it is below 1. Playouts misjudge so
+	// many moves that the search does best to trust the network's first choices.
+	PriorTemperature float32
 }
 
 // maxEdges is how many moves a node keeps: those with the highest priors.

@@ -13,7 +13,7 @@ import (
 func start(t *testing.T, tree *Tree, p goban.Position, path []goban.Move, memory int64) {
 	b, err := goban.NewBoard(p)
 	require.NoError(t, err)
-	tree.Start(Root{Params: Params{0.9, 600, 100, 3, 0.1}, Board: b, ToMove: p.Next(), Komi: 0.5}, path, 1, memory)
+	tree.Start(Root{Params: Params{0.9, 600, 100, 3, 0.1, 0.5}, Board: b, ToMove: p.Next(), Komi: 0.5}, path, 1, memory)
 }
 
 func grow(t *testing.T, tree *Tree, playouts int) {

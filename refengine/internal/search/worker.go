@@ -110,7 +110,7 @@ func (w *worker) expand(parent *node, e *edge, depth int, expected float32) *nod
 
 // addEdges fills in an empty node.
 func (w *worker) addEdges(n *node, b *board.Board, depth int, expected float32) {
-	moves := w.policy.Moves(b, maxEdges, w.tree.mask(b.ToMove, depth))
+	moves := w.policy.Moves(b, maxEdges, w.tree.mask(b.ToMove, depth), w.tree.PriorTemperature)
 	n.result, n.count = mean{1, expected}, len(moves)
 	for i, move := range moves {
 		n.edges[i] = edge{point: move.Point, prior: move.Prior}
