@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/goban/internal/kata"
 )
 
 // kataRules is the object of kata-get-rules and kata-set-rules.
@@ -20,20 +21,13 @@ type kataRules struct {
 	FriendlyPassOk     bool   `json:"friendlyPassOk"`
 }
 
-var (
-	koNames      = []string{goban.SimpleKo: "SIMPLE", goban.PositionalSuperko: "POSITIONAL", goban.SituationalSuperko: "SITUATIONAL"}
-	scoringNames = []string{goban.TerritoryScoring: "TERRITORY", goban.AreaScoring: "AREA"}
-	taxNames     = []string{goban.TerritoryScoring: "SEKI", goban.AreaScoring: "NONE"}
-	bonusNames   = []string{goban.BonusN: "N", goban.BonusNMinusOne: "N-1", goban.NoBonus: "0"}
-)
-
 func toKata(r goban.Rules) kataRules {
 	if r.Scoring == goban.TerritoryScoring {
 		r.HandicapBonus = goban.NoBonus
 	}
 	return kataRules{
-		Ko: koNames[r.Ko], Scoring: scoringNames[r.Scoring], Tax: taxNames[r.Scoring], Suicide: r.Suicide,
-		WhiteHandicapBonus: bonusNames[r.HandicapBonus], FriendlyPassOk: !r.CaptureDead,
+		Ko: kata.Ko[r.Ko], Scoring: kata.Scoring[r.Scoring], Tax: kata.Tax[r.Scoring], Suicide: r.Suicide,
+		WhiteHandicapBonus: kata.Bonus[r.HandicapBonus], FriendlyPassOk: !r.CaptureDead,
 	}
 }
 
@@ -45,7 +39,7 @@ func FormatRules(r goban.Rules) string {
 
 // ParseBonus reads a handicap bonus as KataGo writes it: "N", "N-1" or "0".
 func ParseBonus(text string) (goban.HandicapBonus, error) {
-	i, err := pick("whiteHandicapBonus", text, bonusNames)
+	i, err := pick("whiteHandicapBonus", text, kata.Bonus)
 	return goban.HandicapBonus(i), err
 }
 
@@ -68,11 +62,11 @@ func ParseRules(text string, base goban.Rules) (rules goban.Rules, exact bool, e
 	if err := json.Unmarshal([]byte(text), &k); err != nil {
 		return base, false, fmt.Errorf("the rules are not KataGo's JSON object: %w", err)
 	}
-	ko, err := pick("ko", k.Ko, koNames)
+	ko, err := pick("ko", k.Ko, kata.Ko)
 	if err != nil {
 		return base, false, err
 	}
-	scoring, err := pick("scoring", k.Scoring, scoringNames)
+	scoring, err := pick("scoring", k.Scoring, kata.Scoring)
 	if err != nil {
 		return base, false, err
 	}
@@ -82,7 +76,7 @@ func ParseRules(text string, base goban.Rules) (rules goban.Rules, exact bool, e
 		// KataGo's Japanese rules have friendlyPassOk false too, and mean agreement.
 		rules.HandicapBonus, rules.CaptureDead = bonus, !k.FriendlyPassOk
 	}
-	return rules, !k.HasButton && (k.Tax == "" || strings.EqualFold(k.Tax, taxNames[scoring])), err
+	return rules, !k.HasButton && (k.Tax == "" || strings.EqualFold(k.Tax, kata.Tax[scoring])), err
 }
 
 func parseRulesName(name string) (rules goban.Rules, exact bool, err error) {

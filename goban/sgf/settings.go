@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/goban/internal/kata"
 )
 
 // settings reads what the root says of the whole game. Doubts are values that
@@ -155,21 +156,15 @@ var serverRules = strings.NewReplacer("Tromp/Taylor", "tromptaylor ", "TT-", "tr
 // exactRules is KataGo's notation, which names each rule.
 var exactRules = regexp.MustCompile(`^ko(SIMPLE|POSITIONAL|SITUATIONAL)score(TERRITORY|AREA)(?:tax[A-Z]+)?sui([01])(?:button[01])?(?:whb(N-1|N|0))?(?:fpok([01]))?`)
 
-var (
-	koNames      = []string{goban.SimpleKo: "SIMPLE", goban.PositionalSuperko: "POSITIONAL", goban.SituationalSuperko: "SITUATIONAL"}
-	scoringNames = []string{goban.TerritoryScoring: "TERRITORY", goban.AreaScoring: "AREA"}
-	bonusNames   = []string{goban.BonusN: "N", goban.BonusNMinusOne: "N-1", goban.NoBonus: "0"}
-)
-
 func parseRules(text string) (goban.Rules, bool) {
 	if m := exactRules.FindStringSubmatch(text); m != nil {
 		rules := goban.Rules{
-			Ko:      goban.KoRule(slices.Index(koNames, m[1])),
-			Scoring: goban.Scoring(slices.Index(scoringNames, m[2])),
+			Ko:      goban.KoRule(slices.Index(kata.Ko, m[1])),
+			Scoring: goban.Scoring(slices.Index(kata.Scoring, m[2])),
 			Suicide: m[3] == "1", CaptureDead: m[5] == "0",
 		}
 		if rules.Scoring == goban.AreaScoring || m[4] != "" {
-			rules.HandicapBonus = goban.HandicapBonus(slices.Index(bonusNames, cmp.Or(m[4], "0")))
+			rules.HandicapBonus = goban.HandicapBonus(slices.Index(kata.Bonus, cmp.Or(m[4], "0")))
 		}
 		return rules, true
 	}
@@ -192,12 +187,9 @@ func rulesName(rules goban.Rules) string {
 		}
 	}
 	digit := map[bool]string{false: "0", true: "1"}
-	name := "ko" + koNames[rules.Ko] + "score" + scoringNames[rules.Scoring] + "taxNONEsui" + digit[rules.Suicide]
-	if rules.Scoring == goban.TerritoryScoring {
-		name = strings.Replace(name, "taxNONE", "taxSEKI", 1)
-	}
+	name := "ko" + kata.Ko[rules.Ko] + "score" + kata.Scoring[rules.Scoring] + "tax" + kata.Tax[rules.Scoring] + "sui" + digit[rules.Suicide]
 	if rules.Scoring == goban.AreaScoring || rules.HandicapBonus != goban.BonusN {
-		name += "whb" + bonusNames[rules.HandicapBonus]
+		name += "whb" + kata.Bonus[rules.HandicapBonus]
 	}
 	return name + "fpok" + digit[!rules.CaptureDead] // "friendly pass OK"
 }
