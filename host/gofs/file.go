@@ -18,7 +18,7 @@ type leaf interface {
 	write(user string, data []byte) error
 	// read copies from *offset, and advances it. If the data is still to come, it
 	// returns a channel to wait on instead.
-	read(p []byte, offset *int64) (n int, news <-chan struct{})
+	read(p []byte, offset *int64) (n int, news <-chan struct{}, err error)
 }
 
 // A file holds one player's moves, the settings or the result. It only grows, so
@@ -119,23 +119,26 @@ func (f *file) judge(user string, result []byte) error {
 }
 
 // read stops at the end of the write that holds *offset.
-func (f *file) read(p []byte, offset *int64) (n int, news <-chan struct{}) {
+func (f *file) read(p []byte, offset *int64) (n int, news <-chan struct{}, err error) {
 	r := f.room
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.emptied {
+		return 0, nil, errRemoved
+	}
 	if *offset < int64(len(f.data)) {
 		move, _ := slices.BinarySearch(f.ends, int(*offset)+1)
 		n = copy(p, f.data[*offset:f.ends[move]])
 		*offset += int64(n)
-		return n, nil
+		return n, nil, nil
 	}
 	if r.removed || r.over() || f == r.settings || len(p) == 0 {
-		return 0, nil
+		return 0, nil, nil
 	}
 	if f.news == nil {
 		f.news = make(chan struct{})
 	}
-	return 0, f.news
+	return 0, f.news, nil
 }
 
 func (f *file) wake() {
@@ -207,8 +210,8 @@ func (p players) write(user string, line []byte) error {
 	return errors.New(`bad invitation: write a side and a user, such as "W bob"`)
 }
 
-func (p players) read(to []byte, offset *int64) (int, <-chan struct{}) {
+func (p players) read(to []byte, offset *int64) (int, <-chan struct{}, error) {
 	n, _ := strings.NewReader(p.text()).ReadAt(to, *offset) // its error is only the end
 	*offset += int64(n)
-	return n, nil
+	return n, nil, nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+	"weak"
 
 	"9fans.net/go/plan9"
 )
@@ -40,6 +41,8 @@ type lobby struct {
 	dir    plan9.Dir
 	rooms  map[string]*room
 	lastID uint64
+	// The rooms that were removed last, whose readers may still catch up.
+	removed []weak.Pointer[room]
 }
 
 func newLobby(maxRooms, maxGame int) *lobby {
@@ -122,6 +125,12 @@ func (l *lobby) remove(user string, r *room) error {
 		return err
 	}
 	delete(l.rooms, r.name)
+	if l.removed = append(l.removed, weak.Make(r)); len(l.removed) > l.maxRooms {
+		if oldest := l.removed[0].Value(); oldest != nil {
+			oldest.empty()
+		}
+		l.removed = l.removed[1:]
+	}
 	touch(&l.dir, user, now())
 	return nil
 }

@@ -43,6 +43,7 @@ type room struct {
 	last    *file    // the file that has the latest move
 	judges  []string // who has written the result
 	removed bool
+	emptied bool // removed so long ago that its moves are gone
 }
 
 func newRoom(l *lobby, h header) *room {
@@ -128,6 +129,16 @@ func (r *room) close() error {
 	r.removed = true
 	r.wake()
 	return nil
+}
+
+// empty frees the moves of a removed room, which open files would keep in memory.
+func (r *room) empty() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.emptied = true
+	for _, f := range []*file{r.black, r.white, r.result, r.settings} {
+		f.data, f.ends = nil, nil
+	}
 }
 
 // These need the lock held.

@@ -281,6 +281,19 @@ func TestLimitsOfRooms(t *testing.T) {
 	assert.NoError(t, alice.mkdir("second"))
 }
 
+func TestOnlyTheLastRemovedRoomsKeepTheirMoves(t *testing.T) {
+	alice := start(t, Server{MaxRooms: 2}).attach("alice")
+	var reads []func() string
+	for _, move := range []string{"A1", "B2", "C3"} {
+		require.NoError(t, alice.mkdir("r"))
+		alice.play(move)
+		held := alice.open("r/B", plan9.OREAD)
+		reads = append(reads, func() string { return read(held) })
+		require.NoError(t, alice.Remove("r"))
+	}
+	assert.Equal(t, []string{"the room has been removed", "B2", "C3"}, []string{reads[0](), reads[1](), reads[2]()})
+}
+
 func TestResultEndsTheGame(t *testing.T) {
 	s := start(t, Server{})
 	alice, bob, carol := s.withRoom("alice"), s.attach("bob"), s.attach("carol")

@@ -203,9 +203,9 @@ func (s *session) read(ctx context.Context, fid *srv9p.Fid, p []byte, offset int
 }
 
 func (s *session) await(ctx context.Context, f leaf, p []byte, position *int64) (int, error) {
-	n, news := f.read(p, position)
+	n, news, err := f.read(p, position)
 	if news == nil {
-		return n, nil
+		return n, err
 	}
 	if err := s.reads.take(); err != nil {
 		return 0, err
@@ -215,12 +215,12 @@ func (s *session) await(ctx context.Context, f leaf, p []byte, position *int64) 
 	for news != nil {
 		select {
 		case <-news:
-			n, news = f.read(p, position)
+			n, news, err = f.read(p, position)
 		case <-ctx.Done():
 			return 0, errors.New("interrupted")
 		}
 	}
-	return n, nil
+	return n, err
 }
 
 // readDirectory goes on from a name, so that a removal cannot shift the listing.
