@@ -198,6 +198,18 @@ func TestCyclesEnd(t *testing.T) {
 	}
 }
 
+func TestMoreBestMovesOnlyLengthenTheList(t *testing.T) {
+	listed := func(most string) []gkeabi.Candidate {
+		tree, _ := newTree()
+		job := newJob(goban.Position{Size: goban.Square(6), Komi: 0.5}, 2000)
+		job.Options["best_moves"] = most
+		return think(t, tree, job).BestMoves
+	}
+	long := listed("37")
+	require.Greater(t, len(long), 20)
+	assert.Equal(t, long[:20], listed("20"))
+}
+
 func TestRestrictionHoldsToItsDepth(t *testing.T) {
 	tree, _ := newTree()
 	job := newJob(empty5, 500)
