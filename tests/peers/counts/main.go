@@ -113,12 +113,8 @@ func (k *katago) play(number, games int) *goban.Game {
 	p := goban.Position{Size: goban.Square([]int{9, 9, 9, 9, 9, 9, 9, 9, 9, 13}[number%games*10/games]), Rules: rules, Komi: rules.DefaultKomi(0)}
 	random := rand.New(rand.NewPCG(uint64(number), 0))
 	if number%3 == 1 {
-		p.Handicap, p.Komi = 2+random.IntN(3), 0.5
-		points, _ := p.Size.HandicapPoints(p.Handicap)
-		for _, point := range points {
-			p.Moves = append(p.Moves, goban.Black.Setup(point))
-		}
-		p.Komi += float64(12 * (p.Handicap - 1)) // or White would never live
+		p, _ = p.WithHandicap(2 + random.IntN(3)) // every size here has the points
+		p.Komi = 0.5 + float64(12*(p.Handicap-1)) // or White would never live
 	}
 	if number%3 == 2 {
 		for y, row := range strings.Fields(sekis[random.IntN(len(sekis))]) {
