@@ -58,7 +58,10 @@ func (l *library) load(ctx context.Context) (verdict checks.Verdict, err error) 
 	if l.file.Target.OS != "windows" && l.file.Target != toolchain.Native() {
 		return verdict, fmt.Errorf("%s is built for %v, which cannot run on %s", l.path, l.file.Target, runtime.GOOS)
 	}
-	if l.runner, err = startRunner(ctx, l.file.Target, l.path); err != nil {
+	if l.runner, err = startRunner(ctx, l.file.Target, l.path); child.Dropped(err) {
+		l.runner, err = startRunner(ctx, l.file.Target, l.path)
+	}
+	if err != nil {
 		return verdict, err
 	}
 	all := native.Checks()

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 
@@ -67,6 +68,12 @@ func Start(ctx context.Context, target toolchain.Target, args ...string) (*Proce
 		_, _ = io.Copy(&p.tail, printed)
 	}()
 	return p, nil
+}
+
+// Dropped reports whether an error, which holds a child's output, says that Wine's
+// server left just as the child started. A second child then gets a new server.
+func Dropped(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "wine client error:0:")
 }
 
 // run has a goroutine of its own, so its thread is never one that is pinned to

@@ -5,7 +5,6 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
@@ -45,8 +44,7 @@ type Client struct {
 // at once, may take timeout before the engine counts as hung.
 func Start(ctx context.Context, target toolchain.Target, path string, timeout time.Duration) (*Client, error) {
 	c, err := start(ctx, target, path, timeout)
-	// Wine's server leaves with its last program, and drops one that comes just then.
-	if errors.Is(err, ErrCrashed) && strings.Contains(err.Error(), "wine client error:0:") {
+	if child.Dropped(err) {
 		return start(ctx, target, path, timeout)
 	}
 	return c, err

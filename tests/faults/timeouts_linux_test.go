@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"syscall"
 	"testing"
 	"time"
@@ -104,7 +105,7 @@ func TestASuspendedHostDoesNotBlameItsGTPProgram(t *testing.T) {
 	assert.NoError(t, err, "%s", output)
 }
 
-func TestSpawnOutlastsAWineServerThatIsLeaving(t *testing.T) {
+func TestHostsOutlastAWineServerThatIsLeaving(t *testing.T) {
 	s, bin := newScene(t, toolchain.Windows386), t.TempDir()
 	library := s.faulty()
 	wine, err := exec.LookPath("wine")
@@ -117,6 +118,13 @@ func TestSpawnOutlastsAWineServerThatIsLeaving(t *testing.T) {
 	engine, err := host.Spawn(library)
 	require.NoError(t, err)
 	assert.NoError(t, engine.Close())
+	require.NoError(t, os.Remove(filepath.Join(bin, "wine.failed")))
+
+	var outcomes []verify.Outcome
+	require.NoError(t, (&verify.Verifier{Run: regexp.MustCompile("^library/starts$")}).Library(t.Context(), library, func(r verify.Result) {
+		outcomes = append(outcomes, r.Outcome)
+	}))
+	assert.Equal(t, []verify.Outcome{verify.Pass}, outcomes)
 	assert.FileExists(t, filepath.Join(bin, "wine.failed"))
 }
 
