@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/gkekit/gkekit/gkeabi"
@@ -49,12 +50,12 @@ func readOptions(d gkeabi.Descriptor, path string) error {
 	}
 	section := ""
 	for i, line := range strings.Split(text, "\n") {
-		line = strings.TrimSpace(line)
+		line = strings.TrimSpace(cutComment(line))
 		name, value, paired := strings.Cut(line, "=")
 		name = strings.ToLower(strings.TrimSpace(name))
 		_, known := findOption(d.Options, name)
 		switch {
-		case line == "" || line[0] == '#' || line[0] == ';':
+		case line == "":
 		case line[0] == '[':
 			section = strings.ToLower(strings.Trim(line, "[] \t"))
 		case section != "options" && (section != "" || !known || !paired):
@@ -67,6 +68,18 @@ func readOptions(d gkeabi.Descriptor, path string) error {
 		}
 	}
 	return nil
+}
+
+// cutComment drops all from a ; or # that begins a word outside quotes.
+func cutComment(line string) string {
+	quoted, inWord := false, false
+	for i, c := range line {
+		if (c == ';' || c == '#') && !quoted && !inWord {
+			return line[:i]
+		}
+		quoted, inWord = quoted != (c == '"'), !unicode.IsSpace(c)
+	}
+	return line
 }
 
 // setDefault takes a relative path to start in dir.
