@@ -11,8 +11,8 @@ import (
 	"unicode/utf16"
 )
 
-// Read returns a file's text, from UTF-8 or from UTF-16 with a byte-order mark,
-// with \n at the ends of its lines. A file of more than limit bytes is refused.
+// Read returns a file's text, from UTF-8 or UTF-16, with \n at the ends of its
+// lines. A file of more than limit bytes is refused.
 func Read(path string, limit int64) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -32,18 +32,22 @@ func Read(path string, limit int64) (string, error) {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(decode(data)), nil
 }
 
+// decode knows UTF-16 by its byte-order mark, or by a first character from ASCII.
 func decode(data []byte) string {
-	var order binary.ByteOrder = binary.LittleEndian
-	if bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
+	var order binary.ByteOrder
+	switch {
+	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), len(data) > 1 && data[0] == 0 && data[1] != 0:
 		order = binary.BigEndian
-	} else if !bytes.HasPrefix(data, []byte{0xff, 0xfe}) {
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), len(data) > 1 && data[0] != 0 && data[1] == 0:
+		order = binary.LittleEndian
+	default:
 		return strings.TrimPrefix(string(data), "\ufeff")
 	}
-	units := make([]uint16, len(data)/2-1)
+	units := make([]uint16, len(data)/2)
 	for i := range units {
-		units[i] = order.Uint16(data[2+2*i:])
+		units[i] = order.Uint16(data[2*i:])
 	}
-	return string(utf16.Decode(units))
+	return strings.TrimPrefix(string(utf16.Decode(units)), "\ufeff")
 }
 
 // Unquote trims spaces, and then one pair of double quotes, as Explorer's "Copy as
