@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -34,7 +33,7 @@ ENGINE. A file of that name in the current folder comes first.`,
 		for _, fault := range faults {
 			warner(cmd)(fault.Error())
 		}
-		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+		table := newTable(cmd.OutOrStdout())
 		for _, entry := range entries {
 			if !*asJSON {
 				fmt.Fprintf(table, "%s\t%s\n", entry.Name, strings.Join(append([]string{entry.Engine}, optionList(entry.Options)...), " -o "))

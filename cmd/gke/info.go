@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -93,7 +92,7 @@ func (i engineInfo) print(w io.Writer) error {
 			lacks = append(lacks, string(feature))
 		}
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	fmt.Fprintf(table, "%s\n\nArchitecture\t%s, gke revision %d\n", title, i.Architecture, i.Revision)
 	fmt.Fprintf(table, "Boards\t%d to %d lines\nThreads\tup to %d\n", i.MinSize, i.MaxSize, i.MaxThreads)
 	fmt.Fprintf(table, "Features\t%s\nLacks\t%s\n\nOptions (set with -o name=value)\n", wordList(has), wordList(lacks))

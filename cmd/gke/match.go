@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -41,6 +42,7 @@ resumes a match that was stopped, and a larger --games extends it.`,
 		if err := cmp.Or(errA, errB, chart.check(flags.out)); err != nil {
 			return err
 		}
+		flags.warnOfReplacedOptions(args...)
 		settings, err := flags.settings(a, b)
 		if err != nil {
 			return err
@@ -113,11 +115,12 @@ func plotMatch(dirs ...string) ([]byte, error) {
 	}
 	llr := plot.Panel{Title: "Log-likelihood ratio", Points: []plot.Point{{}}}
 	for i, c := range history {
-		if e := c.Elo; e.Estimate != nil {
-			elo.Points = append(elo.Points, plot.Point{X: float64(c.Games), Y: *e.Estimate, Low: *e.Low, High: *e.High})
-			if i >= len(history)/8 { // the first intervals would dwarf the rest
-				elo.Low, elo.High = min(elo.Low, *e.Low), max(elo.High, *e.High)
-			}
+		// During a clean sweep the line runs along an edge.
+		low, high := *cmp.Or(c.Elo.Low, new(math.Inf(-1))), *cmp.Or(c.Elo.High, new(math.Inf(1)))
+		elo.Points = append(elo.Points, plot.Point{X: float64(c.Games), Y: *cmp.Or(c.Elo.Estimate, new(low+high)), Low: low, High: high})
+		if i >= len(history)/8 { // the first intervals would dwarf the rest
+			elo.Low = min(elo.Low, *cmp.Or(c.Elo.Low, new(min(high, 0)-400)))
+			elo.High = max(elo.High, *cmp.Or(c.Elo.High, new(max(low, 0)+400)))
 		}
 		llr.Points = append(llr.Points, plot.Point{X: float64(c.Games), Y: c.LLR, Low: c.LLR, High: c.LLR})
 		llr.Low, llr.High = min(llr.Low, c.LLR), max(llr.High, c.LLR)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os/exec"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gkekit/gkekit/cmd/gke/internal/registry"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
@@ -181,6 +183,20 @@ func (f *matchFlags) player(engine string, side sideFlags) (match.Player, error)
 		p.Limits.Clock = &clock
 	}
 	return p, nil
+}
+
+// warnOfReplacedOptions tells if -o, which is meant for all engines, replaces what
+// sets a named one apart.
+func (f *matchFlags) warnOfReplacedOptions(engines ...string) {
+	given := f.options.values()
+	for _, engine := range engines {
+		entry, _ := registry.Resolve(engine) // opening it tells of an error
+		for _, name := range slices.Sorted(maps.Keys(entry.Options)) {
+			if value, ok := given[name]; ok && value != entry.Options[name] {
+				warnOfMatch(f.cmd, fmt.Sprintf("-o %s=%s replaces %[1]s=%[3]s, which %s has of its own", name, value, entry.Options[name], engine))
+			}
+		}
+	}
 }
 
 // matchPlayer returns the player of an ENGINE argument.

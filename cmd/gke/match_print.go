@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 	"unicode"
 
@@ -16,7 +15,7 @@ import (
 // printSummary writes the outcome of a match for people.
 func printSummary(out io.Writer, s match.Summary) {
 	fmt.Fprintf(out, "%d of %d games\n\n", s.Games, s.Planned)
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	table := newTable(out)
 	fmt.Fprintln(table, "\tengine\twins\tas Black\tas White\ta move\tlongest\tlost by")
 	for i, side := range []match.Standing{s.A, s.B} {
 		fmt.Fprintf(table, "%c\t%s\t%d\t%d\t%d\t%s\t%s\t%s\n", 'A'+i, side.Name, side.Wins, side.WinsAsBlack, side.WinsAsWhite,

@@ -69,7 +69,7 @@ that is not marked with *, or with --baseline, if one did worse than before.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.IntVar(&runner.Jobs, "jobs", 1, "engines to run at once")
-	flags.StringVar(&only, "only", "", "run only the problems whose name and command match this `regexp`, such as owl.tst:12 or genmove")
+	flags.StringVar(&only, "only", "", "run only the problems whose name and command match this `regexp`, such as genmove or 'owl.tst:12 '")
 	flags.StringVar(&runner.Dir, "out", "", "`folder` that keeps the results, and the pictures")
 	flags.StringVar(&pictures, "pictures", "", "`folder` for an SVG picture of each failure (default: pictures in --out)")
 	flags.StringVar(&shard, "shard", "1/1", "run only part `I/N` of the positions, for gke regress report to merge")
@@ -117,6 +117,9 @@ that is not marked with *, or with --baseline, if one did worse than before.`,
 			view.advance(r, line, "", fmt.Sprintf("%.30s", r.File))
 		}
 		summary, err := runner.Run(cmd.Context(), engine, suite)
+		if engine.Command != "" && engine.Dial == nil && (summary.Problems == 0 || summary.Verdicts[regress.Skipped] > 0) {
+			warnOfMatch(cmd, "with limits, --rules, --seed or -o, a program is not sent its own commands: give those settings on its command line")
+		}
 		return view.finish(err, func() error {
 			return cmp.Or(drawFailures(cmd, suite, summary, pictures), output.show(summary))
 		})

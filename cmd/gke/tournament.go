@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -42,6 +41,7 @@ that was stopped, a larger --games extends it, and a further engine joins it.`,
 			if err != nil {
 				return err
 			}
+			flags.warnOfReplacedOptions(engine)
 			tournament.Engines = append(tournament.Engines, match.Contestant{Name: name, Player: player})
 		}
 		if tournament.Settings, err = flags.settings(tournament.Engines[0].Player, tournament.Engines[1].Player); err != nil {
@@ -112,7 +112,7 @@ func showTournament(cmd *cobra.Command, s match.TournamentSummary, asJSON bool, 
 // printTournament writes the ratings and the cross-table.
 func printTournament(out io.Writer, s match.TournamentSummary) {
 	fmt.Fprintf(out, "%d of %d games\n\n", s.Games, s.Planned)
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	table := newTable(out)
 	fmt.Fprintln(table, "\tengine\tElo\t95% interval\tpoints\tgames")
 	for i, r := range s.Ratings {
 		estimate, interval := "-", "-"

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -51,6 +50,9 @@ command resumes a tuning that was stopped, and a larger --games extends it.`,
 				return usageError{err}
 			}
 			tuning.Params = append(tuning.Params, p)
+		}
+		if flagOr(cmd, "c-end", tuning.CEnd, 1) == 0 || flagOr(cmd, "r-end", tuning.REnd, 1) == 0 {
+			return usageErrorf("--c-end and --r-end must be above 0")
 		}
 		if flags.sprt != "" {
 			tuning.ClosingGames = flagOr(cmd, "closing-games", tuning.ClosingGames, sprtGames)
@@ -129,8 +131,8 @@ func showTuning(cmd *cobra.Command, s match.TuningSummary, asJSON bool, chart *p
 
 func printTuning(out io.Writer, s match.TuningSummary) {
 	fmt.Fprintf(out, "%s, %d of %d games\n\n", s.Engine, s.Games, s.Planned)
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "option\trange\tstart\ttuned")
+	table := newTable(out)
+	fmt.Fprintln(table, "option\trange\tbefore\ttuned")
 	for _, p := range s.Params {
 		fmt.Fprintf(table, "%s\t%g to %g\t%g\t%s\n", p.Name, p.Low, p.High, p.Start, p.Option)
 	}
@@ -146,7 +148,7 @@ func printTuning(out io.Writer, s match.TuningSummary) {
 		fmt.Fprintln(out, "No match has tested these values yet.")
 		return
 	}
-	fmt.Fprint(out, "\nThe tuned values (A) against those at the start (B): ")
+	fmt.Fprint(out, "\nThe tuned values (A) against those before (B): ")
 	printSummary(out, *s.Closing)
 }
 
@@ -161,9 +163,9 @@ func listFaults(ends map[match.End]int) string {
 func plotTuning(s match.TuningSummary) []byte {
 	var panels []plot.Panel
 	for _, p := range s.Params {
-		panel := plot.Panel{
-			Title: p.Name, Note: p.Option, Low: p.Low, High: p.High, Log: p.Log,
-			Guides: []plot.Guide{{Y: p.Start, Label: fmt.Sprintf("start %g", p.Start)}},
+		panel := plot.Panel{Title: p.Name, Note: p.Option, Low: p.Low, High: p.High, Log: p.Log}
+		if p.Low <= p.Start && p.Start <= p.High {
+			panel.Guides = []plot.Guide{{Y: p.Start, Label: fmt.Sprintf("before: %g", p.Start)}}
 		}
 		for i, value := range p.History {
 			panel.Points = append(panel.Points, plot.Point{X: float64(s.Games*i) / float64(len(p.History)-1), Y: value})

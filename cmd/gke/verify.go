@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -104,7 +103,7 @@ func (v *verifyCommand) run(cmd *cobra.Command, engines []string) (err error) {
 }
 
 func (v *verifyCommand) printList(w io.Writer) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	for _, c := range v.verifier.Checks() {
 		if !*v.asJSON {
 			fmt.Fprintf(table, "%s\t%s\n", c.Name, c.Description)

@@ -30,24 +30,22 @@ func merge(dirs []string) (*tally, Summary, error) {
 		}
 	}
 	s := t.summary()
-	s.Warnings, s.MissingShards = append(s.Warnings, parts.warnings...), parts.missing
+	s.Warnings, s.MissingShards = append(s.Warnings, parts.Warnings...), parts.Missing()
 	return t, s, nil
 }
 
 // shards are the folders of one match or tuning.
 type shards struct {
-	folders  []folder
-	whole    manifest
-	missing  string
-	warnings []string
+	*journal.Shards
+	folders []folder
+	whole   manifest
 }
 
 func readShards(dirs []string, k kind) (s shards, err error) {
-	if dirs, s.warnings, err = journal.Shards(dirs, k.file(), string(k)); err != nil {
+	if s.Shards, err = journal.FindShards(dirs, k.file(), string(k)); err != nil {
 		return s, err
 	}
-	present := map[int]bool{}
-	for i, dir := range dirs {
+	for i, dir := range s.Dirs {
 		m, err := readManifest(dir, k)
 		if err != nil {
 			return s, err
@@ -57,15 +55,11 @@ func readShards(dirs []string, k kind) (s shards, err error) {
 		}
 		if list := s.whole.text.Differences(m.text, "games", "shard.index"); list != "" {
 			plural := map[kind]string{matchKind: "matches", tuningKind: "tunings"}[k]
-			return s, fmt.Errorf("%s and %s are different %s: in the first, %s", dirs[0], dir, plural, list)
+			return s, fmt.Errorf("%s and %s are different %s: in the first, %s", s.Dirs[0], dir, plural, list)
 		}
-		if present[m.Shard.Index] {
-			s.warnings = append(s.warnings, fmt.Sprintf("%s is shard %v again: each game counts once", dir, m.Shard))
-		}
-		present[m.Shard.Index] = true
+		s.Add(dir, m.Shard.Index, m.Shard.Count, "game")
 		s.folders, s.whole.Games = append(s.folders, folder{dir, m}), max(s.whole.Games, m.Games)
 	}
-	s.missing = journal.Spans(s.whole.Shard.Count, func(index int) bool { return !present[index] })
 	return s, nil
 }
 

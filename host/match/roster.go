@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
-	"slices"
 
 	"github.com/gkekit/gkekit/host/internal/journal"
 	"github.com/gkekit/gkekit/internal/atomicfile"
@@ -16,12 +15,11 @@ import (
 // A roster is tournament.json. Engines and pairings are only ever added to it.
 type roster struct {
 	Version int      `json:"version"`
-	Games   int      `json:"games"`
 	Shard   Shard    `json:"shard"`
 	Referee *entrant `json:"referee,omitempty"`
 	conditions
 	Engines  map[string]member `json:"engines"`
-	Pairings []pairing         `json:"pairings"`
+	Pairings map[pairing]int   `json:"pairings"` // with the games of each
 
 	text journal.Manifest
 }
@@ -35,8 +33,22 @@ type member struct {
 // A pairing is the numbers of two engines. The lower comes first, and is A.
 type pairing [2]int
 
-func (p pairing) folder(dir string) string {
-	return filepath.Join(dir, fmt.Sprintf("%d-%d", p[0], p[1]))
+func (p pairing) String() string               { return fmt.Sprintf("%d-%d", p[0], p[1]) }
+func (p pairing) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
+func (p *pairing) UnmarshalText(text []byte) error {
+	if _, err := fmt.Sscanf(string(text), "%d-%d", &p[0], &p[1]); err != nil || p.String() != string(text) {
+		return fmt.Errorf("%.20q is not a pairing, such as 1-2", text)
+	}
+	return nil
+}
+
+func (p pairing) folder(dir string) string { return filepath.Join(dir, p.String()) }
+
+// seed is the pairing's own. With one for all, engines that are much alike would
+// have the same luck in every pairing, and the ratings would take it for strength.
+func (p pairing) seed(tournament uint32) uint32 {
+	return uint32(Settings{Seed: tournament}.draw("pairing", p[0], p[1]))
 }
 
 // shard returns the part of a pairing that a part of the tournament plays. The
@@ -56,17 +68,17 @@ func (r *roster) name(number int) string {
 }
 
 func (r *roster) Validate() error {
-	if r.Games < 1 || r.Games > maxGames || len(r.Engines) > maxEngines {
-		return fmt.Errorf("a tournament has 1 to %d games for each pairing, and at most %d engines", maxGames, maxEngines)
+	if len(r.Engines) > maxEngines {
+		return fmt.Errorf("a tournament has at most %d engines", maxEngines)
 	}
 	for number := 1; number <= len(r.Engines); number++ {
 		if r.name(number) == "" {
 			return fmt.Errorf("it has no engine %d", number)
 		}
 	}
-	for i, p := range r.Pairings {
-		if p[0] < 1 || p[0] >= p[1] || p[1] > len(r.Engines) || slices.Contains(r.Pairings[:i], p) {
-			return fmt.Errorf("its pairing %v is impossible", p)
+	for p, games := range r.Pairings {
+		if p[0] < 1 || p[0] >= p[1] || p[1] > len(r.Engines) || games < 1 || games > maxGames {
+			return fmt.Errorf("its pairing %v of %d games is impossible", p, games)
 		}
 	}
 	return r.Shard.validate()
@@ -99,13 +111,14 @@ func (t Tournament) enrol(dir string, seats map[string]*seat, referee *seat) (r 
 		return r, nil, err
 	}
 	r = roster{
-		Version: journal.Version, Games: t.Games, Shard: t.Shard, conditions: conditionsOf(t.Settings),
-		Engines: map[string]member{}, Pairings: old.Pairings,
+		Version: journal.Version, Shard: t.Shard, conditions: conditionsOf(t.Settings),
+		Engines: map[string]member{}, Pairings: map[pairing]int{},
 	}
 	if referee != nil {
 		r.Referee = &referee.entrant
 	}
 	maps.Copy(r.Engines, old.Engines)
+	maps.Copy(r.Pairings, old.Pairings)
 	for i, c := range t.Engines {
 		number := cmp.Or(r.Engines[c.Name].Number, len(r.Engines)+1)
 		r.Engines[c.Name] = member{number, seats[c.Name].entrant}
@@ -116,9 +129,7 @@ func (t Tournament) enrol(dir string, seats map[string]*seat, referee *seat) (r 
 		for _, opponent := range opponents {
 			other := r.Engines[opponent.Name].Number
 			p := pairing{min(number, other), max(number, other)}
-			if pairings = append(pairings, p); !slices.Contains(r.Pairings, p) {
-				r.Pairings = append(r.Pairings, p)
-			}
+			pairings, r.Pairings[p] = append(pairings, p), max(r.Pairings[p], t.Games)
 		}
 	}
 	if err = r.Validate(); err == nil {
@@ -127,11 +138,7 @@ func (t Tournament) enrol(dir string, seats map[string]*seat, referee *seat) (r 
 	if err != nil {
 		return r, nil, err
 	}
-	var mayDiffer []string
-	if r.Games > old.Games {
-		mayDiffer = []string{"games"}
-	}
-	if list := old.differences(r, mayDiffer...); old.text != nil && list != "" {
+	if list := old.differences(r); old.text != nil && list != "" {
 		return r, nil, journal.Changed(dir, string(tournamentKind), list)
 	}
 	return r, pairings, atomicfile.Write(filepath.Join(dir, tournamentKind.file()), r.text)

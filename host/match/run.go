@@ -13,16 +13,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host/internal/journal"
 	"github.com/gkekit/gkekit/internal/suspend"
 )
 
-const (
-	// MaxJobs is the most games that can run at once.
-	MaxJobs = 1024
-	// signalDelay is how long a crash, hang or loss on time waits before it
-	// counts: the signal that caused it may reach us later than its effect.
-	signalDelay = 200 * time.Millisecond
-)
+// MaxJobs is the most games that can run at once.
+const MaxJobs = 1024
 
 // A Runner plays a match into a folder.
 type Runner struct {
@@ -157,7 +153,7 @@ func (s *session) serve(ctx context.Context, t table) error {
 			select {
 			case <-ctx.Done():
 				return nil
-			case <-time.After(signalDelay):
+			case <-time.After(journal.SignalDelay):
 			}
 		}
 		if err == nil {
@@ -198,7 +194,7 @@ func (s *session) play(ctx context.Context, t table, number int) (*game, error) 
 		select {
 		case <-woken:
 			t.clear()
-		case <-time.After(signalDelay):
+		case <-time.After(journal.SignalDelay):
 			return g, nil
 		}
 	}

@@ -104,7 +104,7 @@ func (g *game) note(p *player, move goban.Move, drawn bool, answer host.Result) 
 	if len(played.Variation) > 0 {
 		lines = append(lines, "Variation: "+s.Move+" "+strings.Join(played.Variation, " "))
 	}
-	if drawn {
+	if drawn && move != answer.Move {
 		lines = append(lines, "Drawn by visits; the engine chose "+size.MoveName(answer.Move))
 	}
 	g.last.AddComment(strings.Join(lines, "\n"))

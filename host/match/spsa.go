@@ -41,8 +41,11 @@ func (p *tuningPlan) validate() error {
 			return err
 		}
 	}
-	if inRange := 0 < p.CEnd && p.CEnd <= 0.5 && 0 <= p.REnd && p.REnd <= 1; !inRange {
-		return fmt.Errorf("c_end must be above 0 and at most 0.5, and r_end from 0 to 1, not %v and %v", p.CEnd, p.REnd)
+	if inRange := 0 < p.CEnd && p.CEnd <= 0.5; !inRange {
+		return fmt.Errorf("c-end must be above 0 and at most 0.5, not %v", p.CEnd)
+	}
+	if inRange := 0 <= p.REnd && p.REnd <= 1; !inRange {
+		return fmt.Errorf("r-end must be above 0 and at most 1, not %v", p.REnd)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -58,27 +59,23 @@ type rosterFolder struct {
 
 // ReportTournament is Report for a tournament, or for its shards.
 func ReportTournament(dirs ...string) (TournamentSummary, error) {
-	dirs, warnings, err := journal.Shards(dirs, tournamentKind.file(), string(tournamentKind))
+	shards, err := journal.FindShards(dirs, tournamentKind.file(), string(tournamentKind))
 	if err != nil {
 		return TournamentSummary{}, err
 	}
 	var parts []rosterFolder
-	present := map[int]bool{}
-	for _, dir := range dirs {
+	for _, dir := range shards.Dirs {
 		r, err := readRoster(dir)
 		if err != nil {
 			return TournamentSummary{}, err
 		}
 		parts = append(parts, rosterFolder{dir, r})
-		if present[r.Shard.Index] {
-			warnings = append(warnings, fmt.Sprintf("%s is shard %v again: each game counts once", dir, r.Shard))
-		}
-		present[r.Shard.Index] = true
+		shards.Add(dir, r.Shard.Index, r.Shard.Count, "game")
 	}
 	// A shard may lag behind the others in adding an engine.
 	slices.SortStableFunc(parts, func(a, b rosterFolder) int { return len(b.Engines) - len(a.Engines) })
 	for _, part := range parts[1:] {
-		list := parts[0].differences(part.roster, "games", "shard.index")
+		list := parts[0].differences(part.roster, "shard.index")
 		for name := range part.Engines {
 			if _, shared := parts[0].Engines[name]; !shared {
 				list = cmp.Or(list, name+" does not play")
@@ -89,8 +86,7 @@ func ReportTournament(dirs ...string) (TournamentSummary, error) {
 		}
 	}
 	s, err := summarizeTournament(parts, Shard{1, 1})
-	s.Warnings = append(s.Warnings, warnings...)
-	s.MissingShards = journal.Spans(parts[0].Shard.Count, func(index int) bool { return !present[index] })
+	s.Warnings, s.MissingShards = append(s.Warnings, shards.Warnings...), shards.Missing()
 	return s, err
 }
 
@@ -103,16 +99,18 @@ func summarizeTournament(parts []rosterFolder, shard Shard) (TournamentSummary, 
 		name := whole.name(number)
 		s.Ratings = append(s.Ratings, Rating{Name: name, Engine: whole.Engines[name].title(), Losses: map[End]int{}})
 	}
-	var pairings []pairing
+	planned := map[pairing]int{}
 	for _, part := range parts {
-		whole.Games, pairings = max(whole.Games, part.Games), append(pairings, part.Pairings...)
+		for p, games := range part.Pairings {
+			planned[p] = max(planned[p], games)
+		}
 	}
-	slices.SortFunc(pairings, func(a, b pairing) int { return slices.Compare(a[:], b[:]) })
 
 	var encounters []stats.Encounter
-	for _, p := range slices.Compact(pairings) {
+	seen, distinct := map[uint64]struct{}{}, 0
+	for _, p := range slices.SortedFunc(maps.Keys(planned), func(a, b pairing) int { return slices.Compare(a[:], b[:]) }) {
 		a, b := &s.Ratings[p[0]-1], &s.Ratings[p[1]-1]
-		m := manifest{Games: whole.Games, A: whole.Engines[a.Name].entrant, B: whole.Engines[b.Name].entrant, conditions: whole.conditions}
+		m := manifest{Games: planned[p], A: whole.Engines[a.Name].entrant, B: whole.Engines[b.Name].entrant, conditions: whole.conditions}
 		t := newTally(m, p.shard(shard))
 		for _, part := range parts {
 			m.Shard = p.shard(part.Shard)
@@ -120,6 +118,8 @@ func summarizeTournament(parts []rosterFolder, shard Shard) (TournamentSummary, 
 				return TournamentSummary{}, err
 			}
 		}
+		maps.Copy(seen, t.seen)
+		distinct += len(t.seen)
 		played := Pairing{a.Name, b.Name, p.folder(""), t.summary()}
 		sum := played.Summary
 		pointsA, pointsB := played.Points()
@@ -133,6 +133,10 @@ func summarizeTournament(parts []rosterFolder, shard Shard) (TournamentSummary, 
 		if sum.Games > 0 {
 			encounters = append(encounters, stats.Encounter{First: p[0] - 1, Second: p[1] - 1, Pairs: sum.Pairs, Singles: t.singles()})
 		}
+	}
+	if repeats := distinct - len(seen); repeats > 0 {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%d of %d games are duplicates of a game in another pairing, "+
+			"so the ratings are less certain than they look", repeats, s.Games))
 	}
 	s.rate(encounters)
 	return s, nil
@@ -182,7 +186,8 @@ func (s *TournamentSummary) rate(encounters []stats.Encounter) {
 		for _, i := range unbeaten {
 			names = append(names, s.Ratings[i].Name)
 		}
-		s.Warnings = append(s.Warnings, strings.Join(names, ", ")+" won every game against the rest, so the true gap may be far wider than the ratings say")
+		s.Warnings = append(s.Warnings, "the other engines took no point from "+strings.Join(names, " or ")+
+			", so the true gap may be far wider than the ratings say")
 	}
 	key := func(r Rating) float64 { return *cmp.Or(r.Elo.Estimate, new(math.Inf(-1))) }
 	slices.SortStableFunc(s.Ratings, func(a, b Rating) int { return cmp.Compare(key(b), key(a)) })

@@ -78,14 +78,15 @@ type tally struct {
 	sum       Summary
 	points    []int8 // by game number: A's half points plus one, or 0 if unplayed
 	seen      map[uint64]struct{}
-	hashSeed  maphash.Seed
 	tested    stats.Pairs
 	fallbacks int
 	spsa      *spsa // nil unless the games tune an engine
 }
 
+var hashSeed = maphash.MakeSeed()
+
 func newTally(m manifest, part Shard) *tally {
-	t := &tally{manifest: m, points: make([]int8, m.Games+1), seen: map[uint64]struct{}{}, hashSeed: maphash.MakeSeed()}
+	t := &tally{manifest: m, points: make([]int8, m.Games+1), seen: map[uint64]struct{}{}}
 	t.sum = Summary{
 		Version: journal.Version, Stronger: Nobody, Ends: map[End]int{},
 		A: Standing{Name: m.A.title(), Losses: map[End]int{}},
@@ -148,7 +149,7 @@ func (t *tally) add(r Result) {
 	if r.ScoredBy == byFallback {
 		t.fallbacks++
 	}
-	t.seen[maphash.String(t.hashSeed, r.Fingerprint)] = struct{}{}
+	t.seen[maphash.String(hashSeed, r.Fingerprint)] = struct{}{}
 	s.Duplicates = s.Games - len(t.seen)
 	points, complete := t.pair(pairOf(r.Game))
 	if complete {

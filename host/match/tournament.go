@@ -21,7 +21,8 @@ const maxEngines = 100
 
 // A Tournament is a match between each two of some engines.
 type Tournament struct {
-	// Settings hold for each pairing. They have no A, B or SPRT.
+	// Settings hold for each pairing, which draws a seed of its own from Seed, and
+	// keeps any more Games that the folder plans for it. They have no A, B or SPRT.
 	Settings
 	Engines []Contestant
 	// Gauntlet plays only the pairings of the first engine.
@@ -106,6 +107,7 @@ func (d Director) Run(ctx context.Context, t Tournament) (TournamentSummary, err
 		s := &session{Runner: Runner{Dir: p.folder(d.Dir), Jobs: d.Jobs}, settings: t.Settings}
 		a, b := seats[roster.name(p[0])], seats[roster.name(p[1])]
 		s.settings.A, s.settings.B, s.settings.Shard = a.Player, b.Player, p.shard(t.Shard)
+		s.settings.Games, s.settings.Seed = roster.Pairings[p], p.seed(t.Seed)
 		matches, tables = append(matches, s), append(tables, table{a, b, referee})
 	}
 	if err := d.follow(matches, tables); err != nil {

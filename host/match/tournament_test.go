@@ -57,6 +57,7 @@ func TestATournamentIsAMatchForEachPairing(t *testing.T) {
 	p := s.Pairings[2]
 	assert.Equal(t, []string{"7", "2", "2-3"}, []string{p.A, p.B, p.Folder})
 	alone := small(tournament.Engines[1].Player, tournament.Engines[2].Player, 30)
+	alone.Seed = pairing{2, 3}.seed(alone.Seed)
 	assert.Equal(t, untimed(play(t, t.TempDir(), alone)), p.Summary)
 	assert.Empty(t, resume(t, filepath.Join(dir, p.Folder), alone), "its folder is that of the match")
 }
@@ -73,13 +74,15 @@ func TestEnginesJoinAFinishedTournament(t *testing.T) {
 	s, played := direct(t, d, gauntlet)
 	assert.Equal(t, []int{4, 16, 16, 5}, []int{played, s.Games, s.Planned, len(s.Ratings)})
 	s, played = direct(t, d, field(4, "1", "2"))
-	assert.Equal(t, []int{2, 18, 32}, []int{played, s.Games, s.Planned})
+	assert.Equal(t, []int{2, 18, 18}, []int{played, s.Games, s.Planned}, "only that pairing grows")
+	s, played = direct(t, d, field(2, "1", "2", "3", "5"))
+	assert.Equal(t, []int{2, 20, 20}, []int{played, s.Games, s.Planned}, "and it keeps its games")
 
 	before := read(t, d.Dir, tournamentKind.file())
 	rebuilt, otherKomi := field(4, "6", "1"), field(4, "6", "7")
 	rebuilt.Engines[1].Options["depth"], otherKomi.Komi = "4", 3
 	for want, tournament := range map[string]Tournament{
-		`engines.1.options.depth is "3", not "4"`: rebuilt, "komi is 0.5, not 3": otherKomi, "games is 4, not 2": field(2, "1", "2"),
+		`engines.1.options.depth is "3", not "4"`: rebuilt, "komi is 0.5, not 3": otherKomi,
 		"cannot start 11": field(4, "1", "2", "11"), "1 is in the tournament twice": field(4, "1", "1"), "2 to 100 engines": field(4, "1"),
 	} {
 		_, err := d.Run(t.Context(), tournament)
@@ -88,6 +91,23 @@ func TestEnginesJoinAFinishedTournament(t *testing.T) {
 	assert.Equal(t, before, read(t, d.Dir, tournamentKind.file()))
 	_, err := Runner{Dir: d.Dir}.Run(t.Context(), quick(2))
 	assert.ErrorContains(t, err, "choose another folder")
+	_, err = Report(d.Dir)
+	assert.ErrorContains(t, err, "its report is gke tournament report")
+}
+
+func TestPairingsDoNotShareTheirLuck(t *testing.T) {
+	t.Parallel()
+	twins := func(p Player) Tournament {
+		return Tournament{Settings: small(p, p, 20), Engines: []Contestant{{"a", p}, {"b", p}, {"c", p}}}
+	}
+	s, _ := direct(t, Director{Dir: t.TempDir()}, twins(simulated()))
+	assert.NotEqual(t, s.Pairings[0].Summary.Pairs, s.Pairings[1].Summary.Pairs)
+
+	// Engines that take no seed repeat themselves from the empty board all the same.
+	rigid := twins(resigns.player())
+	rigid.Games, rigid.RandomMoves = 1, 0
+	s, _ = direct(t, Director{Dir: t.TempDir()}, rigid)
+	assert.Contains(t, strings.Join(s.Warnings, "\n"), "2 of 3 games are duplicates of a game in another pairing")
 }
 
 func TestShardsAndResumedRunsOfATournamentEqualOneRun(t *testing.T) {
@@ -132,5 +152,5 @@ func TestAnEngineThatLosesEveryGameHasAnOpenInterval(t *testing.T) {
 	assert.Equal(t, "player", s.Ratings[0].Name)
 	assert.Nil(t, s.Ratings[0].Elo.High)
 	assert.Nil(t, s.Ratings[1].Elo.Low)
-	assert.Contains(t, strings.Join(s.Warnings, "\n"), "player won every game against the rest")
+	assert.Contains(t, strings.Join(s.Warnings, "\n"), "the other engines took no point from player,")
 }

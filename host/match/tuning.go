@@ -147,6 +147,7 @@ type TuningSummary struct {
 // Tuned is where a Param has got to.
 type Tuned struct {
 	Param
+	// Start is the engine's value before the tuning. It may lie outside the range.
 	Start float64 `json:"start"`
 	Value float64 `json:"value"`
 	// Option is Value, rounded as the engine is to be given it.
@@ -207,12 +208,15 @@ func (r Tuner) Run(ctx context.Context, t Tuning) (TuningSummary, error) {
 	closing := t.Settings
 	closing.Games, closing.B, closing.A.Options = t.ClosingGames, t.A, overlay(t.A.Options, summary.Options())
 	closing.Seed++ // other openings than those that the values were fitted to
-	result, err := Runner{
-		Dir: closingFolder(r.Dir, t.Games), Jobs: r.Jobs,
-		Progress: func(result *Result, s Summary) { report(result, &s) },
-	}.Run(ctx, closing)
+	dir := closingFolder(r.Dir, t.Games)
+	result, err := Runner{Dir: dir, Jobs: r.Jobs, Progress: func(result *Result, s Summary) { report(result, &s) }}.Run(ctx, closing)
 	if result.Version != 0 {
 		summary.Closing = &result
+	} else if changed, ok := errors.AsType[*journal.ChangedError](err); ok {
+		changed.Remedy = "remove it to test the values anew" // another folder would mean tuning again
+		if earlier, err := Report(dir); err == nil {
+			summary.Closing = &earlier
+		}
 	}
 	return summary, err
 }
@@ -244,6 +248,9 @@ func summarizeTuning(parts ...*tally) TuningSummary {
 		a := parts[0].spsa.Params[name]
 		place := meanPlace(parts, func(s *spsa) float64 { return s.theta[name] })
 		s.Params = append(s.Params, Tuned{Param: Param{name, a.Low, a.High, a.Log}, Start: a.Start, Value: a.value(place), Option: a.option(place, 0.5)})
+		if from := clamp(a.Start, a.Low, a.High); from != a.Start {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("%s is %v, outside its range: the tuning starts at %v, and is tested against %[2]v", name, a.Start, from))
+		}
 		if s.Games == s.Planned && min(place, 1-place) < 0.03 {
 			s.Warnings = append(s.Warnings, name+" ended at the edge of its range, so its best value may lie outside")
 		}
@@ -281,7 +288,7 @@ func ReportTuning(dirs ...string) (TuningSummary, error) {
 		parts, steps = append(parts, t), max(steps, len(t.spsa.history))
 	}
 	s := summarizeTuning(parts...)
-	s.Planned, s.MissingShards, s.Warnings = shards.whole.Games, shards.missing, append(s.Warnings, shards.warnings...)
+	s.Planned, s.MissingShards, s.Warnings = shards.whole.Games, shards.Missing(), append(s.Warnings, shards.Warnings...)
 	for i := range s.Params {
 		p := &s.Params[i]
 		for step := range steps {

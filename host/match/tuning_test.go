@@ -154,6 +154,19 @@ func TestATuningResumesInTheMiddleOfAPairAndFromItsRecords(t *testing.T) {
 	assert.ErrorContains(t, err, "not this match's")
 }
 
+func TestTheClosingMatchKeepsItsSettingsAndTheEnginesOwnValues(t *testing.T) {
+	t.Parallel()
+	dir, tuning := t.TempDir(), simulatedTuning(2)
+	tuning.Params, tuning.ClosingGames = []Param{{Name: "x", Low: 5, High: 9}}, 2
+	assert.Contains(t, tune(t, dir, tuning).Warnings, "x is 3, outside its range: the tuning starts at 5, and is tested against 3")
+
+	tuning.SPRT = &SPRT{Elo1: 50, Alpha: 0.05, Beta: 0.05}
+	s, err := Tuner{Dir: dir}.Run(t.Context(), tuning)
+	assert.ErrorContains(t, err, "or remove it to test the values anew")
+	require.NotNil(t, s.Closing)
+	assert.Equal(t, 2, s.Closing.Games)
+}
+
 func TestShardsOfATuningAreAveraged(t *testing.T) {
 	t.Parallel()
 	dir, tuning, sum := t.TempDir(), simulatedTuning(24), 0.0

@@ -92,6 +92,9 @@ func (s *session) open(m manifest) (closeFolder func(), err error) {
 		unlock()
 		return nil, err
 	}
+	if s.Dir == "" && len(s.results) > 0 {
+		s.warn("%d verdicts are those of a run that was stopped: if a script or weights have changed since, run the command again", len(s.results))
+	}
 	return func() {
 		s.lines.Close()
 		unlock()
@@ -130,13 +133,13 @@ func readLines(dir string, results map[string]Result) (whole int64, err error) {
 // Report adds up one run, or its shards. A folder of shards stands for them all.
 // It only reads, so they may still be running.
 func Report(dirs ...string) (Summary, error) {
-	dirs, warnings, err := journal.Shards(dirs, manifestFile, kind)
+	shards, err := journal.FindShards(dirs, manifestFile, kind)
 	if err != nil {
 		return Summary{}, err
 	}
 	var whole manifest
-	results, present := map[string]Result{}, map[int]bool{}
-	for i, dir := range dirs {
+	results := map[string]Result{}
+	for i, dir := range shards.Dirs {
 		m, err := readManifest(dir)
 		if err != nil {
 			return Summary{}, err
@@ -145,14 +148,14 @@ func Report(dirs ...string) (Summary, error) {
 			whole = m
 		}
 		if list := whole.text.Differences(m.text, "shard.index"); list != "" {
-			return Summary{}, fmt.Errorf("%s and %s are different runs: in the first, %s", dirs[0], dir, list)
+			return Summary{}, fmt.Errorf("%s and %s are different runs: in the first, %s", shards.Dirs[0], dir, list)
 		}
-		present[m.Shard.Index] = true
+		shards.Add(dir, m.Shard.Index, m.Shard.Count, "problem")
 		if _, err := readLines(dir, results); err != nil {
 			return Summary{}, err
 		}
 	}
 	s := summarize(whole, results, whole.Problems)
-	s.Warnings, s.MissingShards = warnings, journal.Spans(whole.Shard.Count, func(index int) bool { return !present[index] })
+	s.Warnings, s.MissingShards = shards.Warnings, shards.Missing()
 	return s, nil
 }

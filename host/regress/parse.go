@@ -1,7 +1,6 @@
 package regress
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -9,7 +8,6 @@ import (
 	"hash"
 	"os"
 	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,6 +30,11 @@ type parser struct {
 	values   map[string][]string // of the latest setting of each name
 	last     *step               // that a #? may follow
 	ids      map[string]int
+
+	previous  string  // the line before
+	nearMiss  int     // the last line with what may be a misspelt #?
+	unchecked []*step // problems without a #?
+	faults    []error
 }
 
 // A record is an SGF file that problems are set in.
@@ -52,17 +55,27 @@ func (p *parser) parse(text string) (faults []error) {
 	p.hash.Write([]byte(text))
 	for line := range strings.Lines(text) {
 		p.line++
-		var err error
 		if expectation, ok := strings.CutPrefix(strings.TrimSpace(line), "#?"); ok {
-			err = p.expect(strings.TrimSpace(expectation))
+			p.fail(p.line, p.expect(strings.TrimSpace(expectation)))
 		} else if command, ok := gtp.ParseCommand(strings.ReplaceAll(line, "\u00a0", " ")); ok {
-			err = p.command(command)
+			p.endProblem()
+			p.fail(p.line, p.command(command))
 		}
-		if err != nil {
-			faults = append(faults, fmt.Errorf("%s:%d: %w", p.path, p.line, err))
+		if p.previous = line; nearMiss.MatchString(line) {
+			p.nearMiss = p.line
 		}
 	}
-	return faults
+	if p.endProblem(); p.unchecked != nil {
+		p.line = p.unchecked[0].line
+		p.warn("this problem has no line with #?, so any answer passes (%d such in the file)", len(p.unchecked))
+	}
+	return p.faults
+}
+
+func (p *parser) fail(line int, err error) {
+	if err != nil {
+		p.faults = append(p.faults, fmt.Errorf("%s:%d: %w", p.path, line, err))
+	}
 }
 
 func (p *parser) warn(format string, args ...any) {
@@ -105,24 +118,34 @@ func (p *parser) command(c gtp.Command) (err error) {
 }
 
 // checkArguments finds slips in the commands that most problems use.
-func checkArguments(s *step) error {
-	usage, known := map[string]string{
-		"play": "COLOR VERTEX", "genmove": "COLOR", "reg_genmove": "COLOR", "gg_genmove": "COLOR", "restricted_genmove": "COLOR VERTEX",
+func checkArguments(s *step) (err error) {
+	usage := map[string]string{
+		"boardsize": "SIZE", "komi": "NUMBER", "black": "VERTEX", "white": "VERTEX", "play": "COLOR VERTEX",
+		"genmove": "COLOR", "reg_genmove": "COLOR", "gg_genmove": "COLOR", "restricted_genmove": "COLOR VERTEX",
 	}[s.name]
-	if !known {
-		return nil
-	}
-	if len(s.args) < len(strings.Fields(usage)) {
+	kinds := strings.Fields(usage)
+	if len(s.args) < len(kinds) {
 		return fmt.Errorf("want %s %s", s.name, usage)
 	}
-	color, err := goban.ParseColor(s.args[0])
-	if strings.HasSuffix(usage, "VERTEX") {
-		for _, vertex := range s.args[1:] {
-			_, errVertex := goban.Square(goban.MaxSize).ParseMove(color, vertex)
-			err = cmp.Or(err, errVertex)
+	for s.name == "restricted_genmove" && len(kinds) < len(s.args) {
+		kinds = append(kinds, "VERTEX")
+	}
+	for i, kind := range kinds {
+		switch arg := s.args[i]; kind {
+		case "SIZE":
+			_, err = strconv.ParseUint(arg, 10, 8)
+		case "NUMBER":
+			_, err = strconv.ParseFloat(arg, 64)
+		case "COLOR":
+			_, err = goban.ParseColor(arg)
+		case "VERTEX":
+			_, err = goban.Square(goban.MaxSize).ParseMove(goban.Black, arg)
+		}
+		if err != nil {
+			return fmt.Errorf("%.20q is not a %s", s.args[i], strings.ToLower(kind))
 		}
 	}
-	return err
+	return nil
 }
 
 func (p *parser) newProblem(id string) *problem {
@@ -132,52 +155,6 @@ func (p *parser) newProblem(id string) *problem {
 		id = again
 	}
 	return &problem{id: id}
-}
-
-var trailingComment = regexp.MustCompile(`\][*&\s]*(#)`)
-
-// expect reads what follows a #?.
-func (p *parser) expect(text string) error {
-	s := p.last
-	if p.last = nil; s == nil {
-		return errors.New("this expected answer follows no command")
-	}
-	if s.problem == nil {
-		s.problem = p.newProblem(fmt.Sprint("line", s.line))
-	}
-	if text == "" {
-		return nil
-	}
-	body, opened := strings.CutPrefix(text, "[")
-	if !opened {
-		return fmt.Errorf("the expected answer must be in brackets, as in #? [D4], not %.40q", text)
-	}
-	marks := ""
-	if comment := trailingComment.FindStringSubmatchIndex(body); comment != nil {
-		body = body[:comment[2]]
-	}
-	if end := strings.LastIndex(body, "]"); end >= 0 {
-		body, marks = body[:end], body[end+1:]
-	} else { // GNU Go's own files have such lines
-		p.warn("the expected answer has no closing bracket")
-	}
-	if strings.Trim(marks, "*& \t") != "" {
-		return fmt.Errorf("only * or & may follow the expected answer, not %.40q", strings.TrimSpace(marks))
-	}
-	if strings.Contains(marks, "&") { // the answer is only to be seen
-		return nil
-	}
-	problem := s.problem
-	problem.expected, problem.fails = strings.TrimSpace(body), strings.Contains(marks, "*")
-	body, problem.negated = strings.CutPrefix(problem.expected, "!")
-	_, err := syntax.Parse(body, syntax.Perl)
-	if err == nil { // GTP's vertices and colors come in either case
-		problem.pattern, err = regexp.Compile(`(?is)\A(?:` + body + `)\z`)
-	}
-	if cause, ok := errors.AsType[*syntax.Error](err); ok {
-		return fmt.Errorf("the expected answer is not a regular expression: %v in %.40q", cause.Code, cause.Expr)
-	}
-	return err
 }
 
 // load reads the arguments of loadsgf: a file, and perhaps the number or the

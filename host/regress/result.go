@@ -171,6 +171,10 @@ func (s Summary) JUnit() ([]byte, error) {
 		}
 		cases = append(cases, c)
 	}
+	if missing := s.Planned - s.Problems; missing > 0 {
+		note := &junit.Note{Message: fmt.Sprintf("%d of %d problems have no result", missing, s.Planned)}
+		cases = append(cases, junit.Case{Name: "complete", Suite: "gke regress", Error: note})
+	}
 	return junit.Marshal(cases)
 }
 

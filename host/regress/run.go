@@ -13,16 +13,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gkekit/gkekit/host/internal/journal"
 	"github.com/gkekit/gkekit/host/match"
 	"github.com/gkekit/gkekit/internal/reportjson"
 )
 
-const (
-	defaultHangAfter = 2 * time.Minute
-	// signalDelay is how long an error waits before it counts: the signal that
-	// killed the engine may reach us a moment later.
-	signalDelay = 200 * time.Millisecond
-)
+const defaultHangAfter = 2 * time.Minute
 
 // A Runner runs a suite.
 type Runner struct {
@@ -73,6 +69,9 @@ func (r Runner) Run(ctx context.Context, engine Engine, suite *Suite) (Summary, 
 	s := &session{Runner: r, engine: profile}
 	workers := []*worker{{session: s, program: first}}
 	defer workers[0].dismiss()
+	if err := profile.check(suite); err != nil {
+		return Summary{}, err
+	}
 	m, err := newManifest(s, suite)
 	if err != nil {
 		return Summary{}, err
@@ -217,6 +216,11 @@ func (w *worker) solve(ctx context.Context, sec *section, st *step, lacking stri
 		began := time.Now()
 		r.Answer, err = w.send(ctx, st)
 		r.Seconds = reportjson.Round(time.Since(began).Seconds())
+		// Only a program's own refusal may be the known failure: a library's can be a crash.
+		if errors.Is(err, errRefused) && st.problem.fails && w.engine.direct {
+			r.Verdict, r.Detail = ExpectedFailure, fmt.Sprintf("%.2000s", err)
+			return r, nil
+		}
 	}
 	if err == nil {
 		r.Verdict = verdictOf(st.problem.accepts(r.Answer), st.problem.fails)
@@ -226,7 +230,7 @@ func (w *worker) solve(ctx context.Context, sec *section, st *step, lacking stri
 	w.dismiss() // the next problem is set up again, on a new engine
 	select {
 	case <-ctx.Done():
-	case <-time.After(signalDelay):
+	case <-time.After(journal.SignalDelay):
 	}
 	return r, cmp.Or(ctx.Err(), w.engine.build.Check("run"))
 }

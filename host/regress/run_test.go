@@ -111,6 +111,19 @@ func TestEachVerdict(t *testing.T) {
 	assert.Contains(t, string(text), `<failure message="expected [B1], got &#34;A1&#34;">`)
 }
 
+func TestASuiteCannotPassByNotBeingAsked(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"loadsfg game.sgf\n1 reg_genmove b": "a.tst:1: the engine has no command loadsfg: is it loadsgf?",
+		"1 name\n2 reg_genmov b":            "a.tst:2: the engine has no command reg_genmov: is it reg_genmove?",
+		"1 name\nplai b A1":                 "a.tst:2: the engine has no command plai: is it play?",
+		"boardsize 9\n1 owl_attack C3":      "the engine lacks the command of every problem",
+	} {
+		_, err := Runner{Dir: t.TempDir()}.Run(t.Context(), counts.engine(), read(t, text))
+		assert.EqualError(t, err, want)
+	}
+}
+
 func TestWhatALibraryIsAsked(t *testing.T) {
 	t.Parallel()
 	var asked []string
@@ -152,6 +165,8 @@ func (s script) Ask(ctx context.Context, command string) (gtp.Reply, error) {
 		return gtp.Reply{Text: s.knows}, nil
 	case "crash":
 		return gtp.Reply{}, gtp.ErrCrashed
+	case "refuse":
+		return gtp.Reply{Failed: true, Text: "no"}, nil
 	case "hang":
 		<-ctx.Done()
 	}
@@ -161,7 +176,7 @@ func (s script) Ask(ctx context.Context, command string) (gtp.Reply, error) {
 func TestAProgramIsSentTheCommandsAndSetUpAgainWhenLost(t *testing.T) {
 	t.Parallel()
 	var heard []string
-	e, knows := counts.engine(), "loadsgf reg_genmove level play own crash hang"
+	e, knows := counts.engine(), "loadsgf reg_genmove level play own crash hang refuse"
 	e.Dial = func() (Program, error) { return script{&heard, knows}, nil }
 	suite := read(t, "level 1\nloadsgf game.sgf\nplay b A1\n1 crash\n2 own\n#? [own]\nloadsgf game.sgf\n3 own\n4 hang\n#? [x]*")
 	for keep, want := range map[bool]string{false: "list_commands level loadsgf own hang", true: "loadsgf own hang"} {
@@ -172,8 +187,11 @@ func TestAProgramIsSentTheCommandsAndSetUpAgainWhenLost(t *testing.T) {
 		assert.Equal(t, "list_commands level loadsgf play crash list_commands level loadsgf play own "+want, strings.Join(heard, " "))
 	}
 
+	s, _ := run(t, Runner{Dir: t.TempDir()}, e, read(t, "1 refuse\n#? [x]*\n2 refuse\n#? [!x]"))
+	assert.Equal(t, []Verdict{ExpectedFailure, Error}, verdictsOf(s))
+
 	knows = "genmove play"
-	s, _ := run(t, Runner{Dir: t.TempDir()}, e, read(t, "loadsgf game.sgf 2\n1 reg_genmove w\n#? [B1]"))
+	s, _ = run(t, Runner{Dir: t.TempDir()}, e, read(t, "loadsgf game.sgf 2\n1 reg_genmove w\n#? [B1]"))
 	assert.Equal(t, []Verdict{Passed}, verdictsOf(s), "without loadsgf it is served as a library is")
 }
 
@@ -212,6 +230,7 @@ func TestARunResumesAndItsShardsMerge(t *testing.T) {
 		assert.Equal(t, []int{3, 8}, []int{s.Problems, s.Planned})
 		s, added := run(t, Runner{Dir: dir}, counts.engine(), suite)
 		assert.Equal(t, []any{5, wanted}, []any{added, verdictsOf(s)})
+		assert.Equal(t, dir == "", strings.HasPrefix(s.Warnings[0], "3 verdicts are those of a run that was stopped"))
 	}
 	_, added := run(t, Runner{}, counts.engine(), suite)
 	assert.Equal(t, 8, added, "without a folder, a run that was complete is forgotten")
@@ -232,6 +251,9 @@ func TestARunResumesAndItsShardsMerge(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, missing, s.MissingShards)
 		assert.Equal(t, missing == "", slices.Equal(wanted, verdictsOf(s)))
+		text, err := s.JUnit()
+		require.NoError(t, err)
+		assert.Equal(t, missing != "", strings.Contains(string(text), "of 8 problems have no result"))
 	}
 }
 

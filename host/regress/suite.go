@@ -15,7 +15,6 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/gkekit/gkekit/goban/gtp"
 	"github.com/gkekit/gkekit/host/internal/journal"
 	"github.com/gkekit/gkekit/internal/textfile"
 )
@@ -94,37 +93,56 @@ func Read(paths ...string) (*Suite, error) {
 		return nil, err
 	}
 	s, records := &Suite{digests: map[string]digest{}}, map[string]*record{}
-	bases := map[string]int{}
-	for _, path := range paths {
-		bases[filepath.Base(path)]++
-	}
+	names := shortNames(paths)
 	var faults []error
-	for _, path := range paths {
+	for i, path := range paths {
 		text, err := textfile.Read(path, maxFileSize)
 		if err != nil {
 			return nil, err
 		}
-		// The base name lets results be compared wherever the files lie.
 		p := parser{
-			suite: s, path: path, name: filepath.Base(path), records: records, hash: sha256.New(),
+			suite: s, path: path, name: names[i], records: records, hash: sha256.New(),
 			values: map[string][]string{}, ids: map[string]int{},
-		}
-		if bases[p.name] > 1 {
-			p.name = filepath.ToSlash(path)
 		}
 		faults = append(faults, p.parse(text)...)
 		s.digests[p.name] = digest{hex.EncodeToString(p.hash.Sum(nil))}
-	}
-	if len(faults) > maxFaults {
-		faults = append(faults[:maxFaults], fmt.Errorf("and %d more", len(faults)-maxFaults))
 	}
 	if faults == nil && s.Len() == 0 {
 		faults = append(faults, errors.New("there is no problem to run: one is a numbered command, with a line such as #? [D4] below it"))
 	}
 	if faults != nil {
-		return nil, errors.Join(faults...)
+		return nil, joinSome(faults)
 	}
 	return s, nil
+}
+
+func joinSome(faults []error) error {
+	if len(faults) > maxFaults {
+		faults = append(faults[:maxFaults], fmt.Errorf("and %d more", len(faults)-maxFaults))
+	}
+	return errors.Join(faults...)
+}
+
+// shortNames returns as much of the end of each path as tells it from the others, so
+// that results can be compared wherever the files lie.
+func shortNames(paths []string) []string {
+	endings, uses := make([][]string, len(paths)), map[string]int{}
+	for i, path := range paths {
+		whole, _ := filepath.Abs(path)
+		parts := strings.Split(filepath.ToSlash(whole), "/")
+		for from := range slices.Backward(parts) {
+			ending := strings.Join(parts[from:], "/")
+			endings[i] = append(endings[i], ending)
+			uses[ending]++
+		}
+	}
+	names := slices.Clone(paths)
+	for i := range names {
+		if j := slices.IndexFunc(endings[i], func(ending string) bool { return uses[ending] == 1 }); j >= 0 {
+			names[i] = endings[i][j]
+		}
+	}
+	return names
 }
 
 // expand returns the files that the arguments stand for, each once.
@@ -209,16 +227,4 @@ func (sec *section) problems() []*step {
 // result returns that of a problem, as yet without a verdict.
 func (sec *section) result(s *step) Result {
 	return Result{Version: journal.Version, File: sec.file, ID: s.problem.id, Line: s.line, Command: s.String(), Expected: s.problem.expected}
-}
-
-// accepts reports whether an answer is right.
-func (p *problem) accepts(answer string) bool {
-	if p.pattern == nil {
-		return true
-	}
-	matches := p.pattern.MatchString(answer)
-	if _, err := gtp.ParseScore(answer); err == nil && answer != "0" && !strings.Contains(answer, ".") {
-		matches = matches || p.pattern.MatchString(answer+".0") // as GNU Go writes a score
-	}
-	return matches != p.negated
 }

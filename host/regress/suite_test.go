@@ -42,6 +42,9 @@ func TestWhatAnExpectedAnswerAccepts(t *testing.T) {
 		"[A1.*B2]":          {[]string{"A1\nB2"}, []string{"C3\nA1 B2"}},
 		"[D4] # not [E5]":   {[]string{"D4"}, []string{"E5"}},
 		"[undecided":        {[]string{"undecided"}, []string{"alive"}},
+		"[! B3 | B2]":       {[]string{"B1"}, []string{"B2", "B3"}},
+		"[W+6.5|b+R]":       {[]string{"W+6.5", "B+R"}, []string{"B+6.5"}},
+		"[1| *0]":           {[]string{"1", "0"}, []string{"2"}},
 		"[0]&":              {[]string{"12345"}, nil},
 	} {
 		p := read(t, "1 ask\n#? "+line).sections[0].steps[0].problem
@@ -67,6 +70,11 @@ func TestEachMalformedLineIsNamed(t *testing.T) {
 		{"? [D4]", "not a GTP command"},
 		{"play black I4", "I4"},
 		{"#? [a)|(b]", "not a regular expression"},
+		{"boardsize five", `"five" is not a size`},
+		{"komi 6,5", `"6,5" is not a number`},
+		{"4 restricted_genmove b A1 1B", `"1B" is not a vertex`},
+		{"# ? [D4]", "starts with #?"},
+		{"5 reg_genmove b #? [D4]", "starts with #?"},
 		{"loadsgf", "want loadsgf FILE"},
 		{"loadsgf game.sgf A1", "neither a number nor a move"},
 	}
@@ -87,9 +95,9 @@ func TestEachMalformedLineIsNamed(t *testing.T) {
 }
 
 func TestDoubtfulLinesAreWarnedOf(t *testing.T) {
-	suite := read(t, "loadsgf gone.sgf\n1 name\n#? [x\nloadsgf gone.sgf 2\n1 name\n")
-	require.Len(t, suite.Warnings, 3)
-	for i, want := range []string{"a.tst:1: .*gone.sgf", "a.tst:3: .*no closing bracket", "a.tst:5: .*called 1.2"} {
+	suite := read(t, "loadsgf gone.sgf\n1 name\n#? [x\nloadsgf gone.sgf 2\n1 name\n2 name\n3 name\n#? []&\n#4 name\n#? [x]")
+	require.Len(t, suite.Warnings, 4)
+	for i, want := range []string{"a.tst:1: .*gone.sgf", "a.tst:3: .*no closing bracket", "a.tst:5: .*called 1.2", `a.tst:5: .*any answer passes \(2 such`} {
 		assert.Regexp(t, want, suite.Warnings[i])
 	}
 }
@@ -109,7 +117,12 @@ func TestFilesAsPeopleSaveAndNameThem(t *testing.T) {
 	other := write(t, clean)
 	suite, err = Read(path, other)
 	require.NoError(t, err)
-	assert.Equal(t, filepath.ToSlash(other), suite.sections[1].file, "two files of one name are told apart")
+	assert.Regexp(t, `^\d+/my suite/a.tst$`, suite.sections[1].file, "two files of one name are told apart")
+
+	wide := strings.Join(strings.Split(clean, ""), "\x00")
+	for _, text := range []string{"\xff\xfe" + wide + "\x00", "\xfe\xff\x00" + wide, wide + "\x00", "\x00" + wide} {
+		assert.Equal(t, want.steps[1], read(t, text).sections[0].steps[1], "UTF-16: %.4q", text)
+	}
 }
 
 func TestOnlySettingsReachLaterPositions(t *testing.T) {

@@ -32,37 +32,69 @@ func betweenDummies(b *testing.B, args ...string) *exec.Cmd {
 	return exec.CommandContext(b.Context(), kittest.GKE(b), slices.Concat(args, engines, []string{"--rules=chinese"})...)
 }
 
+// A cost is that of whole runs, with the engines, their processes and the files.
+type cost struct {
+	moves     int
+	wall, cpu time.Duration
+}
+
+func (c *cost) add(b *testing.B, args ...string) {
+	dir := b.TempDir()
+	cmd, began := betweenDummies(b, append(args, "--out", dir)...), time.Now()
+	require.NoError(b, cmd.Run())
+	c.wall += time.Since(began)
+	c.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	pairings, _ := filepath.Glob(filepath.Join(dir, "?-?"))
+	if pairings == nil {
+		pairings = []string{dir}
+	}
+	for _, dir := range pairings {
+		for _, r := range results(b, dir) {
+			c.moves += r.A.Moves + r.B.Moves
+		}
+	}
+}
+
+// perMove is in microseconds.
+func (c *cost) perMove() (wall, cpu float64) {
+	return float64(c.wall.Microseconds()) / float64(c.moves), float64(c.cpu.Microseconds()) / float64(c.moves)
+}
+
 // BenchmarkMove divides all of a match between engines that answer at once by
-// its moves. That is the most that the runner can cost, as it includes the
-// engines, their processes and the files.
+// its moves. That is the most that the runner can cost.
 func BenchmarkMove(b *testing.B) {
-	for _, c := range [][]string{
-		{"match", "--size=9", "--games=198"}, {"tournament", "--size=9", "--games=66"},
-		{"match", "--size=19", "--games=50"}, {"match", "--size=9", "--games=200", "--nodes=1"},
+	for _, args := range [][]string{
+		{"match", "--size=9", "--games=200"}, {"match", "--size=19", "--games=50"}, {"match", "--size=9", "--games=200", "--nodes=1"},
 	} {
-		b.Run(fmt.Sprint(c), func(b *testing.B) {
-			moves := 0
+		b.Run(fmt.Sprint(args), func(b *testing.B) {
+			var c cost
 			warmUp(b)
-			var cpu time.Duration
 			for b.Loop() {
-				dir := b.TempDir()
-				cmd := betweenDummies(b, append(c, "--out", dir)...)
-				require.NoError(b, cmd.Run())
-				cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-				pairings, _ := filepath.Glob(filepath.Join(dir, "?-?"))
-				if pairings == nil {
-					pairings = []string{dir}
-				}
-				for _, dir := range pairings {
-					for _, r := range results(b, dir) {
-						moves += r.A.Moves + r.B.Moves
-					}
-				}
+				c.add(b, args...)
 			}
-			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(moves), "µs/move")
-			b.ReportMetric(float64(cpu.Microseconds())/float64(moves), "cpu-µs/move")
+			wall, cpu := c.perMove()
+			b.ReportMetric(wall, "µs/move")
+			b.ReportMetric(cpu, "cpu-µs/move")
 		})
 	}
+}
+
+// BenchmarkTournament sets the cost of a move in a tournament of three against that
+// in a match of as many games. A ratio below 1 favours the tournament.
+func BenchmarkTournament(b *testing.B) {
+	var tournament, matches cost
+	warmUp(b)
+	for b.Loop() {
+		// In this order, a load that rises or falls costs both the same.
+		matches.add(b, "match", "--size=9", "--games=300")
+		tournament.add(b, "tournament", "--size=9", "--games=100")
+		tournament.add(b, "tournament", "--size=9", "--games=100")
+		matches.add(b, "match", "--size=9", "--games=300")
+	}
+	wall, cpu := tournament.perMove()
+	matchWall, matchCPU := matches.perMove()
+	b.ReportMetric(wall/matchWall, "ratio")
+	b.ReportMetric(cpu/matchCPU, "cpu-ratio")
 }
 
 // BenchmarkMemory reads the runner's resident size early and late in a run.

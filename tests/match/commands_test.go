@@ -90,6 +90,8 @@ func TestAKilledTournamentOfNamedEnginesResumes(t *testing.T) {
 	assert.Subset(t, records(t, filepath.Join(dir, "1-2")), finished)
 	reported, _ := gke(t, 0, "tournament", "report", dir)
 	assert.Equal(t, stdout, reported)
+	_, stderr = gke(t, 1, append(args, "fragile", "-o", "fault=none")...)
+	assert.Contains(t, stderr, "-o fault=none replaces fault=exit, which fragile has of its own")
 }
 
 func TestTuneALibrary(t *testing.T) {

@@ -23,6 +23,10 @@ const (
 	// Results is the name of the file of lines.
 	Results = "results.jsonl"
 
+	// SignalDelay is how long a crash, hang or loss on time waits before it is
+	// written down: the signal that caused it may reach us later than its effect.
+	SignalDelay = 200 * time.Millisecond
+
 	lockFile = ".lock"
 	// lockWait gives a run that has just been killed the time to go.
 	lockWait = time.Second

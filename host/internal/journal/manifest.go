@@ -116,7 +116,14 @@ func (m Manifest) flat(apartFrom []string) map[string]string {
 
 // Changed is the error of a run whose folder was begun with other settings.
 func Changed(dir, kind, differences string) error {
-	return fmt.Errorf("%s holds a %s with other settings: %s. Give the same ones to resume it, or choose another folder", dir, kind, differences)
+	return &ChangedError{fmt.Sprintf("%s holds a %s with other settings: %s", dir, kind, differences), "choose another folder"}
+}
+
+// A ChangedError is the error of Changed.
+type ChangedError struct{ Cause, Remedy string }
+
+func (e *ChangedError) Error() string {
+	return e.Cause + ". Give the same ones to resume it, or " + e.Remedy
 }
 
 // A Build is an engine's file as it was when a run began. The zero Build stands

@@ -11,15 +11,30 @@ import (
 	"syscall"
 )
 
-// Shards returns those of the folders that have a manifest of this name. A
+// commands gives the gke command that writes each kind of manifest.
+var commands = map[string]string{"match.json": "match", "tournament.json": "tournament", "tuning.json": "tune", "regress.json": "regress"}
+
+// Shards are the folders that a report adds up.
+type Shards struct {
+	Dirs     []string
+	Warnings []string
+
+	count   int
+	present map[int]bool
+}
+
+// FindShards returns those of the folders that have a manifest of this name. A
 // folder of such folders stands for them all. It is an error if there is none.
-func Shards(dirs []string, manifest, kind string) (found, warnings []string, err error) {
+func FindShards(dirs []string, manifest, kind string) (*Shards, error) {
+	var found, warnings []string
 	for _, dir := range dirs {
 		inner, _ := fs.Glob(os.DirFS(dir), "*/"+manifest)
 		for i, name := range inner {
 			inner[i] = filepath.Join(dir, filepath.Dir(name))
 		}
 		switch _, err := os.Stat(filepath.Join(dir, manifest)); {
+		case err != nil && commandOf(dir) != "":
+			return nil, fmt.Errorf("%s holds no %s: its report is gke %s report", dir, kind, commandOf(dir))
 		case len(inner) > 0 && err != nil:
 			found = append(found, inner...)
 		case len(inner) > 0:
@@ -34,9 +49,31 @@ func Shards(dirs []string, manifest, kind string) (found, warnings []string, err
 		}
 	}
 	if len(found) == 0 {
-		return nil, nil, fmt.Errorf("there is no %s in %s", manifest, strings.Join(dirs, ", "))
+		return nil, fmt.Errorf("there is no %s in %s", manifest, strings.Join(dirs, ", "))
 	}
-	return found, warnings, nil
+	return &Shards{Dirs: found, Warnings: warnings, present: map[int]bool{}}, nil
+}
+
+func commandOf(dir string) string {
+	for manifest, command := range commands {
+		if _, err := os.Stat(filepath.Join(dir, manifest)); err == nil {
+			return command
+		}
+	}
+	return ""
+}
+
+// Add notes which shard a folder holds. The unit, such as "game", is for a warning.
+func (s *Shards) Add(dir string, index, count int, unit string) {
+	if s.present[index] {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%s is shard %d/%d again: each %s counts once", dir, index, count, unit))
+	}
+	s.present[index], s.count = true, count
+}
+
+// Missing lists the shards that were not added, as Spans does.
+func (s *Shards) Missing() string {
+	return Spans(s.count, func(index int) bool { return !s.present[index] })
 }
 
 // Spans lists the numbers from 1 to n that are wanted, as in "3, 7-9".
