@@ -31,12 +31,12 @@ var options = []gkeabi.Option{
 	gkeabi.IntOption("memory", 128, 1, 16384, "The most memory for the search tree, in MiB. A 32-bit library takes 512 at most."),
 	gkeabi.FloatOption("resign", 0.05, 0, 0.5, "Resign when the chance to win is below this. 0 never resigns."),
 	gkeabi.BoolOption("reuse_tree", true, "Keep what is still of use from the last search."),
-	gkeabi.FloatOption("cpuct", 0.9, 0, 100, "How much the priors weigh against the results."),
-	gkeabi.FloatOption("rave_equivalence", 600, 1, 1e6, "About how many of a move's own playouts count as much as all its RAVE results."),
-	gkeabi.FloatOption("rave_prior", 100, 1, 1e6, "The imaginary RAVE results that a move starts with."),
+	gkeabi.FloatOption("cpuct", 0.9, 0, 100, "How much the priors weigh against the results, in a search of 3,000 playouts or more."),
+	gkeabi.FloatOption("rave_equivalence", 425, 1, 1e6, "About how many of a move's own playouts count as much as all its RAVE results."),
+	gkeabi.FloatOption("rave_prior", 140, 1, 1e6, "The imaginary RAVE results that a move starts with."),
 	gkeabi.IntOption("expand_after", 3, 1, 1000, "The playouts that a move gets before it has a node."),
-	gkeabi.FloatOption("score_utility", 0.1, 0, 0.9, "The part of a result that depends on the margin."),
-	gkeabi.FloatOption("prior_temperature", 0.5, 0.05, 10, "Below 1 the priors are sharper than the network's, and above 1 flatter."),
+	gkeabi.FloatOption("score_utility", 0.085, 0, 0.9, "The part of a result that depends on the margin."),
+	gkeabi.FloatOption("prior_temperature", 0.35, 0.05, 10, "Below 1 the priors are sharper than the network's, and above 1 flatter."),
 	gkeabi.IntOption("best_moves", usualBestMoves, usualBestMoves, goban.MaxSize*goban.MaxSize+1, "The most moves that a final report lists."),
 }
 

@@ -172,7 +172,7 @@ func TestReusesTheTreeInAHandicapGame(t *testing.T) {
 func TestEachConstantChangesTheSearch(t *testing.T) {
 	usual := ask(t, gkeabi.KindAnalyze, empty9, 200)
 	for name, value := range map[string]string{
-		"cpuct": "3", "rave_equivalence": "5", "rave_prior": "5", "expand_after": "20", "score_utility": "0.8",
+		"cpuct": "3", "rave_equivalence": "5", "rave_prior": "5", "expand_after": "20", "score_utility": "0.8", "prior_temperature": "2",
 	} {
 		job := newJob(gkeabi.KindAnalyze, empty9, 200)
 		job.Options[name] = value

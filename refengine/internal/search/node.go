@@ -10,7 +10,7 @@ import (
 // Params tune the search. Results run from 0, a loss for the player who makes
 // the move, to 1.
 type Params struct {
-	// CPUCT weighs the prior against the results.
+	// CPUCT weighs the prior against the results, once the search is long enough.
 	CPUCT float32
 	// RAVEEquivalence is about the number of a move's own playouts that count as
 	// much as any number in which it was merely played later.
@@ -25,6 +25,13 @@ type Params struct {
 	// PriorTemperature sharpens the priors if it is below 1. Playouts misjudge so
 	// many moves that the search does best to trust the network's first choices.
 	PriorTemperature float32
+}
+
+// exploration returns cPUCT for a search whose root has so many playouts. A short
+// search does best to spend them on few moves, and a long one to look wider.
+func (p *Params) exploration(playouts int32) float32 {
+	const least, fullAt = 0.3, 3000
+	return p.CPUCT * min(max(float32(playouts)/fullAt, least), 1)
 }
 
 // maxEdges is how many moves a node keeps: those with the highest priors.
@@ -76,8 +83,8 @@ func (n *node) width() int {
 //
 // Products are rounded by conversion before they are added: otherwise Go may
 // fuse the two steps on some processors, and a seed would not fix the result.
-func (n *node) choose(p *Params) *edge {
-	explore := p.CPUCT * sqrt(float32(n.result.count))
+func (n *node) choose(p *Params, cpuct float32) *edge {
+	explore := cpuct * sqrt(float32(n.result.count))
 	expected := float32(p.RAVEPrior * n.result.value)
 	best, highest := &n.edges[0], float32(-1)
 	for i := range n.width() {

@@ -85,3 +85,8 @@ func TestAMeanStaysTrueOverALongSearch(t *testing.T) {
 	}
 	assert.InDelta(t, 0.8, m.value, 0.002)
 }
+
+func TestAShortSearchExploresLess(t *testing.T) {
+	p := Params{CPUCT: 2}
+	assert.InDeltaSlice(t, []float32{0.6, 1, 2}, []float32{p.exploration(1), p.exploration(1500), p.exploration(1e6)}, 1e-6)
+}

@@ -31,6 +31,7 @@ type worker struct {
 	tallies Tallies
 	// Every passEvery playouts, one begins with a pass.
 	playouts, passEvery int
+	cpuct               float32 // as of the last visit to the root
 
 	path   [maxDepth]step
 	record [maxDepth + 3*board.MaxArea]board.Point
@@ -74,7 +75,10 @@ func (w *worker) descend(n *node) []step {
 	path := w.path[:0]
 	for n != nil && len(path) < maxDepth {
 		n.Lock()
-		e := n.choose(&w.tree.Params)
+		if n == w.tree.root {
+			w.cpuct = w.tree.exploration(n.result.count)
+		}
+		e := n.choose(&w.tree.Params, w.cpuct)
 		e.pending++
 		child, own := e.child, e.own
 		n.Unlock()
