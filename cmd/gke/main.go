@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gkekit/gkekit/internal/child"
 	"github.com/gkekit/gkekit/toolchain"
 )
 
@@ -45,7 +46,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "gke: interrupted")
 		os.Exit(exitFailure)
 	})
-	os.Exit(execute(ctx, newRootCommand()))
+	child.Exit(execute(ctx, newRootCommand()))
 }
 
 func newRootCommand() *cobra.Command {

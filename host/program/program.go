@@ -28,9 +28,9 @@ import (
 func Main(d gkeabi.Descriptor) {
 	if err := run(d); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", filepath.Base(os.Args[0]), err)
-		os.Exit(1)
+		child.Exit(1)
 	}
-	os.Exit(0)
+	child.Exit(0)
 }
 
 func run(d gkeabi.Descriptor) error {

@@ -1,0 +1,8 @@
+//go:build !windows
+
+package child
+
+import "os"
+
+// Exit is os.Exit.
+func Exit(status int) { os.Exit(status) }
