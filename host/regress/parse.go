@@ -127,7 +127,7 @@ func checkArguments(s *step) (err error) {
 	if len(s.args) < len(kinds) {
 		return fmt.Errorf("want %s %s", s.name, usage)
 	}
-	for s.name == "restricted_genmove" && len(kinds) < len(s.args) {
+	for strings.HasSuffix(usage, "VERTEX") && len(kinds) < len(s.args) {
 		kinds = append(kinds, "VERTEX")
 	}
 	for i, kind := range kinds {

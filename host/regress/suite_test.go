@@ -71,6 +71,7 @@ func TestEachMalformedLineIsNamed(t *testing.T) {
 		{"play black I4", "I4"},
 		{"#? [a)|(b]", "not a regular expression"},
 		{"boardsize five", `"five" is not a size`},
+		{"play black A1 1B", `"1B" is not a vertex`},
 		{"komi 6,5", `"6,5" is not a number`},
 		{"4 restricted_genmove b A1 1B", `"1B" is not a vertex`},
 		{"# ? [D4]", "starts with #?"},
