@@ -1,20 +1,16 @@
 package gtpengine
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"unicode"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"github.com/gkekit/gkekit/internal/textfile"
 )
 
 const (
@@ -38,7 +34,7 @@ func findCommand(text, libraryDir string) (commandLine, error) {
 		if text, err = readCommandFile(path); errors.Is(err, fs.ErrNotExist) {
 			return command, fmt.Errorf("no GTP program to run: set the option command, or write its command line into %s", path)
 		} else if err != nil {
-			return command, fmt.Errorf("%s: %w", path, err)
+			return command, err
 		}
 		command.dir = libraryDir
 	}
@@ -81,48 +77,20 @@ func findProgram(name, workDir, libraryDir string) string {
 
 // readCommandFile returns the one line that is neither blank nor a comment.
 func readCommandFile(path string) (string, error) {
-	file, err := os.Open(path)
+	text, err := textfile.Read(path, maxCommandFile)
 	if err != nil {
 		return "", err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxCommandFile+1))
-	if err != nil {
-		return "", err
-	} else if len(data) > maxCommandFile {
-		return "", errors.New("the file is larger than 64 KiB")
 	}
 	var lines []string
-	for _, line := range strings.FieldsFunc(decodeText(data), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			lines = append(lines, line)
 		}
 	}
 	if len(lines) != 1 {
-		return "", fmt.Errorf("want one command line, found %d (a comment starts with #)", len(lines))
+		return "", fmt.Errorf("%s: want one command line, found %d (a comment starts with #)", path, len(lines))
 	}
 	return lines[0], nil
-}
-
-// decodeText reads what Notepad and PowerShell save: UTF-8, marked UTF-16, or
-// the system's old encoding.
-func decodeText(data []byte) string {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	case utf8.Valid(data):
-		return strings.TrimPrefix(string(data), "\ufeff")
-	default:
-		return decodeLegacy(data)
-	}
-	var units []uint16
-	for data = data[2:]; len(data) >= 2; data = data[2:] {
-		units = append(units, order.Uint16(data))
-	}
-	return string(utf16.Decode(units))
 }
 
 // splitWords splits a command line at spaces outside quotes. No shell is

@@ -12,9 +12,6 @@ func start(command commandLine) (*process, error) { return startNative(command) 
 // isForeign is false, since only Wine can run another system's programs.
 func isForeign(string) bool { return false }
 
-// decodeLegacy leaves the bytes alone, since that is what names are on Linux.
-func decodeLegacy(data []byte) string { return string(data) }
-
 // startFamily starts a child that dies with this process. The function that it
 // returns kills the child and its descendants.
 func startFamily(cmd *exec.Cmd) (kill func(), err error) {

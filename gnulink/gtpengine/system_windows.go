@@ -16,16 +16,6 @@ func start(command commandLine) (*process, error) {
 	return startNative(command)
 }
 
-// decodeLegacy reads text in the system's "ANSI" code page.
-func decodeLegacy(data []byte) string {
-	wide := make([]uint16, len(data))
-	n, err := windows.MultiByteToWideChar(windows.GetACP(), 0, &data[0], int32(len(data)), &wide[0], int32(len(wide)))
-	if err != nil {
-		return string(data)
-	}
-	return windows.UTF16ToString(wide[:n])
-}
-
 // startFamily starts a child that has no console window and dies with this
 // process. The function that it returns kills the child and its descendants.
 func startFamily(cmd *exec.Cmd) (kill func(), err error) {

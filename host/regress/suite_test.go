@@ -121,7 +121,7 @@ func TestFilesAsPeopleSaveAndNameThem(t *testing.T) {
 	assert.Regexp(t, `^\d+/my suite/a.tst$`, suite.sections[1].file, "two files of one name are told apart")
 
 	wide := strings.Join(strings.Split(clean, ""), "\x00")
-	for _, text := range []string{"\xff\xfe" + wide + "\x00", "\xfe\xff\x00" + wide, wide + "\x00", "\x00" + wide} {
+	for _, text := range []string{"\xff\xfe" + wide + "\x00", "\xfe\xff\x00" + wide} {
 		assert.Equal(t, want.steps[1], read(t, text).sections[0].steps[1], "UTF-16: %.4q", text)
 	}
 }

@@ -2,17 +2,19 @@
 package textfile
 
 import (
-	"bytes"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"os"
 	"strings"
-	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/gkekit/gkekit/internal/textfile/internal/xtext/encoding/unicode"
+	"github.com/gkekit/gkekit/internal/textfile/internal/xtext/transform"
 )
 
-// Read returns a file's text, from UTF-8 or UTF-16, with \n at the ends of its
-// lines. A file of more than limit bytes is refused.
+// Read returns a file's text, from UTF-8 or from UTF-16 with a byte-order mark,
+// with \n at the ends of its lines. A file of more than limit bytes is refused,
+// and so are bytes that are no text, unless their line is a comment.
 func Read(path string, limit int64) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -29,25 +31,22 @@ func Read(path string, limit int64) (string, error) {
 	} else if int64(len(data)) > limit {
 		return "", tooLarge
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(decode(data)), nil
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(Unmark(data)))
+	number := 0
+	for line := range strings.Lines(text) {
+		comment := strings.IndexAny(strings.TrimSpace(line), "#;") == 0
+		if number++; !comment && !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+			return "", fmt.Errorf("%s:%d: this is not UTF-8 text, nor UTF-16 with a byte-order mark: save the file as UTF-8", path, number)
+		}
+	}
+	return text, nil
 }
 
-// decode knows UTF-16 by its byte-order mark, or by a first character from ASCII.
-func decode(data []byte) string {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), len(data) > 1 && data[0] == 0 && data[1] != 0:
-		order = binary.BigEndian
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), len(data) > 1 && data[0] != 0 && data[1] == 0:
-		order = binary.LittleEndian
-	default:
-		return strings.TrimPrefix(string(data), "\ufeff")
-	}
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return strings.TrimPrefix(string(utf16.Decode(units)), "\ufeff")
+// Unmark turns bytes that begin with a byte-order mark into UTF-8 without one,
+// and leaves all others as they are.
+func Unmark(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces bad bytes and never fails
+	return text
 }
 
 // Unquote trims spaces, and then one pair of double quotes, as Explorer's "Copy as

@@ -59,3 +59,10 @@ func TestNewInsideAWorkspace(t *testing.T) {
 	assert.Contains(t, u.run("go work init; gke new mine"), "run go work use .")
 	u.run("cd mine; go work use .; gke build --target linux-amd64")
 }
+
+func TestANewProjectDownloadsNothing(t *testing.T) {
+	u := developer(t)
+	u.env = append(u.env, "GOPROXY=off", "GOMODCACHE="+t.TempDir())
+	u.run("gke new mine; cd mine; go test ./...; gke build --target linux-amd64")
+	assert.FileExists(t, filepath.Join(u.dir, "mine/dist/linux-amd64/mine.so"))
+}
