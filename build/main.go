@@ -19,9 +19,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gkekit/gkekit/internal/engines"
+	"github.com/gkekit/gkekit/internal/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain/gnugo"
 	"github.com/gkekit/gkekit/internal/version"
-	"github.com/gkekit/gkekit/toolchain"
-	"github.com/gkekit/gkekit/toolchain/gnugo"
 )
 
 func main() {

@@ -16,8 +16,8 @@ import (
 
 	"github.com/gkekit/gkekit/internal/engines"
 	"github.com/gkekit/gkekit/internal/release"
-	"github.com/gkekit/gkekit/toolchain"
-	"github.com/gkekit/gkekit/toolchain/gnugo"
+	"github.com/gkekit/gkekit/internal/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain/gnugo"
 )
 
 // writeRelease packs each target's folder and the source.

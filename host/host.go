@@ -17,7 +17,7 @@ import (
 	"github.com/gkekit/gkekit/internal/instance"
 	"github.com/gkekit/gkekit/internal/loader"
 	"github.com/gkekit/gkekit/internal/runner"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // Why a library does not load; test for these with errors.Is. A missing file is

@@ -14,8 +14,8 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/internal/wire"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 func write(t *testing.T, name string, data []byte) string {

@@ -18,7 +18,7 @@ import (
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // journalLife is how long a review that was cut short can be resumed.
@@ -259,7 +259,7 @@ func (b *batch) keepJournal(study *analysis.Study, name string) (closeJournal fu
 		b.cmd.PrintErrf("gke: %s: resuming with the answers of an earlier run\n", name)
 	}
 	b.journals = append(b.journals, path)
-	return func() { warn(study.Journal.Close()) }
+	return func() { warn(study.Journal.Err()) }
 }
 
 func journalDir() (string, error) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/internal/kittest"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // settledGame has two walls and a dead white stone at A9. Black has 36 points

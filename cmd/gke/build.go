@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/project"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/internal/version"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 func init() { register(newBuildCommand) }

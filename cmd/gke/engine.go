@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gkekit/gkekit/cmd/gke/internal/registry"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/gnulink/gtpengine"
 	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/internal/registry"
 )
 
 // gtpPrefix marks an ENGINE that is a GTP program's command line.

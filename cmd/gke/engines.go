@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gkekit/gkekit/cmd/gke/internal/registry"
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/internal/registry"
 )
 
 func init() { register(newEnginesCommand) }

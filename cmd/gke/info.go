@@ -11,7 +11,7 @@ import (
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/reportjson"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 func init() { register(newInfoCommand) }

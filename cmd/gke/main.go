@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/internal/child"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // Exit statuses.

@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gkekit/gkekit/cmd/gke/internal/registry"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
-	"github.com/gkekit/gkekit/host/match"
+	"github.com/gkekit/gkekit/internal/arena/match"
+	"github.com/gkekit/gkekit/internal/registry"
 )
 
 // sprtGames is the default of --games when a test is expected to end the match.

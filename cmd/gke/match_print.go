@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/gkekit/gkekit/host/match"
+	"github.com/gkekit/gkekit/internal/arena/match"
 )
 
 // printSummary writes the outcome of a match for people.

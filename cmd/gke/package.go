@@ -12,7 +12,7 @@ import (
 	"github.com/gkekit/gkekit/cmd/gke/internal/project"
 	"github.com/gkekit/gkekit/host/verify"
 	"github.com/gkekit/gkekit/internal/release"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 func init() { register(newPackageCommand) }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/gkekit/gkekit/gnulink/gtpengine"
 	"github.com/gkekit/gkekit/host"
-	"github.com/gkekit/gkekit/host/match"
-	"github.com/gkekit/gkekit/host/regress"
+	"github.com/gkekit/gkekit/internal/arena/match"
+	"github.com/gkekit/gkekit/internal/arena/regress"
 )
 
 func init() { register(newRegressCommand) }

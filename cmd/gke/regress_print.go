@@ -15,7 +15,7 @@ import (
 	"github.com/gkekit/gkekit/cmd/gke/internal/analysis"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/host/regress"
+	"github.com/gkekit/gkekit/internal/arena/regress"
 	"github.com/gkekit/gkekit/internal/atomicfile"
 )
 

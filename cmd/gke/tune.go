@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/plot"
-	"github.com/gkekit/gkekit/host/match"
+	"github.com/gkekit/gkekit/internal/arena/match"
 )
 
 func init() { register(newTuneCommand) }

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/tests/cengine"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 func TestVerifyCommand(t *testing.T) {

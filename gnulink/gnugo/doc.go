@@ -6,5 +6,5 @@
 // under the GNU General Public License, version 3 or later: see NOTICE.
 //
 // Its code needs the build tag gnugo and GNU Go's compiled source. The package
-// toolchain/gnugo supplies both.
+// internal/toolchain/gnugo supplies both.
 package gnugo

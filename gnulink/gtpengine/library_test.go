@@ -16,7 +16,7 @@ import (
 	"github.com/gkekit/gkekit/goban/gtp"
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/kittest"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 func copyFile(t *testing.T, from, to string) {

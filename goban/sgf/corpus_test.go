@@ -15,7 +15,7 @@ import (
 
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/kittest"
-	"github.com/gkekit/gkekit/toolchain/gnugo"
+	"github.com/gkekit/gkekit/internal/toolchain/gnugo"
 )
 
 // The outside records come from SabakiHQ/sgf.

@@ -95,7 +95,7 @@ func TestAJournalFromAnEditor(t *testing.T) {
 func TestADamagedJournalIsNamedAndKept(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                  "is empty",
-		`{"format":2,"id":"x"}`:             "line 1: format 2 is from a later gke",
+		`{"format":2,"id":"x"}`:             "line 1: written by a newer gke, in format 2",
 		"{}":                                "line 1: it is not a room's header",
 		storedHeader + "{\n" + storedAnswer: "line 2: unexpected end",
 		storedGame + `{"file":"X"}`:         `line 4: a room has no file "X"`,

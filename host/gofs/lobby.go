@@ -13,6 +13,8 @@ import (
 	"weak"
 
 	"9fans.net/go/plan9"
+
+	"github.com/gkekit/gkekit/internal/journal"
 )
 
 const (
@@ -101,13 +103,13 @@ func (l *lobby) create(user, name string, perm plan9.Perm) (node, error) {
 	}
 	// By the clock, a room differs even from one that an earlier server lost.
 	l.lastID = max(l.lastID+pathsOfRoom, uint64(time.Now().UnixMilli())*pathsOfRoom)
-	h := header{Format: journalFormat, ID: l.lastID, Room: name, Creator: user, Time: now()}
-	journal, err := createJournal(l.store, h)
+	h := header{Format: journal.Version, ID: l.lastID, Room: name, Creator: user, Time: now()}
+	saved, err := createJournal(l.store, h)
 	if err != nil {
 		return nil, err
 	}
 	r := newRoom(l, h)
-	r.journal, l.rooms[name] = journal, r
+	r.journal, l.rooms[name] = saved, r
 	touch(&l.dir, user, h.Time)
 	return r, nil
 }

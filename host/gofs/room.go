@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"9fans.net/go/plan9"
+
+	"github.com/gkekit/gkekit/internal/journal"
 )
 
 // The files that a room has besides B and W.
@@ -39,9 +41,9 @@ type room struct {
 
 	mu      sync.Mutex
 	dir     plan9.Dir
-	journal *journal // nil if the room lives in memory only
-	last    *file    // the file that has the latest move
-	judges  []string // who has written the result
+	journal *journal.Journal // nil if the room lives in memory only
+	last    *file            // the file that has the latest move
+	judges  []string         // who has written the result
 	removed bool
 	emptied bool // removed so long ago that its moves are gone
 }
@@ -123,7 +125,7 @@ func (r *room) create(user, name string, perm plan9.Perm) (node, error) {
 func (r *room) close() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if err := r.journal.remove(); err != nil {
+	if err := notSaved(r.journal.Remove()); err != nil {
 		return err
 	}
 	r.removed = true
@@ -154,7 +156,7 @@ func (r *room) wake() {
 // commit makes a change that the rules allow. Nobody sees it before it is on disk.
 func (r *room) commit(c change) error {
 	c.Time = now()
-	if err := r.journal.append(c); err != nil {
+	if err := notSaved(r.journal.Append(c)); err != nil {
 		return err
 	}
 	return r.apply(c)

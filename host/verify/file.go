@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/gkekit/gkekit/host/verify/internal/checks"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/internal/wire"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 // A fileCheck reads the library's file, and runs none of its code.

@@ -3,7 +3,7 @@ package verify
 import (
 	"strings"
 
-	"github.com/gkekit/gkekit/host/internal/junit"
+	"github.com/gkekit/gkekit/internal/junit"
 )
 
 // JUnit returns results as JUnit XML, with a suite for each engine. A crash is

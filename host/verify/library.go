@@ -13,7 +13,7 @@ import (
 	"github.com/gkekit/gkekit/host/verify/internal/checks/native"
 	"github.com/gkekit/gkekit/internal/child"
 	"github.com/gkekit/gkekit/internal/loader"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // A library is a file under test. One runner serves check after check, since

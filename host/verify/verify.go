@@ -16,7 +16,7 @@ import (
 	"github.com/gkekit/gkekit/host/verify/internal/checks"
 	"github.com/gkekit/gkekit/host/verify/internal/checks/native"
 	"github.com/gkekit/gkekit/internal/child"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // A Check tests one rule.

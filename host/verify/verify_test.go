@@ -18,10 +18,10 @@ import (
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/host/internal/junit"
+	"github.com/gkekit/gkekit/internal/junit"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/tests/cengine"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 type thinkFunc func(context.Context, *gkeabi.Job) (gkeabi.Report, error)

@@ -12,7 +12,10 @@ import (
 
 // Write replaces the file at path with data, or leaves it as it was. A file
 // that exists keeps its permissions, and a symbolic link stays one.
-func Write(path string, data []byte) error {
+func Write(path string, data []byte) error { return WriteMode(path, data, 0o666) }
+
+// WriteMode is Write with the permissions of a new file, before the umask.
+func WriteMode(path string, data []byte, mode fs.FileMode) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -20,7 +23,7 @@ func Write(path string, data []byte) error {
 	if err == nil && !old.Mode().IsRegular() { // a device or pipe must not be replaced
 		return os.WriteFile(path, data, 0o666)
 	}
-	if err := replace(path, data, old); err != nil {
+	if err := replace(path, data, mode, old); err != nil {
 		// The temporary file's name would only puzzle the reader.
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {
 			err = cause.Err
@@ -30,9 +33,9 @@ func Write(path string, data []byte) error {
 	return nil
 }
 
-func replace(path string, data []byte, old fs.FileInfo) error {
+func replace(path string, data []byte, mode fs.FileMode, old fs.FileInfo) error {
 	temporary := filepath.Join(filepath.Dir(path), "."+rand.Text()[:10]+".tmp")
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

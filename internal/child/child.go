@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/gkekit/gkekit/internal/suspend"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // linger is how long a pipe is still read after the child has gone. Its end

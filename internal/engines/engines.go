@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/gkekit/gkekit/toolchain"
-	"github.com/gkekit/gkekit/toolchain/gnugo"
+	"github.com/gkekit/gkekit/internal/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain/gnugo"
 )
 
 // Names returns the names of the engines' libraries.

@@ -13,12 +13,13 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/internal/engines"
-	"github.com/gkekit/gkekit/internal/filelock"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // Root returns the folder of the kit's go.mod.
@@ -86,11 +87,11 @@ func artefact(t testing.TB, target toolchain.Target, name string, build func(out
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
-		unlock, err := filelock.Wait(context.Background(), path+".lock")
-		if err != nil {
+		lock := flock.New(path + ".lock")
+		if _, err := lock.TryLockContext(context.Background(), 50*time.Millisecond); err != nil {
 			return err
 		}
-		defer unlock()
+		defer lock.Close()
 		return build(path)
 	}))
 	require.NoError(t, once.(func() error)())

@@ -11,8 +11,8 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/internal/wire"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 // Why a library does not load.

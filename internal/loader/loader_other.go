@@ -5,7 +5,7 @@ package loader
 import (
 	"errors"
 
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // No library is built for these systems. An engine's own program loads none

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 func load(path string, file *toolchain.Binary) (uintptr, error) {

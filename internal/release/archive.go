@@ -20,7 +20,7 @@ import (
 	"time"
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 const checksumFile = "SHA256SUMS"

@@ -11,8 +11,8 @@ import (
 	"github.com/gkekit/gkekit/internal/child"
 	"github.com/gkekit/gkekit/internal/driver"
 	"github.com/gkekit/gkekit/internal/suspend"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/internal/wire"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 // How a runner can be lost.

@@ -16,8 +16,8 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/include"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/internal/wire"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 // constants holds Go's value for each number that the header defines.

@@ -17,7 +17,7 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/internal/kittest"
-	"github.com/gkekit/gkekit/toolchain/gnugo"
+	"github.com/gkekit/gkekit/internal/toolchain/gnugo"
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
 

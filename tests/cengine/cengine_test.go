@@ -13,8 +13,8 @@ import (
 
 	"github.com/gkekit/gkekit/host/verify"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/tests/cengine"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 func results(t *testing.T, v *verify.Verifier, path string) (all []verify.Result) {

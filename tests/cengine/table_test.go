@@ -2,7 +2,7 @@ package cengine_test
 
 import (
 	"github.com/gkekit/gkekit/host/verify"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // A row says which check catches a defect, how it ends, and words of its

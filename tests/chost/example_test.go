@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/tests/cengine"
 	"github.com/gkekit/gkekit/tests/internal/ours"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 func TestExampleHost(t *testing.T) {

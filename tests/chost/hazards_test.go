@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/tests/internal/ours"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 // A hazard is one of testdata/hazards*.c.

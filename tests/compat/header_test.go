@@ -14,7 +14,7 @@ import (
 
 	"github.com/gkekit/gkekit/include"
 	"github.com/gkekit/gkekit/internal/kittest"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 var (

@@ -14,9 +14,9 @@ import (
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/host/verify"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/internal/wire"
 	"github.com/gkekit/gkekit/tests/cengine"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 // revisionFlags compile as one of src/revision.h's three revisions.

@@ -18,7 +18,7 @@ import (
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/host/verify"
 	"github.com/gkekit/gkekit/internal/kittest"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 func TestSpawnWaitsForASlowClose(t *testing.T) {

@@ -18,9 +18,9 @@ import (
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/kittest"
 	"github.com/gkekit/gkekit/internal/loader"
+	"github.com/gkekit/gkekit/internal/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain/gnugo"
 	"github.com/gkekit/gkekit/internal/wire"
-	"github.com/gkekit/gkekit/toolchain"
-	"github.com/gkekit/gkekit/toolchain/gnugo"
 )
 
 const tripSeed = 0xdead

@@ -13,8 +13,8 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/kittest"
-	"github.com/gkekit/gkekit/toolchain"
-	"github.com/gkekit/gkekit/toolchain/gnugo"
+	"github.com/gkekit/gkekit/internal/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain/gnugo"
 )
 
 func library(t testing.TB, target toolchain.Target) string {

@@ -13,7 +13,7 @@ import (
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // settled has a dead stone on either side, and no point left to play.

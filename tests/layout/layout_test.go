@@ -20,23 +20,26 @@ const module = "github.com/gkekit/gkekit"
 // mayImport gives the folders that a package may import from, besides its own.
 // The longest key that is a folder of the package counts.
 var mayImport = map[string][]string{
-	".":           {},
-	"include":     {},
-	"goban":       {},
-	"goban/sgf":   {"goban", "internal/textfile"},
-	"gkeabi":      {"goban"},
-	"gkeabi/shim": {"gkeabi", "include", "internal/instance", "internal/wire"},
-	"engine":      {"gkeabi", "goban"},
-	"refengine":   {"engine", "gkeabi", "goban"},
-	"gnulink":     {"gkeabi", "goban", "internal/textfile"},
-	"examples":    {"engine", "gkeabi", "goban", "host"},
-	"toolchain":   {".", "internal/atomicfile", "internal/filelock"},
-	"internal":    {"gkeabi", "goban", "toolchain"},
-	"host":        {"gkeabi", "goban", "internal", "toolchain"},
-	"host/match":  {"gkeabi", "goban", "host", "internal", "refengine"},
-	"build":       {"internal", "toolchain"},
-	"cmd":         {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "toolchain"},
-	"tests":       {"engine", "gkeabi", "gnulink", "goban", "host", "include", "internal", "refengine", "toolchain"},
+	".":                  {},
+	"include":            {},
+	"goban":              {},
+	"gkeabi":             {"goban"},
+	"gkeabi/shim":        {"gkeabi", "include", "internal/instance", "internal/wire"},
+	"engine":             {"gkeabi", "goban"},
+	"refengine":          {"engine", "gkeabi", "goban"},
+	"gnulink":            {"gkeabi", "goban", "internal/textfile"},
+	"goban/sgf":          {"goban", "internal/textfile"},
+	"examples":           {"engine", "gkeabi", "goban", "host"},
+	"toolchain":          {"internal"},
+	"internal":           {"gkeabi", "goban"},
+	"internal/toolchain": {".", "internal/atomicfile", "internal/pinned"},
+	"internal/engines":   {"internal", "toolchain"},
+	"internal/kittest":   {"gkeabi", "goban", "internal", "toolchain"},
+	"internal/arena":     {"gkeabi", "goban", "host", "internal", "refengine"},
+	"host":               {"gkeabi", "gnulink/gtpengine", "goban", "internal"},
+	"build":              {"internal", "toolchain"},
+	"cmd":                {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "toolchain"},
+	"tests":              {"engine", "gkeabi", "gnulink", "goban", "host", "include", "internal", "refengine", "toolchain"},
 }
 
 // list returns a line for each package outside the standard library, with the
@@ -75,6 +78,9 @@ func TestImportLines(t *testing.T) {
 				if name, ours := folder(imported); ours {
 					assert.True(t, slices.ContainsFunc(append(mayImport[home], home), func(dir string) bool { return within(name, dir) }),
 						"%s imports %s", pkg, name)
+					if within(name, "internal/arena") { // the one part of internal that stands above host
+						assert.Regexp(t, "^(internal/arena|cmd|tests)/", pkg, "it imports %s", name)
+					}
 				}
 			}
 		}

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/goban/sgf"
-	"github.com/gkekit/gkekit/host/match"
+	"github.com/gkekit/gkekit/internal/arena/match"
 	"github.com/gkekit/gkekit/internal/kittest"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 func TestABrokenEngineLosesThatGameAndPlaysTheNext(t *testing.T) {

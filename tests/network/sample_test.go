@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/tests/internal/rawnn"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 func TestItIsTheSameNetwork(t *testing.T) {

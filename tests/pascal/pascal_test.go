@@ -13,9 +13,9 @@ import (
 
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/tests/cengine"
 	"github.com/gkekit/gkekit/tests/internal/ours"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 var target = toolchain.Windows386

@@ -10,8 +10,8 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/refengine"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 // game plays moves in turn from an empty board.

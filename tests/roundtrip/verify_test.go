@@ -9,7 +9,7 @@ import (
 
 	"github.com/gkekit/gkekit/host/verify"
 	"github.com/gkekit/gkekit/internal/kittest"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // passes verifies a library, and returns the outcome of each check. A skipped

@@ -18,7 +18,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // settings are the same for the watcher and for the worker that it starts.

@@ -11,11 +11,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
-	"github.com/gkekit/gkekit/internal/filelock"
-	"github.com/gkekit/gkekit/toolchain"
-	"github.com/gkekit/gkekit/toolchain/internal/pinned"
+	"github.com/gkekit/gkekit/internal/pinned"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // The environment variables that say where to look.
@@ -60,11 +62,11 @@ func (n Network) Path(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	unlock, err := filelock.Wait(ctx, filepath.Join(cache, "networks.lock"))
-	if err != nil {
+	lock := flock.New(filepath.Join(cache, "networks.lock"))
+	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
 		return "", err
 	}
-	defer unlock()
+	defer lock.Close()
 	path := filepath.Join(cache, n.File)
 	if err := pinned.Obtain(ctx, path, n.SHA256, n.origins(cache)); err != nil {
 		return "", fmt.Errorf("cannot get KataGo's network; set %s to a folder with a copy of %s\n%w", FolderVariable, n.File, err)

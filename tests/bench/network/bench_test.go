@@ -23,8 +23,8 @@ import (
 	"github.com/gkekit/gkekit/engine/network"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/tests/internal/rawnn"
-	"github.com/gkekit/gkekit/toolchain"
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
 

@@ -18,9 +18,9 @@ import (
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/refengine"
 	"github.com/gkekit/gkekit/refengine/neural"
-	"github.com/gkekit/gkekit/toolchain"
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/cpus"
 	"github.com/gkekit/gkekit/internal/loader"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/internal/wire"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 // timeStops calls stop many times. Each call stops a search of every core after

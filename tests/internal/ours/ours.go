@@ -10,7 +10,7 @@ import (
 
 	"github.com/gkekit/gkekit/internal/engines"
 	"github.com/gkekit/gkekit/internal/kittest"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
 

@@ -19,8 +19,8 @@ import (
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/include"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/tests/internal/ours"
-	"github.com/gkekit/gkekit/toolchain"
 )
 
 func TestPython(t *testing.T) {

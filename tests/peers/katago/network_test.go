@@ -23,8 +23,8 @@ import (
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/internal/kittest"
 	"github.com/gkekit/gkekit/internal/kittest/randomnet"
+	"github.com/gkekit/gkekit/internal/toolchain/gnugo"
 	"github.com/gkekit/gkekit/tests/internal/rawnn"
-	"github.com/gkekit/gkekit/toolchain/gnugo"
 )
 
 var (

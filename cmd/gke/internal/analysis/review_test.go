@@ -134,7 +134,7 @@ func TestAJournalSparesTheJobsThatWereDone(t *testing.T) {
 			return expert(p)
 		}).open(t), ignore)
 		assert.Equal(t, stopAt > 0, err != nil)
-		require.NoError(t, study.Journal.Close())
+		require.NoError(t, study.Journal.Err())
 		return study
 	}
 	review(6)

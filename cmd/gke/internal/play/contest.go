@@ -10,7 +10,7 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
-	"github.com/gkekit/gkekit/host/match"
+	"github.com/gkekit/gkekit/internal/arena/match"
 )
 
 // engineMargin is how far the engine may exceed its clock, for the way there and back.

@@ -12,9 +12,10 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/gofrs/flock"
+
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/internal/atomicfile"
-	"github.com/gkekit/gkekit/internal/filelock"
 )
 
 const (
@@ -116,20 +117,24 @@ func (s store) claim(d *document, file string) error {
 	if target, err := filepath.EvalSymlinks(file); err == nil {
 		name = target
 	}
-	unlock, err := filelock.Try(filepath.Join(locks, fmt.Sprintf("%.8x", sha256.Sum256([]byte(name)))))
-	if errors.Is(err, filelock.ErrHeld) {
-		return fmt.Errorf("%s is open in another gke play: %w", file, err)
+	lock := flock.New(filepath.Join(locks, fmt.Sprintf("%.8x", sha256.Sum256([]byte(name)))))
+	if locked, err := lock.TryLock(); err != nil {
+		return err
+	} else if !locked {
+		return fmt.Errorf("%s is %w", file, errOpenElsewhere)
 	}
-	d.file, d.unlock = file, unlock
-	return err
+	d.file, d.unlock = file, func() { _ = lock.Close() }
+	return nil
 }
+
+var errOpenElsewhere = errors.New("open in another gke play")
 
 // claimNew gives a document a file that nothing else has.
 func (s store) claimNew(d *document, name string) error {
 	stem := filepath.Join(string(s), time.Now().Format("2006-01-02-1504-")+plainName(name))
 	for n, file := 2, stem+".sgf"; ; n, file = n+1, fmt.Sprintf("%s-%d.sgf", stem, n) {
 		if _, err := os.Lstat(file); err != nil {
-			if err := s.claim(d, file); !errors.Is(err, filelock.ErrHeld) {
+			if err := s.claim(d, file); !errors.Is(err, errOpenElsewhere) {
 				return err
 			}
 		}

@@ -17,7 +17,7 @@ import (
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/internal/loader"
 	"github.com/gkekit/gkekit/internal/release"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 const module = "github.com/gkekit/gkekit"

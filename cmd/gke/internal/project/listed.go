@@ -12,7 +12,7 @@ import (
 
 	"github.com/gkekit/gkekit/internal/release"
 	"github.com/gkekit/gkekit/internal/textfile"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
 

@@ -18,7 +18,7 @@ import (
 	"text/template"
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // kitDir is where a module keeps its copy of the kit.

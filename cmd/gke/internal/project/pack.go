@@ -13,7 +13,7 @@ import (
 
 	"github.com/gkekit/gkekit/host/verify"
 	"github.com/gkekit/gkekit/internal/release"
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 const howTo = `%[1]s

@@ -16,7 +16,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gkekit/gkekit/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // programTag gives package shim a form that needs no C.

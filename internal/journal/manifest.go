@@ -1,0 +1,141 @@
+package journal
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+)
+
+// A Manifest is the JSON of a run's settings, with any keys that this program
+// does not know. A key that is added later must be left out at its default, so
+// that old folders resume.
+type Manifest []byte
+
+// NewManifest encodes settings.
+func NewManifest(settings any) (Manifest, error) {
+	text, err := json.MarshalIndent(settings, "", "  ")
+	return append(text, '\n'), err
+}
+
+// ReadManifest decodes a file into settings, and checks those.
+func ReadManifest(path string, settings interface{ Validate() error }) (Manifest, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	text = bytes.TrimPrefix(text, byteOrderMark)
+	if err = Decode(text, settings); err == nil {
+		err = settings.Validate()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return text, nil
+}
+
+// Differences lists the settings that other has changed, each as "komi is 7.5,
+// not 6.5" with the value of m first, or is empty. It leaves out the keys that
+// are named, and all within them.
+func (m Manifest) Differences(other Manifest, apartFrom ...string) string {
+	ours, theirs := m.flat(apartFrom), other.flat(apartFrom)
+	all := maps.Clone(ours)
+	maps.Copy(all, theirs)
+	show := func(value string) string {
+		if value == "" {
+			return "unset"
+		}
+		return value
+	}
+	var list []string
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		if ours[key] == theirs[key] {
+			continue
+		}
+		if owner, ok := strings.CutSuffix(key, ".sha256"); ok && ours[key] != "" && theirs[key] != "" {
+			list = append(list, fmt.Sprintf("the contents of %s differ (SHA-256 %.13s…\", not %.13s…\")", owner, ours[key], theirs[key]))
+		} else {
+			list = append(list, fmt.Sprintf("%s is %s, not %s", key, show(ours[key]), show(theirs[key])))
+		}
+	}
+	return strings.Join(list, "; ")
+}
+
+// flat returns each value as JSON, under a dotted name such as a.options.level.
+func (m Manifest) flat(apartFrom []string) map[string]string {
+	values := map[string]string{}
+	var walk func(name string, value any)
+	walk = func(name string, value any) {
+		if slices.Contains(apartFrom, strings.TrimPrefix(name, ".")) {
+			return
+		}
+		if object, ok := value.(map[string]any); ok {
+			for key, inner := range object {
+				walk(name+"."+key, inner)
+			}
+			return
+		}
+		text, _ := json.Marshal(value) // it has just been JSON
+		values[strings.TrimPrefix(name, ".")] = string(text)
+	}
+	var root any
+	_ = json.Unmarshal(m, &root) // checked when m was made
+	walk("", root)
+	return values
+}
+
+// Changed is the error of a run whose folder was begun with other settings.
+func Changed(dir, kind, differences string) error {
+	return &ChangedError{fmt.Sprintf("%s holds a %s with other settings: %s", dir, kind, differences), "choose another folder"}
+}
+
+// A ChangedError is the error of Changed.
+type ChangedError struct{ Cause, Remedy string }
+
+func (e *ChangedError) Error() string {
+	return e.Cause + ". Give the same ones to resume it, or " + e.Remedy
+}
+
+// A Build is an engine's file as it was when a run began. The zero Build stands
+// for an engine without one.
+type Build struct {
+	SHA256 string
+	path   string
+	info   os.FileInfo
+}
+
+// ReadBuild identifies a file by its contents. The path may be empty.
+func ReadBuild(path string) (Build, error) {
+	if path == "" {
+		return Build{}, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return Build{}, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return Build{}, err
+	}
+	digest := sha256.New()
+	_, err = io.Copy(digest, file)
+	return Build{hex.EncodeToString(digest.Sum(nil)), path, info}, err
+}
+
+// Check fails if the file has changed since.
+func (b Build) Check(kind string) error {
+	if b.info == nil {
+		return nil
+	}
+	if now, err := os.Stat(b.path); err != nil || now.Size() != b.info.Size() || !now.ModTime().Equal(b.info.ModTime()) {
+		return fmt.Errorf("%s has changed during the %s, which resumes only with the old build", b.path, kind)
+	}
+	return nil
+}
