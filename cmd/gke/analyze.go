@@ -23,6 +23,7 @@ type analyzeFlags struct {
 	request *requestFlags
 	options *engineOptions
 	json    *bool
+	charset *sgf.Charset
 	move    moveRange
 	game    gameChoice
 	komi    float64
@@ -53,7 +54,7 @@ unless --rules or --komi is given.`,
 		Args:              cobra.MinimumNArgs(2),
 		ValidArgsFunction: completeEngineAndRecords,
 	}
-	f := &analyzeFlags{request: addRequestFlags(cmd), options: addOptionFlag(cmd), json: addJSONFlag(cmd)}
+	f := &analyzeFlags{request: addRequestFlags(cmd), options: addOptionFlag(cmd), json: addJSONFlag(cmd), charset: addCharsetFlag(cmd)}
 	flags := cmd.Flags()
 	flags.Var(&f.move, "move", "take the position after move `N` (0 is the start, the default is the last), or review the moves A-B")
 	flags.BoolVar(&f.plan.All, "all", false, "review every position up to that one, and list each player's worst moves")
@@ -146,19 +147,22 @@ func (f *analyzeFlags) complete(cmd *cobra.Command) error {
 	return nil
 }
 
-// planFor fits the plan to a game.
-func (f *analyzeFlags) planFor(game *sgf.Node) analysis.Plan {
-	plan := f.plan
-	if f.move.isRange {
-		plan.Move = min(plan.Move, game.Moves())
-	}
+// planFor fits the plan to a game. The warning names an impossible move that cuts it short.
+func (f *analyzeFlags) planFor(game *sgf.Node) (plan analysis.Plan, warning error) {
+	plan = f.plan
 	// The moves of a problem's record are its solution.
 	if plan.Move == sgf.End && !plan.All && strings.EqualFold(plan.Region, analysis.AutoRegion) {
 		if start, err := game.Position(0); err == nil && len(start.Moves) > start.Handicap {
 			plan.Move = 0
 		}
 	}
-	return plan
+	if playable, warning := game.Playable(); plan.Move == sgf.End || f.move.isRange && plan.Move > playable {
+		if plan.Move = playable; plan.From > playable && warning != nil {
+			plan.Move = plan.From // which fails with the cause
+		}
+		return plan, warning
+	}
+	return plan, nil
 }
 
 // A moveRange is the value of --move. It is a pflag.Value.

@@ -103,13 +103,19 @@ func (b *batch) games(r record, file *sgf.File) (numbers []int, err error) {
 		}
 		return numbers, nil
 	case b.game == 0 && count > 1:
-		b.cmd.PrintErrf("gke: %v has %d games: taking the first; --game picks another, or all\n", r, count)
+		index, warning := file.FirstGame()
+		taking := "taking the first"
+		if warning != nil {
+			taking = warning.Error()
+		}
+		b.cmd.PrintErrf("gke: %v has %d games: %s; --game picks another, or all\n", r, count, taking)
+		return []int{index + 1}, nil
 	}
 	return []int{max(int(b.game), 1)}, nil
 }
 
 func (b *batch) analyzeFile(ctx context.Context, r record) error {
-	file, err := r.read(b.cmd.InOrStdin())
+	file, err := r.read(b.cmd.InOrStdin(), *b.charset)
 	if err != nil {
 		return err
 	}
@@ -145,7 +151,7 @@ func (b *batch) analyzeFile(ctx context.Context, r record) error {
 	}
 	for _, path := range annotated {
 		if changed {
-			err = errors.Join(err, writeResult(path, sgf.Marshal(file.Games...)))
+			err = errors.Join(err, writeResult(path, file.Marshal()))
 		}
 	}
 	b.unfinished = b.unfinished || err != nil
@@ -160,7 +166,11 @@ func (b *batch) analyzeGame(ctx context.Context, r record, file *sgf.File, numbe
 		name, inCollection = fmt.Sprintf("%v, game %d", r, number), number
 	}
 	game := file.Games[number-1]
-	study, err := analysis.New(game, b.planFor(game))
+	plan, warning := b.planFor(game)
+	if warning != nil {
+		b.cmd.PrintErrf("gke: warning: %s: %v\n", name, warning)
+	}
+	study, err := analysis.New(game, plan)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -41,7 +41,7 @@ func filesIn(t *testing.T, dir string) (names []string) {
 
 func TestAnalyzeAFolderGoesOnPastABadFile(t *testing.T) {
 	engine := kittest.Engine(t, toolchain.Native(), "refengine")
-	dir := folderOf(t, "a.SGF", "no record", "b.sgf", shortGame+"(;B[aa];W[aa])"+shortGame, "notes.txt", "", "old/c.sgf", shortGame)
+	dir := folderOf(t, "a.SGF", "no record", "b.sgf", shortGame+"(;AB[zz])"+shortGame, "notes.txt", "", "old/c.sgf", shortGame)
 	out := filepath.Join(dir, "reviews")
 	useOwnCache(t)
 	for range 2 { // the second run does not review the reviews

@@ -107,17 +107,17 @@ func (o outputs) walk(folder string, add func(path, name string, err error)) {
 	})
 }
 
-func (r record) read(stdin io.Reader) (*sgf.File, error) {
+func (r record) read(stdin io.Reader, charset sgf.Charset) (*sgf.File, error) {
 	if r.err != nil {
 		return nil, r.err
 	} else if r.path != "-" {
-		return sgf.ReadFile(r.path)
+		return charset.ReadFile(r.path)
 	}
 	data, err := io.ReadAll(io.LimitReader(stdin, sgf.MaxFileSize+1))
 	if err != nil {
 		return nil, err
 	}
-	file, err := sgf.Parse(data)
+	file, err := charset.Parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%v: %w", r, err)
 	}

@@ -3,10 +3,8 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"os/exec"
-	"runtime"
 
+	"github.com/cli/browser"
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/play"
@@ -32,6 +30,7 @@ changed: your work goes into a copy.`,
 		ValidArgsFunction: completeEngineAndRecords,
 	}
 	limits, options := addLimitFlags(cmd), addOptionFlag(cmd)
+	charset := addCharsetFlag(cmd)
 	noBrowser := cmd.Flags().Bool("no-browser", false, "only print the page's address")
 	port := cmd.Flags().Uint16("port", 0, "the port on 127.0.0.1 (default: any that is free)")
 
@@ -57,7 +56,7 @@ changed: your work goes into a copy.`,
 		if err := player.Prepare(ctx); err != nil {
 			return err
 		}
-		session, err := play.New(player, dir, append(args, "")[1])
+		session, err := play.New(player, dir, append(args, "")[1], *charset)
 		if err != nil {
 			return err
 		}
@@ -69,9 +68,8 @@ changed: your work goes into a copy.`,
 		cmd.PrintErrf("The game is saved after each move, in %s\nCtrl-C ends the board.\n", session.File())
 		if !*noBrowser {
 			go func() {
-				open := browser(server.URL())
-				detach(open)
-				if err := open.Run(); err != nil {
+				browser.Stdout, browser.Stderr = nil, nil
+				if err := browser.OpenURL(server.URL()); err != nil {
 					cmd.PrintErrf("gke: no browser was opened (%v): open the address yourself\n", err)
 				}
 			}()
@@ -79,20 +77,4 @@ changed: your work goes into a copy.`,
 		return server.Serve(ctx)
 	}
 	return cmd
-}
-
-// browser returns the command that opens an address in the user's browser.
-func browser(url string) *exec.Cmd {
-	if program := os.Getenv("BROWSER"); program != "" {
-		if path, err := exec.LookPath(program); err == nil {
-			return exec.Command(path, url)
-		}
-	}
-	switch runtime.GOOS {
-	case "windows":
-		return exec.Command("rundll32", "url.dll,FileProtocolHandler", url)
-	case "darwin":
-		return exec.Command("open", url)
-	}
-	return exec.Command("xdg-open", url)
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode/utf32"
 )
 
 func encode(t *testing.T, charset, text string) string {
@@ -37,17 +36,53 @@ var samples = map[string][]string{
 	"windows-1251": {"Хороший ход", "Иван Петров"},
 }
 
-func TestCharsetsDeclaredOrNot(t *testing.T) {
+func TestCharsetsThatAreNamed(t *testing.T) {
 	for charset, texts := range samples {
 		for _, text := range texts {
-			for _, label := range []string{"CA[" + charset + "]", "", "CA[UTF-8]", "CA[nonsense]"} {
-				body := "C[" + text + "];B[aa]C[" + text + "];W[bb])"
-				file, err := Parse([]byte(encode(t, charset, "(;"+label+body)))
-				if assert.NoError(t, err, "%s %s %s", charset, label, text) {
-					assert.Equal(t, "(;"+body, outline(file.Games...), "%s labelled %q", charset, label)
-					mislabelled := charset != "UTF-8" && label != "" && label != "CA["+charset+"]"
-					assert.Equal(t, mislabelled, len(file.Warnings) > 0, "%s labelled %q: %v", charset, label, file.Warnings)
+			body := "C[" + text + "];B[aa]C[" + text + "];W[bb])"
+			for label, chosen := range map[string]string{"CA[" + charset + "]": "", "": charset, "CA[UTF-8]": charset, "CA[nonsense]": charset} {
+				file, err := Charset(chosen).Parse([]byte(encode(t, charset, "(;"+label+body)))
+				require.NoError(t, err, "%s %s %s", charset, label, text)
+				assert.Equal(t, "(;"+body, outline(file.Games...), "%s labelled %q", charset, label)
+				assert.Empty(t, file.Warnings)
+				assert.False(t, file.Garbled)
+			}
+		}
+	}
+	_, err := Charset("klingon").Parse([]byte("(;)"))
+	assert.ErrorContains(t, err, `unknown charset "klingon"`)
+}
+
+func requireGuessed(t *testing.T, file *File) {
+	t.Helper()
+	require.True(t, file.Garbled)
+	require.ErrorContains(t, file.Warnings[0], "--charset")
+}
+
+func TestAGuessOrItsLackIsReported(t *testing.T) {
+	for charset, texts := range samples {
+		for _, label := range []string{"", "CA[UTF-8]", "CA[nonsense]"} {
+			for _, text := range texts {
+				if file := mustParse(t, encode(t, charset, "(;"+label+"TE["+text+"];B[aa]C["+text+"];W[bb])")); charset != "UTF-8" {
+					requireGuessed(t, file)
+					assert.Equal(t, 2, file.Games[0].Moves(), text)
 				}
+			}
+		}
+	}
+}
+
+func TestASentenceIsEnoughForAGuess(t *testing.T) {
+	for charset, text := range map[string]string{
+		"shift_jis": "黒の手は可能ですが、白がここに打つと形勢は分からなくなります。", "euc-kr": "흑이 이곳에 두면 백은 살기가 어렵습니다. 좋은 수입니다.",
+		"gbk": "这一手很严厉，白棋的大龙已经没有办法做活了，黑棋中盘胜。", "windows-1251": "Это очень хороший ход, после которого белые не могут жить.",
+		"iso-2022-jp": "ぽいぼ", // with the bytes of "]" and `\`
+	} {
+		for _, label := range []string{"", "CA[UTF-8]", "CA[ISO-8859-1]"} { // servers write these over any text
+			if charset != "iso-2022-jp" || label == "" {
+				file := mustParse(t, encode(t, charset, "(;"+label+"C["+text+"];B[aa])"))
+				requireGuessed(t, file)
+				assert.Equal(t, "(;C["+text+"];B[aa])", outline(file.Games...))
 			}
 		}
 	}
@@ -55,10 +90,11 @@ func TestCharsetsDeclaredOrNot(t *testing.T) {
 
 // A guess may get a rare character wrong, but never at the cost of a move.
 func TestMovesLoadWhateverTheCharacter(t *testing.T) {
+	assert.Equal(t, 1, mustParse(t, "(;PB[\xff\xfe\xfd];B[aa])").Games[0].Moves())
 	for lead := 0x81; lead <= 0xfe; lead++ {
-		for _, text := range []string{"\\", "]", "\xa1"} {
+		for _, text := range []string{"\\", "]", "\xa1", "]\xa1\xa1", "]\xa1]\xa1]", "\\\xa1\\"} {
 			text = string([]byte{byte(lead)}) + text
-			file := mustParse(t, "(;PB["+text+"];B[aa]C["+text+"];W[bb])")
+			file := mustParse(t, "(;TE["+text+"]PB["+text+"];B[aa]C["+text+"];W[bb])")
 			assert.Equal(t, 2, file.Games[0].Moves(), "%q", text)
 		}
 		file := mustParse(t, "(;PB[x"+string([]byte{byte(lead)})+"];B[aa];W[bb])")
@@ -68,14 +104,14 @@ func TestMovesLoadWhateverTheCharacter(t *testing.T) {
 
 func TestWideCharsets(t *testing.T) {
 	const game = "(;PB[李昌鎬];B[aa])"
-	for _, mark := range []string{"\uFEFF", ""} {
-		for _, data := range []string{
-			encode(t, "utf-16le", mark+game), encode(t, "utf-16be", mark+game),
-			encodeWith(t, utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), mark+game),
-			encodeWith(t, utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), mark+game),
-		} {
-			assert.Equal(t, game, outline(mustParse(t, data).Games...))
-		}
+	for _, charset := range []string{"utf-16le", "utf-16be"} {
+		assert.Equal(t, game, outline(mustParse(t, encode(t, charset, "\uFEFF"+game)).Games...))
+		unmarked := encode(t, charset, game)
+		assert.Equal(t, 1, mustParse(t, unmarked).Games[0].Moves())
+		requireGuessed(t, mustParse(t, unmarked))
+		file, err := Charset(charset).Parse([]byte(unmarked))
+		require.NoError(t, err)
+		assert.Equal(t, game, outline(file.Games...))
 	}
 }
 
@@ -83,14 +119,12 @@ func TestLabelLeftBehindByAnEditor(t *testing.T) {
 	assert.Equal(t, "古力", mustParse(t, "(;CA[GB2312]PB[古力])").Games[0].Get("PB"))
 	assert.Equal(t, "René", mustParse(t, "(;CA[ISO-8859-1]PB[René])").Games[0].Get("PB"))
 	assert.Equal(t, "谢", mustParse(t, encode(t, "gbk", "(;CA[GB2312]PB[谢])")).Games[0].Get("PB"), "also valid UTF-8")
-	// A server's default label, over text that is not Latin at all.
-	assert.Equal(t, "黒の手は可能", mustParse(t, encode(t, "sjis", "(;CA[ISO-8859-1]C[黒の手は可能];B[aa])")).Games[0].Get("C"))
 }
 
 func TestOlderCharsets(t *testing.T) {
 	for _, c := range [][3]string{
 		{"latin1", "CA[ISO8859_1]", "René"}, {"latin2", "CA[ISO8859_2]", "Łukasz"}, {"macintosh", "CA[MacRoman]", "José"},
-		{"iso-2022-jp", "", "ぽいぼ"}, // with the bytes of "]" and `\`
+		{"iso-2022-jp", "CA[ISO-2022-JP]", "ぽいぼ"}, // with the bytes of "]" and `\`
 	} {
 		file := mustParse(t, encode(t, c[0], "(;"+c[1]+"PB["+c[2]+"];B[aa])"))
 		assert.Equal(t, "(;PB["+c[2]+"];B[aa])", outline(file.Games...))

@@ -23,7 +23,7 @@ func TestOutsideRecords(t *testing.T) {
 	read := func(name string) *Node {
 		file, err := ReadFile(kittest.Shared(t, "sgf/"+name+".sgf"))
 		require.NoError(t, err)
-		assert.Empty(t, file.Warnings, name)
+		assert.Equal(t, file.Garbled, file.Warnings != nil, name)
 		requireRoundTrip(t, file.Games...)
 		_, err = file.Games[0].Position(End)
 		require.NoError(t, err)
@@ -45,7 +45,7 @@ func TestGNUGoRegressionRecords(t *testing.T) {
 	require.NoError(t, err)
 	dir := filepath.Join(source, "regression")
 
-	var loaded int
+	var loaded, guessed int
 	var names []string
 	var ours [][]string
 	var commands strings.Builder
@@ -59,7 +59,9 @@ func TestGNUGoRegressionRecords(t *testing.T) {
 			remarks[name] = strings.TrimPrefix(err.Error(), filepath.Join(dir, name))
 			return nil
 		}
-		if file.Warnings != nil {
+		if file.Garbled {
+			guessed++
+		} else if file.Warnings != nil {
 			remarks[name] = fmt.Sprint(file.Warnings)
 		}
 		requireRoundTrip(t, file.Games...)
@@ -73,9 +75,9 @@ func TestGNUGoRegressionRecords(t *testing.T) {
 		return nil
 	}))
 	assert.Equal(t, 1757, loaded)
+	assert.Equal(t, 5, guessed)
 	assert.Equal(t, 1751, len(names))
 	assert.Equal(t, map[string]string{
-		"games/trevor/trevor_42.sgf":  "[the text was read as gb18030, but may be euc-jp: if it is garbled, save the file as UTF-8]",
 		"games/pending/nightmare.sgf": ": the file is empty",
 		"games/buzco1.sgf":            "[line 42, column 48: a second move in one node was given a node of its own]",
 		"games/owl42.sgf":             `[line 1, column 1: this "(" is never closed: the file may be cut short]`,

@@ -23,8 +23,9 @@ var formats = []format{
 	{regexp.MustCompile(`(?m)^\s*PM[A-Z]{2}[BW][A-Z]{4}\s*$`), readNGF},
 }
 
-// foreign reads a record that is not SGF. It returns nil if it knows no such format.
-func foreign(text string) (*Node, error) {
+// foreign reads a record that is not SGF. It reports whether it knows the format.
+func (p *parser) foreign() (known bool, err error) {
+	text := p.text
 	head := text[:min(len(text), 4096)]
 	for _, f := range formats {
 		// A comment in SGF may quote such a line, and a name in such a record hold SGF.
@@ -35,10 +36,16 @@ func foreign(text string) (*Node, error) {
 			t.root.Set("FF", "4")
 			t.root.Set("SZ", "19")
 			f.read(t, text)
-			return t.root, t.err
+			if p.file.Games = []*Node{t.root}; t.err != nil && t.moves > 0 && t.moves < goban.MaxMoves {
+				p.warn(place{}.errorf("%w: stopping after move %d", t.err, t.moves))
+				return true, nil
+			} else if t.cutShort != "" {
+				p.warn(place{}.errorf("the file is cut short after %d moves: %s", t.moves, t.cutShort))
+			}
+			return true, t.err
 		}
 	}
-	return nil, nil
+	return false, nil
 }
 
 // A transcript is the SGF of a foreign record, as it grows line by line.
@@ -47,6 +54,7 @@ type transcript struct {
 	size       goban.Size
 	at         place
 	moves      int
+	cutShort   string // how it shows
 	err        error
 }
 
@@ -103,15 +111,18 @@ func (t *transcript) setHandicap(text string) {
 
 // play adds a move, which is a pass if it has no point.
 func (t *transcript) play(color goban.Color, p *goban.Point) {
-	if t.moves++; t.moves > goban.MaxMoves {
+	if t.moves == goban.MaxMoves {
 		t.fail("%w", goban.ErrTooLong)
+		return
 	}
 	value := ""
 	if p != nil {
 		if value = FormatPoint(*p); !t.size.Contains(*p) {
-			t.fail("move %d: %w, which is %v", t.moves, goban.ErrOffBoard, t.size)
+			t.fail("move %d: %w, which is %v", t.moves+1, goban.ErrOffBoard, t.size)
+			return
 		}
 	}
+	t.moves++
 	t.last = t.last.newChild()
 	t.last.add(color.Letter(), value, t.at)
 }

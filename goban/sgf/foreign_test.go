@@ -66,18 +66,20 @@ NODE,1,0,0,0
 func TestOtherFormatsInTheirCharsets(t *testing.T) {
 	for _, c := range []struct {
 		text, want string
+		charset    Charset
 		encode     func(string) (string, error)
 	}{
-		{gib, `(;GM[1]FF[4]SZ[19]DT[2021-03-04]WR[3단]PW[김바둑]BR[1급]PB[a\]b;B[aa\]]KM[0.5]RE[W+2.5]HA[3]AB[dp][pd][dd];W[pp];B[];W[as])`, korean.EUCKR.NewEncoder().String},
-		{ngf, "(;GM[1]FF[4]GN[围棋赛]SZ[9]WR[2D]PW[王小白]BR[1D]PB[李黑]PC[www.example.org]KM[6.5]DT[2021-03-04]RE[B+T];B[ee];W[];B[ai])", simplifiedchinese.GBK.NewEncoder().String},
-		{ugf, "(;GM[1]FF[4]SZ[9]HA[2]KM[0.5]RE[W+R]PB[山田 はな]BR[5k]PW[本因坊]WR[3k]AB[cg][gc];W[ai];B[])", japanese.ShiftJIS.NewEncoder().String},
+		{gib, `(;GM[1]FF[4]SZ[19]DT[2021-03-04]WR[3단]PW[김바둑]BR[1급]PB[a\]b;B[aa\]]KM[0.5]RE[W+2.5]HA[3]AB[dp][pd][dd];W[pp];B[];W[as])`, "euc-kr", korean.EUCKR.NewEncoder().String},
+		{ngf, "(;GM[1]FF[4]GN[围棋赛]SZ[9]WR[2D]PW[王小白]BR[1D]PB[李黑]PC[www.example.org]KM[6.5]DT[2021-03-04]RE[B+T];B[ee];W[];B[ai])", "gbk", simplifiedchinese.GBK.NewEncoder().String},
+		{ugf, "(;GM[1]FF[4]SZ[9]HA[2]KM[0.5]RE[W+R]PB[山田 はな]BR[5k]PW[本因坊]WR[3k]AB[cg][gc];W[ai];B[])", "sjis", japanese.ShiftJIS.NewEncoder().String},
 	} {
 		native, err := c.encode(strings.ReplaceAll(c.text, "\n", "\r\n"))
 		require.NoError(t, err)
 		wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(c.text)
 		require.NoError(t, err)
 		for _, saved := range []string{c.text, native, wide, "\uFEFF" + strings.TrimSpace(c.text), "\n" + c.text} {
-			file := mustParse(t, saved)
+			file, err := c.charset.Parse([]byte(saved))
+			require.NoError(t, err)
 			assert.Equal(t, c.want, outline(file.Games...))
 			assert.Empty(t, file.Warnings)
 			requireRoundTrip(t, file.Games...)
@@ -94,9 +96,16 @@ func TestOtherFormatsThatAreDamaged(t *testing.T) {
 		{ngf, "PMADBBJJB", "PMAD", "line 15, column 1: want a move"},
 		{ngf, "\n9\n", "\nnine\n", `line 2, column 1: "nine" is not a board size`},
 		{ugf, "Crypt=0", "Crypt=1", "encrypted"},
+		{gib, "STO 0 4 2 0 18\n\\GE\n", "", "cut short after 2 moves"},
+		{ngf, "PMADBBJJB", "", "cut short after 2 moves: its header says 3"},
 		{ugf, "AA,W1", "AK,W1", "off the board"},
 	} {
-		_, err := Parse([]byte(strings.Replace(c[0], c[1], c[2], 1)))
+		file, err := Parse([]byte(strings.Replace(c[0], c[1], c[2], 1)))
+		if err == nil { // the moves before the damage stay
+			require.Len(t, file.Warnings, 1)
+			require.Equal(t, 2, file.Games[0].Moves())
+			err = file.Warnings[0]
+		}
 		assert.ErrorContains(t, err, c[3])
 	}
 }
@@ -112,10 +121,4 @@ func TestHabitsOfServers(t *testing.T) {
 	assert.Equal(t, goban.White.Pass(), positionOf(t, "(;SZ[9:7];B[dd];W[jh])", End).Moves[1])
 	assert.Equal(t, goban.White, positionOf(t, "(;SZ[9]HA[1]AB[ee])", End).Next())
 	assert.Equal(t, goban.Black, positionOf(t, "(;SZ[9]HA[1]AB[ee]PL[B])", End).Next())
-}
-
-func TestACharsetThatIsACloseCallGetsAWarning(t *testing.T) {
-	file := mustParse(t, "(;PB[\xb1\xb2])") // an everyday character in GB2312, EUC-KR, Big5 and EUC-JP
-	require.Len(t, file.Warnings, 1)
-	assert.ErrorContains(t, file.Warnings[0], "save the file as UTF-8")
 }

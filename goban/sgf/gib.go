@@ -12,12 +12,17 @@ import (
 // readGIB reads Tygem's format: a header of lines such as \[KEY=value\], and
 // then a command on each line.
 func readGIB(t *transcript, text string) {
-	mover := goban.Black
+	mover, terms := goban.Black, map[string]float64{}
+	t.cutShort = `its last line, \GE, is missing`
 	for line := range t.lines(text) {
 		var number, color int
 		var p goban.Point
 		words := strings.Fields(line)
 		switch key, value, _ := strings.Cut(strings.TrimSuffix(line, `\]`), "="); {
+		case line == `\GE`:
+			t.cutShort = ""
+		case key == `\[GAMEINFOMAIN` || key == `\[GAMETAG`:
+			gibTerms(t, terms, value)
 		case strings.HasPrefix(key, `\[`):
 			gibHeader(t, key[2:], value)
 		case len(words) >= 4 && words[0] == "INI":
@@ -56,17 +61,32 @@ func gibHeader(t *transcript, key, value string) {
 		t.set("GN", value)
 	case "GAMEPLACE":
 		t.set("PC", value)
-	case "GAMEINFOMAIN":
-		info := map[string]float64{"GRLT": -1}
-		for field := range strings.SplitSeq(value, ",") {
-			name, text, _ := strings.Cut(field, ":")
-			if n, err := strconv.Atoi(text); err == nil && len(info) < 100 {
-				info[name] = float64(n)
+	}
+}
+
+// gibField is a number of GAMEINFOMAIN, as GONGJE:65, or of GAMETAG, as G65.
+var gibField = regexp.MustCompile(`^(GONGJE|DUM|GRLT|ZIPSU|[GDWZ]):?(-?\d+)$`)
+
+// gibTerms adds a line's fields to those so far. GAMETAG repeats GAMEINFOMAIN
+// under short names, and some files have only one of the two.
+func gibTerms(t *transcript, terms map[string]float64, value string) {
+	for field := range strings.SplitSeq(value, ",") {
+		if m := gibField.FindStringSubmatch(strings.TrimSpace(field)); m != nil {
+			terms[m[1]], _ = strconv.ParseFloat(m[2], 64)
+		} else if strings.HasPrefix(field, "C") && t.root.Get("DT") == "" {
+			t.setDate(field)
+		}
+	}
+	get := func(long, short string, otherwise float64) float64 {
+		for _, name := range []string{long, short} {
+			if x, ok := terms[name]; ok {
+				return x
 			}
 		}
-		// Komi and margin are in tenths. DUM is what White gives Black, in points.
-		t.set("KM", fmt.Sprint(info["GONGJE"]/10-info["DUM"]))
-		margin := fmt.Sprint(info["ZIPSU"] / 10)
-		t.set("RE", map[float64]string{0: "B+" + margin, 1: "W+" + margin, 3: "B+R", 4: "W+R", 7: "B+T", 8: "W+T"}[info["GRLT"]])
+		return otherwise
 	}
+	// Komi and margin are in tenths. DUM is what White gives Black, in points.
+	t.set("KM", fmt.Sprint(get("GONGJE", "G", 0)/10-get("DUM", "D", 0)))
+	margin := fmt.Sprint(get("ZIPSU", "Z", 0) / 10)
+	t.set("RE", map[float64]string{0: "B+" + margin, 1: "W+" + margin, 3: "B+R", 4: "W+R", 7: "B+T", 8: "W+T"}[get("GRLT", "W", -1)])
 }

@@ -20,6 +20,7 @@ func (n *Node) standardize() (assumed []*Error) {
 		n.Set("KM")
 		n.find("KO").name = "KM"
 	}
+	n.mendKomi()
 	node, text := n.info("HA")
 	stones, _ := strconv.Atoi(text)
 	if points, err := size.HandicapPoints(stones); err == nil && !n.blackOpens() && n.leavesFree(points) {

@@ -1,15 +1,20 @@
 package sgf
 
 import (
+	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/gkekit/gkekit/goban"
 )
 
+// ngfCount stands for the line that has the number of moves.
+const ngfCount = "#"
+
 // The lines of the header, in order. In the older layout each begins with GI.
 var (
-	ngfLayout    = []string{"GN", "SZ", "W", "B", "PC", "HA", "", "KM", "DT", "", "RE"}
+	ngfLayout    = []string{"GN", "SZ", "W", "B", "PC", "HA", "", "KM", "DT", "", "RE", ngfCount}
 	ngfOldLayout = []string{"GN", "W", "B", "", "", "DT", "SZ", "HA", "", "KM"}
 )
 
@@ -23,13 +28,18 @@ func readNGF(t *transcript, text string) {
 	if old {
 		layout = ngfOldLayout
 	}
+	stated := 0
 	for line := range t.lines(text) {
 		switch m := ngfMove.FindStringSubmatch(line); {
 		case t.moves == 0 && int(t.at.line) <= len(layout) && (m == nil || t.at.line < 5):
 			if old {
 				line = strings.TrimPrefix(line, "GI")
 			}
-			ngfHeader(t, layout[t.at.line-1], line)
+			if name := layout[t.at.line-1]; name == ngfCount {
+				stated, _ = strconv.Atoi(line)
+			} else {
+				ngfHeader(t, name, line)
+			}
 		case m != nil && (m[2] == "A" || m[3] == "A"):
 			t.play(colorOf(m[1]), nil)
 		case m != nil:
@@ -37,6 +47,9 @@ func readNGF(t *transcript, text string) {
 		case strings.HasPrefix(line, "PM"):
 			t.fail("want a move such as PMABBREER, not %.30q", line)
 		}
+	}
+	if t.moves < stated {
+		t.cutShort = fmt.Sprintf("its header says %d", stated)
 	}
 }
 

@@ -24,6 +24,14 @@ import (
 type Node struct {
 	Children []*Node
 	props    []property
+	source   *source // only in a root, and seldom there
+}
+
+// A source is what a file had around a game, or in place of one.
+type source struct {
+	before, after string
+	damage        error  // why the game could not be read,
+	text          string // and all of it
 }
 
 type property struct {

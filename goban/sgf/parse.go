@@ -13,6 +13,8 @@ var (
 	// A game begins with a property, so that a smiley in a mail header is not
 	// one. Some servers leave out the first semicolon.
 	gameStart = regexp.MustCompile(`\([\s\pZ]*(;[\s\pZ;(]*[a-z]*[A-Z][A-Za-z]*[\s\pZ]*|(GM|FF|SZ)[\s\pZ]*|[A-Z]{2})\[`)
+	// Unlike a variation, a root names the game, the format or the board.
+	rootStart = regexp.MustCompile(`\(\s*;\s*([A-Za-z]+\s*(\[[^\]]*\]\s*)+)*(GM|FF|SZ)\[`)
 	emptyGame = regexp.MustCompile(`\(\s*;[\s;()]*$`)
 	anyMove   = regexp.MustCompile(`;\s*[BW]\s*\[([a-z]{2})?\]`)
 )
@@ -60,18 +62,25 @@ func (p *parser) warn(w *Error) {
 	}
 }
 
+// collection reads every game. One that is damaged keeps its place, so that the
+// others keep their numbers.
 func (p *parser) collection() error {
-	for {
-		found, err := p.skipToGame()
-		if err != nil {
+	var damage []error
+	for p.pos < len(p.text) {
+		p.place()
+		before, file := *p, *p.file
+		err := p.gameAndText()
+		if err == nil {
+			continue
+		}
+		if damage = append(damage, err); len(damage) > maxDamaged || p.nodes > maxNodes {
 			return err
 		}
-		if !found {
-			break
-		}
-		if err := p.game(); err != nil {
-			return err
-		}
+		*p, *p.file = before, file
+		p.skipDamaged(err)
+	}
+	if damage != nil && len(damage) == len(p.file.Games) {
+		return damage[0]
 	}
 	switch {
 	case len(p.file.Games) > 0:
@@ -85,6 +94,49 @@ func (p *parser) collection() error {
 		return errors.New("the file is empty")
 	}
 	return errors.New(`not an SGF file, nor GIB, NGF or UGF: no game begins with "(;"`)
+}
+
+// gameAndText reads a game with the text up to the next, and the first game
+// with the text before it too.
+func (p *parser) gameAndText() error {
+	start := p.pos
+	if found, err := p.skipToGame(); !found {
+		return err
+	}
+	before, first := ownLines(p.text[start:p.pos]), len(p.file.Games)
+	if err := p.game(); err != nil {
+		return err
+	}
+	end := p.pos
+	if _, err := p.skipToGame(); err != nil {
+		return err
+	}
+	if after := ownLines(p.text[end:p.pos]); before+after != "" {
+		p.file.Games[first].source = &source{before: before, after: after}
+	}
+	return nil
+}
+
+// ownLines returns text with a line end after it, or nothing if it is blank.
+func ownLines(text string) string {
+	if skipSpace(text, 0) == len(text) {
+		return ""
+	}
+	return strings.TrimSuffix(text, "\n") + "\n"
+}
+
+// skipDamaged takes all up to the next root for a game that cannot be read.
+func (p *parser) skipDamaged(damage error) {
+	from, end := p.pos+1, len(p.text)
+	if own := gameStart.FindStringIndex(p.text[p.pos:]); own != nil && !anyMove.MatchString(p.text[p.pos:p.pos+own[0]]) {
+		from += own[0]
+	}
+	if next := rootStart.FindStringIndex(p.text[from:]); next != nil {
+		end = from + next[0]
+	}
+	p.file.Games = append(p.file.Games, &Node{source: &source{damage: damage, text: ownLines(p.text[p.pos:end])}})
+	p.warn(place{}.errorf("game %d cannot be read: %w", len(p.file.Games), damage))
+	p.pos = end
 }
 
 // skipToGame passes over the text around games, unless that would lose moves.

@@ -36,26 +36,46 @@ func (n *Node) moveProperty() *property {
 // and the turn is that move's player's. Its moves are all possible, though a
 // record may break the rules of ko and suicide.
 func (n *Node) Position(moves int) (goban.Position, error) {
+	var r replay
+	if err := r.run(n, moves); err != nil {
+		return goban.Position{}, err
+	}
+	return r.Position, nil
+}
+
+// Playable returns after how many moves the game has its last position. If an
+// impossible move or stone follows that one, the warning names it. For a game
+// without any position it returns 0, of which [Node.Position] tells the cause.
+func (n *Node) Playable() (moves int, warning error) {
+	var r replay
+	err := r.run(n, End)
+	if err == nil || r.number == 0 {
+		return r.number, nil
+	}
+	return r.number - 1, fmt.Errorf("%w: stopping after move %d", err, r.number-1)
+}
+
+func (r *replay) run(n *Node, moves int) error {
 	if total := n.Moves(); moves == End {
 		moves = total
 	} else if moves < 0 || moves > total {
-		return goban.Position{}, fmt.Errorf("there is no move %d: the game has %d", moves, total)
+		return fmt.Errorf("there is no move %d: the game has %d", moves, total)
 	}
 	settings, _, err := n.settings()
 	if err != nil {
-		return goban.Position{}, err
+		return err
 	}
-	r := replay{Position: settings}
+	r.Position = settings
 	// Superko's history is of no use in taking a record as it is.
 	if r.board, err = goban.NewBoard(goban.Position{Size: settings.Size}); err != nil {
-		return goban.Position{}, err
+		return err
 	}
 	if _, stated := n.info("HA"); stated == "" {
 		r.Handicap = n.impliedHandicap(settings.Size)
 	}
 	for _, node := range n.MainLine() {
 		if err := r.setup(node); err != nil {
-			return goban.Position{}, err
+			return err
 		}
 		move := node.moveProperty()
 		if move != nil && r.number == moves {
@@ -64,7 +84,7 @@ func (n *Node) Position(moves int) (goban.Position, error) {
 		}
 		if move != nil {
 			if err := r.play(move); err != nil {
-				return goban.Position{}, err
+				return err
 			}
 		}
 		if turn := colorOf(node.Get("PL")); turn != goban.Empty {
@@ -78,7 +98,7 @@ func (n *Node) Position(moves int) (goban.Position, error) {
 	if r.turn != r.Next() {
 		r.ToMove = r.turn
 	}
-	return r.Position, nil
+	return nil
 }
 
 // impliedHandicap is that of the whole game, whichever position is asked for.

@@ -1,6 +1,7 @@
 package sgf
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ const MaxFileSize = 32 << 20
 const (
 	maxNodes      = 4_000_000 // in a file
 	maxProperties = 256       // with different names, in a node
+	maxDamaged    = 20        // games in a file, each of which may cost a pass over the rest
 	maxWarnings   = 20
 )
 
@@ -23,10 +25,31 @@ type File struct {
 	Games []*Node
 	// Warnings say what had to be fixed or guessed. Show them to the user.
 	Warnings []*Error
+	// Garbled says that the charset was guessed, or that bytes were replaced. Only
+	// the original has the true text then, so do not write over it.
+	Garbled bool
+}
+
+// FirstGame returns the index of the first game that has a position, or 0 if
+// none has. If it passed over any, the warning says why.
+func (f *File) FirstGame() (index int, warning error) {
+	for i, game := range f.Games {
+		if _, err := game.Position(0); err != nil {
+			warning = cmp.Or(warning, err)
+		} else if i > 0 {
+			return i, fmt.Errorf("taking game %d, since the first cannot be used: %w", i+1, warning)
+		} else {
+			break
+		}
+	}
+	return 0, nil
 }
 
 // ReadFile reads a record from disk. Its errors name the file.
-func ReadFile(path string) (*File, error) {
+func ReadFile(path string) (*File, error) { return Charset("").ReadFile(path) }
+
+// ReadFile is [ReadFile] for a record in this charset.
+func (c Charset) ReadFile(path string) (*File, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -39,7 +62,7 @@ func ReadFile(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := Parse(data)
+	file, err := c.Parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -47,23 +70,27 @@ func ReadFile(path string) (*File, error) {
 }
 
 // Parse reads a record in SGF, GIB, NGF or UGF. It judges only the syntax: an
-// impossible move is an error of [Node.Position]. Every tree that it returns
-// says CA[UTF-8], and has at most one move in a node,
-// and empty values for passes.
-func Parse(data []byte) (*File, error) {
+// impossible move is an error of [Node.Position], and so is a damaged game among
+// sound ones. Every tree that it returns says CA[UTF-8], and has its komi in
+// points, at most one move in a node, and empty values for passes.
+func Parse(data []byte) (*File, error) { return Charset("").Parse(data) }
+
+// Parse is [Parse] for a record in this charset.
+func (c Charset) Parse(data []byte) (*File, error) {
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
 	if len(data) > MaxFileSize {
 		return nil, errTooLarge
 	}
 	p := &parser{file: &File{}, cursor: place{1, 1}}
-	text, notes := decode(data)
-	p.text = text
+	text, notes := c.decode(data)
+	p.text, p.file.Garbled = text, notes != nil
 	for _, note := range notes {
 		p.warn(place{}.errorf("%s", note))
 	}
-	game, err := foreign(text)
-	if game != nil {
-		p.file.Games = []*Node{game}
-	} else {
+	known, err := p.foreign()
+	if !known {
 		err = p.collection()
 	}
 	if err != nil {

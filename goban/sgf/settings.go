@@ -2,7 +2,6 @@ package sgf
 
 import (
 	"cmp"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,6 +14,9 @@ import (
 // settings reads what the root says of the whole game. Doubts are values that
 // were not understood, or that may not mean what they say.
 func (n *Node) settings() (p goban.Position, doubts []*Error, err error) {
+	if n.source != nil && n.source.damage != nil {
+		return p, nil, n.source.damage
+	}
 	if game := strings.TrimSpace(n.Get("GM")); game != "" && game != "1" {
 		return p, nil, n.find("GM").at.errorf("GM[%s] is a game other than Go", excerpt(game))
 	}
@@ -27,12 +29,14 @@ func (n *Node) settings() (p goban.Position, doubts []*Error, err error) {
 		}
 	}
 	if node, text := n.info("KM"); text != "" {
-		komi, ok := parseKomi(text, slices.ContainsFunc(n.Values("AP"), isFox))
-		if p.Komi = komi; !ok {
+		if komi, ok := parseKomi(text); ok && goban.ValidateKomi(komi) == nil {
+			p.Komi = komi
+		} else {
 			doubts = append(doubts, node.find("KM").at.errorf("komi %.20q is not a number from -%d to %[2]d: taking 0", text, goban.MaxKomi))
-		} else if meant := meantKomi(komi); meant != komi && len(n.Children) > 0 { // settings alone mean what they say
-			doubts = append(doubts, node.find("KM").at.errorf("komi %v may stand for %v points: taking %[1]v", komi, meant))
 		}
+	}
+	if doubt := n.doubtKomi(p.Komi); doubt != nil {
+		doubts = append(doubts, doubt)
 	}
 	if node, text := n.info("RU"); text != "" {
 		rules, ok := parseRules(text)
@@ -106,46 +110,6 @@ func (n *Node) size() (goban.Size, error) {
 		return size, at.errorf("%w", err)
 	}
 	return size, nil
-}
-
-func isFox(application string) bool { return strings.HasPrefix(application, "foxwq") }
-
-// komiText is a number with a point or a comma, and perhaps a unit.
-var komiText = regexp.MustCompile(`^([-+]?(?:\d{1,6}(?:[.,]\d*)?|[.,]\d+))\s*(?i:points?|pts?|moku|目|집|点)?$`)
-
-func parseKomi(text string, fox bool) (komi float64, ok bool) {
-	match := komiText.FindStringSubmatch(strings.ReplaceAll(text, "−", "-"))
-	if match == nil {
-		return 0, false
-	}
-	komi, err := strconv.ParseFloat(strings.Replace(match[1], ",", ".", 1), 64)
-	if fox && math.Abs(komi) >= 25 {
-		komi = foxKomi(komi)
-	}
-	if err != nil || goban.ValidateKomi(komi) != nil {
-		return 0, false
-	}
-	return komi, true
-}
-
-// foxKomi reads Fox's hundredths: of a point, or under Chinese rules of a
-// stone, which is worth two.
-func foxKomi(hundredths float64) float64 {
-	if size := math.Abs(hundredths); 250 <= size && size <= 400 || math.Mod(size, 50) != 0 {
-		return hundredths / 100 * 2
-	}
-	return hundredths / 100
-}
-
-// meantKomi returns the points that an odd komi most likely stands for.
-func meantKomi(komi float64) float64 {
-	switch komi {
-	case 2.75, 3.25, 3.75: // stones, as Chinese records count
-		return 2 * komi
-	case 275, 325, 375, 550, 650, 750: // from Fox, through an editor that replaced AP
-		return foxKomi(komi)
-	}
-	return komi
 }
 
 // serverRules are the names that CGOS and East Asian servers write.

@@ -2,6 +2,7 @@ package sgf
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 
 	"github.com/gkekit/gkekit/goban"
@@ -19,8 +20,11 @@ func New(p goban.Position) *Node {
 		size += ":" + strconv.Itoa(p.Size.Height)
 	}
 	root.Set("SZ", size)
-	root.Set("KM", strconv.FormatFloat(p.Komi, 'f', -1, 64))
+	root.Set("KM", formatNumber(p.Komi))
 	root.Set("RU", rulesName(p.Rules))
+	if meantKomi(p.Komi) != p.Komi {
+		root.Set("AP", ourName)
+	}
 	if p.Handicap >= 2 {
 		root.Set("HA", strconv.Itoa(p.Handicap))
 	} else if p.ImpliedHandicap() > 0 {
@@ -77,10 +81,25 @@ func (n *Node) extend(setup *Node, moves []goban.Move) *Node {
 	return n
 }
 
+// Marshal writes the file's games as [Marshal] does, and keeps the text that stood
+// around them, such as a mail's header.
+func (f *File) Marshal() (data []byte) {
+	for _, game := range f.Games {
+		around := cmp.Or(game.source, &source{})
+		data = append(append(append(data, around.before...), Marshal(game)...), around.after...)
+	}
+	return data
+}
+
 // Marshal writes games as an SGF file in UTF-8, which each root declares.
 func Marshal(games ...*Node) []byte {
 	var w writer
 	for _, game := range games {
+		if game.source != nil && game.source.damage != nil {
+			w.WriteString(game.source.text)
+			w.lineStart = w.Len()
+			continue
+		}
 		root := Node{Children: game.Children, props: append([]property(nil), game.props...)}
 		root.Set("CA", "UTF-8")
 		// A nil stands for the ")" of a branch. No recursion: trees may be deep.

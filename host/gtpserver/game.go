@@ -142,7 +142,13 @@ func (s *server) loadSGF(_ context.Context, c *call) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot load file: %w", err)
 	}
-	position, err := s.positionBefore(file.Games[0], move)
+	index, skipped := file.FirstGame()
+	record := file.Games[index]
+	moves, impossible := record.Playable()
+	if 0 < move && move <= record.Moves() {
+		moves, impossible = move-1, nil
+	}
+	position, err := s.positionAfter(record, moves)
 	if err != nil {
 		return "", fmt.Errorf("cannot load file: %s: %w", path, err)
 	}
@@ -153,6 +159,11 @@ func (s *server) loadSGF(_ context.Context, c *call) (string, error) {
 	var warnings []string
 	for _, warning := range file.Warnings {
 		warnings = append(warnings, "warning: "+warning.Error())
+	}
+	for _, warning := range []error{skipped, impossible} {
+		if warning != nil {
+			warnings = append(warnings, "warning: "+warning.Error())
+		}
 	}
 	return strings.Join(warnings, "\n"), nil
 }
@@ -175,12 +186,8 @@ func fileAndMove(c *call) (path string, move int) {
 	return path, move
 }
 
-// positionBefore returns the position before a move, or with no such move the last.
-func (s *server) positionBefore(record *sgf.Node, move int) (goban.Position, error) {
-	moves := sgf.End
-	if 0 < move && move <= record.Moves() {
-		moves = move - 1
-	}
+// positionAfter returns a record's position, under the server's rules if it names none.
+func (s *server) positionAfter(record *sgf.Node, moves int) (goban.Position, error) {
 	position, err := record.Position(moves)
 	if err != nil {
 		return position, err

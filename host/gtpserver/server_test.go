@@ -183,8 +183,11 @@ func TestLoadSGF(t *testing.T) {
 	s.expect("loadsgf " + path + " 2\nundo\nundo -> ? cannot undo")
 	assert.Contains(t, s.ask("loadsgf "+filepath.Join(dir, "absent")), "? cannot load file: open ")
 	assert.Contains(t, s.ask("loadsgf "+write("big", "(;SZ[21])")), "cannot play on 21x21: its boards have 2 to 19 lines")
-	assert.Contains(t, s.ask("loadsgf "+write("bad", "(;B[aa];W[aa])")), "A19")
+	assert.Contains(t, s.ask("loadsgf "+write("bad", "(;B[aa];W[aa];B[])")+" 3"), "A19")
 	s.expect("play w e5 -> ? illegal move") // the failures have left the game alone
+
+	assert.Regexp(t, "(?s)taking game 2.*stopping after move 1", s.ask("loadsgf "+write("cut", "(;GM[2])(;SZ[9];B[aa];W[aa])")))
+	s.expect("play w a9 -> ? illegal move")
 
 	s.expect("loadsgf " + write("damaged", "(;SZ[9];RU[Japanese]C[oops;B[aa])") + " -> warning: line 1, column 22: the value of C ends in what looks like a move...")
 	s.expect("reg_genmove b -> A9")

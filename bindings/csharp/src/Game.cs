@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
+using System.IO;
 using System.Linq;
 using Gkekit.Native;
 
@@ -43,6 +44,7 @@ namespace Gkekit
 
         private readonly Stone[] board;
         private Stone? toMove;
+        private Rules rules;
 
         /// <summary>Starts a game on a square board, with the rules' usual komi.</summary>
         public Game(int size = 19, Rules rules = Rules.Japanese) : this(size, size, rules) { }
@@ -60,8 +62,19 @@ namespace Gkekit
         public int Width { get; }
         /// <summary>The number of rows.</summary>
         public int Height { get; }
-        /// <summary>How the game is played and counted.</summary>
-        public Rules Rules { get; set; }
+        /// <summary>How the game is played and counted. A record's own rules hold until this is set, and read as the nearest.</summary>
+        public Rules Rules
+        {
+            get => rules;
+            set => (rules, Details) = (value, value switch
+            {
+                Rules.Chinese => new RuleDetails(true, 1, false, Abi.BonusN, false),
+                Rules.Aga => new RuleDetails(true, 2, false, Abi.BonusNMinusOne, false),
+                Rules.NewZealand => new RuleDetails(true, 2, true, Abi.BonusNone, false),
+                Rules.TrompTaylor => new RuleDetails(true, 1, true, Abi.BonusNone, true),
+                _ => new RuleDetails(false, 0, false, Abi.BonusN, false),
+            });
+        }
         /// <summary>White's compensation.</summary>
         public double Komi { get; set; }
         /// <summary>A count that places nothing: put the stones down with <see cref="Setup"/>.</summary>
@@ -90,8 +103,12 @@ namespace Gkekit
         /// <summary>What stands at x and y, counted from the top left.</summary>
         public Stone this[int x, int y] => Contains(x, y) ? board[y * Width + x] : throw new ArgumentOutOfRangeException(nameof(x));
 
-        /// <summary>Reads the main line of a file's first game, or only so many of its moves.</summary>
-        public static Game FromSgf(string path, int? moves = null) => Sgf.Read(path, moves);
+        /// <summary>Has gke read the main line of a file, or only so many of its moves. Games count from 1.</summary>
+        public static Game FromSgf(string path, int? moves = null, int? game = null, string? charset = null) =>
+            File.Exists(path) ? Record.Read(Path.GetFullPath(path), null, moves, game, charset) : throw new FileNotFoundException($"{path}: no such file", path);
+
+        /// <summary>Is <see cref="FromSgf"/> for a record in memory.</summary>
+        public static Game FromSgfText(string text, int? moves = null, int? game = null) => Record.Read("-", text, moves, game, null);
 
         /// <summary>Names the point at x and y.</summary>
         public string Vertex(int x, int y) => Columns[x] + (Height - y).ToString(CultureInfo.InvariantCulture);
@@ -132,7 +149,7 @@ namespace Gkekit
         /// <summary>Returns a game that changes independently of this one.</summary>
         public Game Copy()
         {
-            var other = new Game(Width, Height, Rules) { Komi = Komi, Handicap = Handicap, toMove = toMove };
+            var other = new Game(Width, Height, Rules) { Komi = Komi, Handicap = Handicap, toMove = toMove, Details = Details };
             other.Steps.AddRange(Steps);
             board.CopyTo(other.board, 0);
             return other;
@@ -148,15 +165,11 @@ namespace Gkekit
             _ => null,
         };
 
-        // The ko rule, suicide and the handicap bonus, with the numbers of gke.h.
-        internal (int Ko, bool Suicide, int Bonus) Details => Rules switch
-        {
-            Rules.Chinese => (1, false, Abi.BonusN),
-            Rules.Aga => (2, false, Abi.BonusNMinusOne),
-            Rules.NewZealand => (2, true, Abi.BonusNone),
-            Rules.TrompTaylor => (1, true, Abi.BonusNone),
-            _ => (0, false, Abi.BonusN),
-        };
+        internal RuleDetails Details { get; private set; }
+
+        internal void SetRules(RuleDetails exact) => (rules, Details) = (
+            !exact.Area ? Rules.Japanese : exact.CaptureDead ? Rules.TrompTaylor : exact.Suicide ? Rules.NewZealand :
+            exact.Bonus == Abi.BonusNMinusOne ? Rules.Aga : Rules.Chinese, exact);
 
         internal void Add(int kind, Stone color, (int X, int Y)? point)
         {

@@ -137,7 +137,7 @@ namespace Gkekit
 
         private GkeRequest Encode(string kind, Game game, Limits limits)
         {
-            var (ko, suicide, bonus) = game.Details;
+            var (ko, suicide, bonus) = (game.Details.Ko, game.Details.Suicide, game.Details.Bonus);
             var r = new GkeRequest
             {
                 Size = SizeOf<GkeRequest>(), Kind = Array.IndexOf(Kinds, kind), Width = game.Width, Height = game.Height, ToMove = (int)game.ToMove,
@@ -154,7 +154,7 @@ namespace Gkekit
             }
             if (features.Contains("handicap_bonus")) r.HandicapBonus = bonus;
             else if (game.Handicap >= 2 && bonus != Abi.BonusN) r.Komi -= bonus == Abi.BonusNone ? game.Handicap : 1; // the engine gives White all N points
-            if (game.Rules == Rules.TrompTaylor)
+            if (game.Details.CaptureDead)
             {
                 if (features.Contains("capture_dead")) r.Flags |= Abi.FlagCaptureDead;
                 else if (kind == "score") throw new RefusedException("the engine cannot count the board as it stands: Engine.Spawn does that for it");

@@ -88,7 +88,7 @@ namespace Gkekit
 
         private static Json Query(string kind, Game game, Limits limits)
         {
-            var (ko, suicide, bonus) = game.Details;
+            var (ko, suicide, bonus) = (game.Details.Ko, game.Details.Suicide, game.Details.Bonus);
             var extras = new Json
             {
                 ["alone"] = true, ["kind"] = kind, ["seed"] = limits.Seed, ["threads"] = limits.Threads, ["handicap"] = game.Handicap,
@@ -100,7 +100,7 @@ namespace Gkekit
                 ["rules"] = new Json
                 {
                     ["scoring"] = game.Rules == Rules.Japanese ? "TERRITORY" : "AREA", ["ko"] = KoRules[ko], ["suicide"] = suicide,
-                    ["whiteHandicapBonus"] = Bonuses[bonus], ["friendlyPassOk"] = game.Rules != Rules.TrompTaylor,
+                    ["whiteHandicapBonus"] = Bonuses[bonus], ["friendlyPassOk"] = !game.Details.CaptureDead,
                 },
                 ["moves"] = game.Steps.Select(step => new[] { Letters[step.Color], game.Name(step), "setup" }.Take(step.Kind == Abi.MoveSetup ? 3 : 2)),
                 ["overrideSettings"] = new Json { ["maxTime"] = limits.Time.TotalSeconds },

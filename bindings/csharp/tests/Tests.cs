@@ -144,6 +144,9 @@ namespace Gkekit.Tests
             var report = await engine.AnalyzeAsync(game, new Limits { Nodes = 300, Threads = 2, Allow = "A1 B1 C1".Split(' '), Avoid = "a1".Split(' ') });
             Check(report is { Move: "B1" or "C1", Score: > 0, Ownership.Count: 81, BestMoves.Count: <= 2, Stopped: false, Finished: false });
             Check(report.BestMoves![0] is { Prior: > 0, Visits: > 0 } && report.Labels[report.Move!] == "A" && report.Explanation.Contains("\n"));
+            var read = Game.FromSgfText("(;GM[2])(;CA[gbk]SZ[9]PB[é]KO[6.5]HA[2]RU[koSITUATIONALscoreAREAtaxNONEsui1whbN];W[ee];B[ee])");
+            Check(read is { Komi: 6.5, Handicap: 2, Rules: Rules.NewZealand, ToMove: Stone.Black } && read.Moves.Count == 1 && read[2, 6] == Stone.Black);
+
             var seki = await engine.CountAsync(Game.FromSgf(Given("SEKI")), new Limits { Nodes = 500, Threads = 1 });
             Check(seki is { Score: -9.5, Finished: true } && seki.Seki!.Contains("D9"));
 

@@ -9,7 +9,6 @@ import time
 
 import gkekit
 from gkekit import _abi
-from gkekit._game import parse_rules
 
 
 def layout():
@@ -27,7 +26,7 @@ def layout():
 def sgf(*paths):
     for game in map(gkekit.Game.from_sgf, paths):
         stones = "".join("".join(row.split()[1:]) for row in str(game).splitlines()[1:])
-        settings = f"{game.width}x{game.height} {game.komi:g} {game.handicap} {parse_rules(game.rules).area}"
+        settings = f"{game.width}x{game.height} {game.komi:g} {game.handicap} {game._rules.area}"
         print(f"{settings} {len(game.moves)} {game.to_move} {stones}".upper())
 
 

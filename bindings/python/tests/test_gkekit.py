@@ -42,9 +42,23 @@ class Games(unittest.TestCase):
             "out of range": lambda: gkekit.Game(26),
             "unknown rules": lambda: gkekit.Game(rules="chess"),
             "no move 9: the game has 2": lambda: gkekit.Game.from_sgf(os.environ["SEKI"], 9),
-            "holds no SGF game": lambda: gkekit.Game.from_sgf(os.devnull),
+            "null: the file is empty": lambda: gkekit.Game.from_sgf(os.devnull),
         }.items():
             self.assertRaisesRegex(ValueError, words, mistake)
+
+    def test_records_are_read_by_gke(self):
+        read = gkekit.Game.from_sgf
+        game = read(text="(;CA[gbk]SZ[9]PB[é]KO[6.5]RU[koSITUATIONALscoreAREAtaxNONEsui1whbN];B[ee];W[cc])", moves=1)
+        self.assertEqual((game.komi, game.moves, game.to_move), (6.5, [("B", "E5")], "W"))
+        self.assertEqual(game.copy()._rules, gkekit._game.Rules(area=True, ko=2, suicide=True))
+        with self.assertWarnsRegex(UserWarning, "taking the fixed points"):
+            self.assertEqual(read(text="(;HA[2];W[aa])").stones, {"D4": "B", "Q16": "B", "A19": "W"})
+        with self.assertWarnsRegex(UserWarning, "stopping after move 1"):
+            self.assertEqual(read(text="(;GM[2])(;B[aa];W[aa])", game=2).moves, [("B", "A19")])
+        legacy = "(;PB[能];B[aa])".encode("shift_jis")
+        with self.assertWarnsRegex(UserWarning, "--charset"):
+            self.assertEqual(read(text=legacy).moves, read(text=legacy, charset="shift_jis").moves)
+        self.assertRaises(FileNotFoundError, read, "absent.sgf")
 
 
 class Open(unittest.TestCase):

@@ -2,6 +2,7 @@ package match
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -17,7 +18,8 @@ import (
 
 // ReadOpenings reads an SGF file, or those of a folder in order of name. Each
 // game gives one opening: its main line, cut after so many moves unless that is
-// sgf.End, and without closing passes. The warnings are for the user.
+// sgf.End, and without closing passes. A game that has no position is left out,
+// unless all are such. The warnings are for the user.
 func ReadOpenings(path string, moves int) (openings []goban.Position, warnings []string, err error) {
 	paths := []string{path}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
@@ -25,6 +27,7 @@ func ReadOpenings(path string, moves int) (openings []goban.Position, warnings [
 			return nil, nil, err
 		}
 	}
+	var unusable error
 	for _, path := range paths {
 		file, err := sgf.ReadFile(path)
 		if err != nil {
@@ -34,9 +37,18 @@ func ReadOpenings(path string, moves int) (openings []goban.Position, warnings [
 			warnings = append(warnings, fmt.Sprintf("%s: %v", path, warning))
 		}
 		for i, game := range file.Games {
-			p, err := game.Position(min(moves, game.Moves()))
+			name := fmt.Sprintf("%s, game %d", path, i+1)
+			playable, impossible := game.Playable()
+			if moves != sgf.End && moves <= playable {
+				playable, impossible = moves, nil
+			}
+			p, err := game.Position(playable)
 			if err != nil {
-				return nil, nil, fmt.Errorf("%s, game %d: %w", path, i+1, err)
+				unusable = cmp.Or(unusable, fmt.Errorf("%s: %w", name, err))
+				warnings = append(warnings, fmt.Sprintf("%s is left out: %v", name, err))
+				continue
+			} else if impossible != nil {
+				warnings = append(warnings, fmt.Sprintf("%s: %v", name, impossible))
 			}
 			if len(paths) == 1 && len(file.Games) == 1 && slices.ContainsFunc(game.MainLine(), hasVariations) {
 				warnings = append(warnings, path+": only the main line is an opening; for more, put several games in the file")
@@ -47,6 +59,9 @@ func ReadOpenings(path string, moves int) (openings []goban.Position, warnings [
 			p.Moves = p.Moves[:len(p.Moves)-p.Passes()]
 			openings = append(openings, p)
 		}
+	}
+	if openings == nil {
+		return nil, nil, unusable
 	}
 	return openings, warnings, nil
 }

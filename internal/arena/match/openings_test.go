@@ -1,6 +1,7 @@
 package match
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -54,8 +55,13 @@ func TestBadOpeningsAreNamed(t *testing.T) {
 	dir := t.TempDir()
 	_, _, err := ReadOpenings(dir, sgf.End)
 	assert.ErrorContains(t, err, "no .sgf file")
-	_, _, err = ReadOpenings(write(t, dir, "book.sgf", "(;SZ[5];B[aa])(;SZ[5];B[aa];W[aa])"), sgf.End)
-	assert.ErrorContains(t, err, "book.sgf, game 2")
+	_, _, err = ReadOpenings(write(t, dir, "book.sgf", "(;SZ[99])"), sgf.End)
+	assert.ErrorContains(t, err, "book.sgf, game 1")
+	book, warnings, err := ReadOpenings(write(t, dir, "book.sgf", "(;SZ[99])(;SZ[5];B[aa];W[aa])"), sgf.End)
+	require.NoError(t, err)
+	require.Len(t, book, 1)
+	assert.Len(t, book[0].Moves, 1)
+	assert.Regexp(t, "game 1 is left out.*game 2: .*stopping after move 1", fmt.Sprint(warnings))
 
 	s := quick(2)
 	s.Openings = openings(t, "(;SZ[4])(;SZ[9])")

@@ -226,9 +226,9 @@ func (p *profile) do(ctx context.Context, program Program, s *step) (gtp.Reply, 
 }
 
 // plainPath returns a path of the record that is one word of GTP. If its own is
-// not, that takes a copy.
+// not, or the game is not the file's first, that takes a copy.
 func (l *load) plainPath() (path string, remove func(), err error) {
-	if !strings.ContainsFunc(l.path, func(r rune) bool { return r <= ' ' || r == '#' }) {
+	if l.skipped == nil && !strings.ContainsFunc(l.path, func(r rune) bool { return r <= ' ' || r == '#' }) {
 		return l.path, func() {}, nil
 	}
 	file, err := os.CreateTemp("", "gke-*.sgf")

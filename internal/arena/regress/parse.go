@@ -42,6 +42,9 @@ type record struct {
 	game   *sgf.Node
 	sha256 string
 	err    error // why there is no game
+
+	playable            int   // moves
+	skipped, impossible error // why this is not the first game, or not all of it
 }
 
 // A load is the meaning of a loadsgf.
@@ -171,6 +174,8 @@ func (p *parser) load(args []string) (*load, error) {
 		l.record = readRecord(l.path)
 		if p.records[l.path] = l.record; l.err != nil { // GNU Go's own suite lacks one
 			p.warn("%v; each problem in that record will be an error", l.err)
+		} else if l.skipped != nil {
+			p.warn("%s: %v", l.path, l.skipped)
 		}
 	}
 	p.hash.Write([]byte(l.sha256))
@@ -181,6 +186,10 @@ func (p *parser) load(args []string) (*load, error) {
 			return nil, fmt.Errorf("%.20q is neither a number nor a move of %s", until, l.path)
 		}
 	}
+	if l.impossible != nil && (l.before == 0 || l.before > l.game.Moves()) {
+		p.warn("%s: %v", l.path, l.impossible)
+		l.before = l.playable + 1
+	}
 	return l, nil
 }
 
@@ -189,13 +198,17 @@ func readRecord(path string) *record {
 	if err != nil {
 		return &record{err: err}
 	}
-	sum := sha256.Sum256(sgf.Marshal(file.Games[0]))
-	return &record{game: file.Games[0], sha256: hex.EncodeToString(sum[:])}
+	index, skipped := file.FirstGame()
+	r := &record{game: file.Games[index], skipped: skipped}
+	sum := sha256.Sum256(sgf.Marshal(r.game))
+	r.sha256 = hex.EncodeToString(sum[:])
+	r.playable, r.impossible = r.game.Playable()
+	return r
 }
 
 // find returns the number of the first move at a vertex, or 0.
 func (r *record) find(vertex string) (number int) {
-	position, _ := r.game.Position(sgf.End)
+	position, _ := r.game.Position(r.playable)
 	for _, m := range position.Moves {
 		if m.Kind == goban.Setup {
 			continue
@@ -213,7 +226,7 @@ func (l *load) position() (goban.Position, error) {
 	if l.err != nil {
 		return goban.Position{}, l.err
 	}
-	moves := sgf.End
+	moves := l.playable
 	if 0 < l.before && l.before <= l.game.Moves() {
 		moves = l.before - 1
 	}

@@ -32,6 +32,17 @@ func read(t *testing.T, text string) *Suite {
 	return suite
 }
 
+func TestProblemsTakeWhatIsUsableOfARecord(t *testing.T) {
+	path := write(t, "loadsgf game.sgf\n1 reg_genmove b\n#? [A1]\n")
+	require.NoError(t, os.WriteFile(filepath.Join(filepath.Dir(path), "game.sgf"), []byte("(;GM[2])(;SZ[9];B[cc];W[gg];B[cc])"), 0o666))
+	suite, err := Read(path)
+	require.NoError(t, err)
+	assert.Regexp(t, "taking game 2.*stopping after move 2", fmt.Sprint(suite.Warnings))
+	position, err := suite.sections[0].steps[0].load.position()
+	require.NoError(t, err)
+	assert.Len(t, position.Moves, 2)
+}
+
 func TestWhatAnExpectedAnswerAccepts(t *testing.T) {
 	for line, c := range map[string]struct{ right, wrong []string }{
 		"[D4|E15]":          {[]string{"D4", "e15"}, []string{"D41", "AE15", ""}},

@@ -12,8 +12,9 @@ from typing import Protocol
 
 from ._errors import Error, LoadError, Refused
 from ._game import Game
+from ._gke import look_up
 from ._library import Library
-from ._process import Process, look_up
+from ._process import Process
 from ._types import Clock, Info, Report, Request
 
 Value = str | int | float | bool | os.PathLike[str]

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import copy
 import os
+import warnings
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from ._gke import read_record
+from ._svg import draw
 
 COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
 MAX_STEPS = 65536
@@ -75,19 +79,48 @@ class Game:
         self.width, self.height = (size, size) if isinstance(size, int) else size
         if not 2 <= min(self.width, self.height) <= max(self.width, self.height) <= len(COLUMNS):
             raise ValueError(f"board size {self.width}x{self.height} is out of range: each side must be 2 to 25")
-        area = parse_rules(rules).area
         self.rules, self.handicap = rules, handicap
-        self.komi = komi if komi is not None else 0.5 if handicap else 7.5 if area else 6.5
+        self.komi = komi if komi is not None else 0.5 if handicap else 7.5 if self._rules.area else 6.5
         self._steps: list[Step] = []
         self._stones: dict[Point, str] = {}
         self._to_move: str | None = None
 
     @classmethod
-    def from_sgf(cls, path: str | os.PathLike[str], moves: int | None = None) -> Game:
-        """Read the main line of a file's first game, or only so many of its moves."""
-        from ._sgf import read
+    def from_sgf(
+        cls,
+        path: str | os.PathLike[str] | None = None,
+        moves: int | None = None,
+        *,
+        text: str | bytes | None = None,
+        game: int | None = None,
+        charset: str | None = None,
+    ) -> Game:
+        """Have gke read the main line of a file or a text, or only so many of its moves.
 
-        return read(path, moves)
+        game counts from 1 in a collection. What gke had to repair or guess becomes a warning.
+        """
+        if (path is None) == (text is None):
+            raise TypeError("from_sgf takes either a path or text=")
+        record = read_record(path, text, move=moves, game=game, charset=charset)
+        for warning in record["warnings"]:
+            warnings.warn(warning if path is None else f"{os.fspath(path)}: {warning}", stacklevel=2)
+        self = cls((record["width"], record["height"]), komi=record["komi"], handicap=record["handicap"])
+        self._rules_name = record["rules"].pop("name")
+        self._rules = Rules(**record["rules"])
+        for color, vertex, *setup in record["moves"]:
+            self._add(Step(color, self.point(vertex), bool(setup)))
+        if self.to_move != record["to_move"]:
+            self.to_move = record["to_move"]
+        return self
+
+    @property
+    def rules(self) -> str:
+        """The name of the rule set. A record's may be in KataGo's notation."""
+        return self._rules_name
+
+    @rules.setter
+    def rules(self, name: str) -> None:
+        self._rules, self._rules_name = parse_rules(name), name
 
     @property
     def to_move(self) -> str:
@@ -207,6 +240,4 @@ class Game:
         return f"<Game {self.width}x{self.height}, {len(self.moves)} moves, {self.to_move} to move>"
 
     def _repr_svg_(self) -> str:
-        from ._svg import draw
-
         return draw(self, None)

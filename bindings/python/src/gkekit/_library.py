@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from . import _abi as abi
 from ._errors import Error, LoadError, Refused, failed
-from ._game import Game, parse_rules
+from ._game import Game
 from ._types import Candidate, Info, Option, Report, Request
 
 _KINDS = {"prepare": abi.JOB_PREPARE, "move": abi.JOB_MOVE, "analyze": abi.JOB_ANALYZE, "score": abi.JOB_SCORE}
@@ -132,7 +132,7 @@ class Library:
         return self._read_text(self._c.gke_get_option, _c_text(name))
 
     def _encode(self, request: Request) -> abi.Request:
-        game, rules = request.game, parse_rules(request.game.rules)
+        game, rules = request.game, request.game._rules
         r = _sized(abi.Request)
         r.kind, r.width, r.height, r.to_move = _KINDS[request.kind], game.width, game.height, _COLORS[game.to_move]
         r.komi, r.handicap, r.scoring, r.ko = game.komi, game.handicap, rules.area, rules.ko

@@ -6,9 +6,7 @@ import contextlib
 import dataclasses
 import itertools
 import json
-import os
 import queue
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,31 +15,15 @@ import warnings
 from typing import Any
 
 from ._errors import Crashed, LoadError, Refused, failed
-from ._game import Game, parse_rules
+from ._game import Game
+from ._gke import find_gke
 from ._types import Candidate, Info, Option, Report, Request
 
 Message = dict[str, Any]
 
 
-def find_gke() -> str:
-    """Return the path of the gke command."""
-    path = shutil.which(os.environ.get("GKE") or "gke")
-    if not path:
-        raise LoadError("the gke command is missing: put it on the PATH, or its path in the variable GKE")
-    return path
-
-
-def look_up(name: str) -> tuple[str, dict[str, str]]:
-    """Return the path or command line of a named engine, and its options."""
-    listing = subprocess.run([find_gke(), "engines", "--json"], capture_output=True, check=False).stdout
-    for entry in map(json.loads, listing.splitlines()):
-        if entry["name"] == name:
-            return entry["engine"], entry["options"]
-    raise LoadError(f"{name}: no such file, and no engine has that name: gke engines lists them")
-
-
 def _query(request: Request) -> Message:
-    game, rules = request.game, parse_rules(request.game.rules)
+    game, rules = request.game, request.game._rules
     extras: Message = {
         "alone": True,
         "kind": request.kind,

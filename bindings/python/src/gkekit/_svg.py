@@ -3,12 +3,35 @@
 from __future__ import annotations
 
 from html import escape
-
-from ._game import COLUMNS, Game
-from ._types import Report
+from typing import NamedTuple, Protocol
 
 _STEP = 28
 _FILL = {"B": "#15171a", "W": "#fff"}
+
+
+class Board(Protocol):
+    """What a picture needs of a game."""
+
+    width: int
+    height: int
+
+    @property
+    def to_move(self) -> str: ...
+
+    @property
+    def stones(self) -> dict[str, str]: ...
+
+    def vertex(self, point: tuple[int, int]) -> str: ...
+
+
+class Findings(NamedTuple):
+    """What a picture shows of a report."""
+
+    score: float | None
+    win_rate: float | None
+    best: list[str]
+    ownership: list[float] | None
+    dead: list[str] | None
 
 
 def _text(x: float, y: float, words: str, fill: str, size: int = 11) -> str:
@@ -16,7 +39,7 @@ def _text(x: float, y: float, words: str, fill: str, size: int = 11) -> str:
     return f'<text x="{x}" y="{y + size * 0.35}" font-size="{size}" fill="{fill}" text-anchor="middle">{words}</text>'
 
 
-def _caption(game: Game, report: Report | None) -> str:
+def _caption(game: Board, report: Findings | None) -> str:
     parts = [("Black" if game.to_move == "B" else "White") + " to move"]
     if report and report.score is not None:
         parts.append(f"{'B' if report.score > 0 else 'W'}+{abs(report.score):.1f}" if report.score else "even")
@@ -25,7 +48,7 @@ def _caption(game: Game, report: Report | None) -> str:
     return ", ".join(parts)
 
 
-def draw(game: Game, report: Report | None) -> str:
+def draw(game: Board, report: Findings | None) -> str:
     """Return a picture with the stones and, from a report, ownership, dead stones and the best moves."""
     wood, height = (game.width + 2) * _STEP, (game.height + 3) * _STEP
     width = max(wood, 260)
@@ -40,12 +63,12 @@ def draw(game: Game, report: Report | None) -> str:
 
     for x in range(game.width):
         out += [f'<path d="M{at(x)} {at(0)}V{at(game.height - 1)}" stroke="#5d421b"/>']
-        out += [_text(at(x), at(-1), COLUMNS[x], "#5d421b")]
+        out += [_text(at(x), at(-1), game.vertex((x, 0))[0], "#5d421b")]
     for y in range(game.height):
         out += [f'<path d="M{at(0)} {at(y)}H{at(game.width - 1)}" stroke="#5d421b"/>']
         out += [_text(at(-1), at(y), str(game.height - y), "#5d421b")]
     stones = game.stones
-    best = [candidate.move for candidate in (report and report.best_moves) or []][:5]
+    best = report.best[:5] if report else []
     for index in range(game.width * game.height):
         y, x = divmod(index, game.width)
         vertex, center = game.vertex((x, y)), f'cx="{at(x)}" cy="{at(y)}"'

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ._game import Game
+from ._svg import Findings, draw
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,5 @@ class Report:
     explanation: str = field(repr=False)
 
     def _repr_svg_(self) -> str:
-        from ._svg import draw
-
-        return draw(self.game, self)
+        best = [candidate.move for candidate in self.best_moves or []]
+        return draw(self.game, Findings(self.score, self.win_rate, best, self.ownership, self.dead))

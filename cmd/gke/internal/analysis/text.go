@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/draw"
 	"github.com/gkekit/gkekit/goban"
@@ -66,17 +65,15 @@ func table(rows [][]string) string {
 		}
 	}
 	var out strings.Builder
-	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
 			if used[i] {
-				fmt.Fprint(w, "\t", cell)
+				fmt.Fprint(&out, "\t", cell)
 			}
 		}
-		fmt.Fprintln(w)
+		fmt.Fprintln(&out)
 	}
-	_ = w.Flush() // a strings.Builder takes everything
-	return join(strings.Split(out.String(), "\n"), "\n")
+	return join(strings.Split(draw.Align(out.String()), "\n"), "\n")
 }
 
 func (s *Study) heading() string {

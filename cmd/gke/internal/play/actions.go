@@ -228,11 +228,11 @@ func (s *Session) openSaved(a action) error {
 
 // upload puts a record on the board, and saves a copy.
 func (s *Session) upload(name string, data []byte) (err error) {
-	file, err := sgf.Parse(data)
+	file, err := s.charset.Parse(data)
 	if err != nil {
 		return err
 	}
-	d, err := newDocument(file.Games)
+	d, err := newDocument(file)
 	if err != nil {
 		return err
 	}

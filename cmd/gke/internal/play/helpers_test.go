@@ -70,7 +70,7 @@ func newPlayer(t *testing.T) *host.Player {
 }
 
 func sit(t *testing.T, dir, path string) table {
-	session, err := New(newPlayer(t), dir, path)
+	session, err := New(newPlayer(t), dir, path, "")
 	require.NoError(t, err)
 	server, err := Listen(session, 0)
 	require.NoError(t, err)

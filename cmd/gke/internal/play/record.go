@@ -25,10 +25,23 @@ func newRecord(games []*sgf.Node, index int) (*record, error) {
 		return nil, err
 	}
 	if start := r.game.Position(); len(start.Moves) <= start.Handicap {
-		_ = r.seek(len(r.line)) // an impossible move is named when it is reached
+		// An impossible move is named when it is reached.
+		playable, _ := r.root().Playable()
+		end := slices.IndexFunc(r.line, func(n *sgf.Node) bool {
+			if n.IsMove() {
+				playable--
+			}
+			return playable < 0
+		})
+		if end < 0 {
+			end = len(r.line)
+		}
+		_ = r.seek(end - 1)
 	}
 	return r, nil
 }
+
+func (r *record) marshal() []byte { return (&sgf.File{Games: r.games}).Marshal() }
 
 func (r *record) root() *sgf.Node   { return r.line[0] }
 func (r *record) node() *sgf.Node   { return r.line[r.at] }

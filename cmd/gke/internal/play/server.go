@@ -115,7 +115,7 @@ func (s *Server) routes() http.Handler {
 	})
 	mux.HandleFunc("GET /events", s.events)
 	mux.HandleFunc("GET /saved", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, s.session.store.list()) })
-	mux.HandleFunc("GET /record.sgf", s.download(".sgf", func() ([]byte, error) { return sgf.Marshal(s.session.games...), nil }))
+	mux.HandleFunc("GET /record.sgf", s.download(".sgf", func() ([]byte, error) { return s.session.marshal(), nil }))
 	mux.HandleFunc("GET /review.html", s.download(".html", func() ([]byte, error) {
 		study := s.session.studies[s.session.leaf()]
 		if study == nil {

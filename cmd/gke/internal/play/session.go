@@ -26,6 +26,7 @@ const mostNotices = 4
 
 // A Session is one board and one engine. All pages that are open show the same.
 type Session struct {
+	charset sgf.Charset  // of records that are not UTF-8
 	player  *host.Player // only the worker calls it, Info and Close aside
 	request gkeabi.Request
 	store   store
@@ -74,9 +75,9 @@ func (s *Session) forget() {
 // New returns a session for a player that has been prepared, and takes over its
 // Warn. It opens the record at path or, without one, the newest game in dir. If
 // there is no such game, it starts one.
-func New(player *host.Player, dir, path string) (*Session, error) {
+func New(player *host.Player, dir, path string, charset sgf.Charset) (*Session, error) {
 	s := &Session{
-		player: player, request: player.Request, store: store(dir), news: make(chan struct{}), stop: func() {},
+		player: player, request: player.Request, store: store(dir), charset: charset, news: make(chan struct{}), stop: func() {},
 		newOptions: map[string]string{},
 	}
 	s.options = s.readOptions()
@@ -113,7 +114,7 @@ func (s *Session) defaults() settings {
 }
 
 func (s *Session) open(path string) error {
-	d, warnings, err := s.store.open(path)
+	d, warnings, err := s.store.open(path, s.charset)
 	if err == nil {
 		s.replace(d, warnings)
 	}

@@ -87,7 +87,7 @@ func TestAGameGoesOnAsItWasSaved(t *testing.T) {
 	first.begin(settings{Color: "W", Clock: "1h+5s"})
 	before := first.press("A1 pass A1")
 	assert.Equal(t, path, before.File)
-	_, err := New(newPlayer(t), dir, path)
+	_, err := New(newPlayer(t), dir, path, "")
 	assert.ErrorContains(t, err, "open in another gke play")
 
 	killed := filepath.Join(t.TempDir(), "killed.sgf")

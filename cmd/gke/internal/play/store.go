@@ -42,11 +42,23 @@ type document struct {
 	own     bool // it was read with a state of this version
 }
 
-// newDocument takes up the state that games were saved with, if any.
-func newDocument(games []*sgf.Node) (d *document, err error) {
+// newDocument takes up the state that games were saved with, if any. It adds a
+// warning to the file for what cannot be put on the board.
+func newDocument(file *sgf.File) (d *document, err error) {
 	d = new(document)
 	var saved state
-	index := max(slices.IndexFunc(games, func(game *sgf.Node) bool { return game.Get(stateProperty) != "" }), 0)
+	var skipped error
+	games := file.Games
+	index := slices.IndexFunc(games, func(game *sgf.Node) bool { return game.Get(stateProperty) != "" })
+	if index < 0 {
+		index, skipped = file.FirstGame()
+		_, impossible := games[index].Playable()
+		for _, warning := range []error{skipped, impossible} {
+			if warning != nil {
+				file.Warnings = append(file.Warnings, &sgf.Error{Err: warning})
+			}
+		}
+	}
 	d.own = json.Unmarshal([]byte(games[index].Get(stateProperty)), &saved) == nil && saved.Version == stateVersion
 	games[index].Set(stateProperty)
 	if d.record, err = newRecord(games, index); err != nil || !d.own {
@@ -80,7 +92,7 @@ func (d *document) save() error {
 	}
 	d.root().Set(stateProperty, string(text))
 	defer d.root().Set(stateProperty)
-	return atomicfile.Write(d.file, sgf.Marshal(d.games...))
+	return atomicfile.Write(d.file, d.marshal())
 }
 
 // empty reports whether a new game may take the document's file.
@@ -149,25 +161,25 @@ func plainName(name string) string {
 
 // open reads a record. One that was saved here is saved in place. Any other stays
 // as it is: work goes into a copy, which is taken up again while the record is unchanged.
-func (s store) open(path string) (d *document, warnings []*sgf.Error, err error) {
-	file, err := sgf.ReadFile(path)
+func (s store) open(path string, charset sgf.Charset) (d *document, warnings []*sgf.Error, err error) {
+	file, err := charset.ReadFile(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	sum := sha256.Sum256(sgf.Marshal(file.Games...))
-	if d, err = newDocument(file.Games); err != nil {
+	if d, err = newDocument(file); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	// Only an original can tell if what a warning is about was guessed right.
 	stored := filepath.Dir(path) == string(s)
-	if d.own && (file.Warnings == nil || stored) && atomicfile.Check(path) == nil {
+	if d.own && (file.Warnings == nil || stored && !file.Garbled) && atomicfile.Check(path) == nil {
 		return d, nil, s.claim(d, path)
 	} else if stored {
 		return d, file.Warnings, s.claimNew(d, filepath.Base(path))
 	}
 	copied := filepath.Join(string(s), fmt.Sprintf("%s-%.4x.sgf", plainName(filepath.Base(path)), sum))
 	if _, err := os.Stat(copied); err == nil {
-		return s.open(copied)
+		return s.open(copied, charset)
 	}
 	return d, file.Warnings, s.claim(d, copied)
 }

@@ -1,0 +1,40 @@
+package play
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gkekit/gkekit/goban/sgf"
+)
+
+func openText(t *testing.T, text string, charset sgf.Charset) (d *document, path, warnings string) {
+	dir := t.TempDir()
+	path = filepath.Join(dir, "game.sgf")
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	d, list, err := store(dir).open(path, charset)
+	require.NoError(t, err)
+	t.Cleanup(d.unlock)
+	return d, path, fmt.Sprint(list)
+}
+
+func TestTheBoardOpensAtWhatIsUsable(t *testing.T) {
+	d, _, warnings := openText(t, "From: Ann\n(;GM[2])(;SZ[5];B[aa];W[bb];B[aa];W[cc])", "")
+	assert.Len(t, d.game.Position().Moves, 2)
+	assert.Regexp(t, "taking game 2.*stopping after move 2", warnings)
+	assert.Regexp(t, "^From: Ann\n", string(d.marshal()))
+}
+
+func TestASavedGameWithGuessedTextIsNotWrittenOver(t *testing.T) {
+	const text = "(;SZ[5]GKE[{\"version\":1}]PB[Ren\xe9])"
+	d, path, warnings := openText(t, text, "")
+	assert.NotEqual(t, path, d.file)
+	assert.Contains(t, warnings, "--charset")
+
+	d, path, _ = openText(t, text, "latin1")
+	assert.Equal(t, []string{path, "René"}, []string{d.file, d.root().Get("PB")})
+}
