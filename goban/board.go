@@ -25,7 +25,8 @@ type Board struct {
 	handicap  int
 	stones    []Color
 	prisoners Prisoners
-	ko        Move // the recapture that simple ko forbids
+	ko        Move  // the recapture that simple ko forbids
+	next      Color // whose turn it is, which decides who fills the first neutral point
 	hash      uint64
 	seen      map[uint64]turns // earlier boards, kept only for superko
 }
@@ -58,6 +59,7 @@ func NewBoard(p Position) (*Board, error) {
 			return nil, fmt.Errorf("move %d: %w", number, err)
 		}
 	}
+	b.next = p.Next()
 	return b, nil
 }
 
@@ -111,7 +113,8 @@ func (b *Board) Apply(m Move) error {
 	if m.Kind == Play {
 		b.place(m)
 	}
-	b.remember(m.Color.Opponent())
+	b.next = m.Color.Opponent()
+	b.remember(b.next)
 	return nil
 }
 

@@ -92,6 +92,7 @@ func (g *Game) changed() {
 		g.position.Handicap = g.position.ImpliedHandicap()
 		g.board.handicap = g.position.Handicap
 	}
+	g.board.next = g.position.Next()
 }
 
 // End gives the game its result.

@@ -31,7 +31,7 @@ func TestTerritory(t *testing.T) {
 }
 
 func TestScore(t *testing.T) {
-	const text = ".oX.O. ..X.O. ..XXO."
+	const text = ".oX.O. ..X.O. ..XXO. ..XOO."
 	score := func(rules goban.Rules, handicap int) float64 {
 		p, dead := diagram(rules, text)
 		p.Komi, p.Handicap, p.Prisoners = 0.5, handicap, goban.Prisoners{ByBlack: 1, ByWhite: 3}
@@ -39,9 +39,9 @@ func TestScore(t *testing.T) {
 		require.NoError(t, err)
 		return b.Score(dead)
 	}
-	assert.Equal(t, (6+1+1)-(3+3+0.5), score(goban.Japanese, 0))
+	assert.Equal(t, (8+1+1)-(4+3+0.5), score(goban.Japanese, 0))
 	assert.Equal(t, score(goban.Japanese, 0), score(goban.Japanese, 2))
-	assert.Equal(t, (6+4)-(3+3+0.5), score(goban.Chinese, 0))
+	assert.Equal(t, (8+5+1)-(4+5+1+0.5), score(goban.Chinese, 0))
 	assert.Equal(t, score(goban.Chinese, 0), score(goban.Chinese, 1))
 	assert.Equal(t, score(goban.Chinese, 0)-2, score(goban.Chinese, 2))
 }

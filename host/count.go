@@ -13,7 +13,8 @@ import (
 type Count struct {
 	goban.Count
 	// Known says that the engine named the dead stones, or that the rules take
-	// none off. If not, Score is the engine's own, or that of the board as it stands.
+	// none off. If not, Sum is that of the board with all stones alive, and so is
+	// Score unless the engine has one of its own.
 	Known bool
 	// Doubt says how the count contradicts the engine's own score, if it does.
 	Doubt string

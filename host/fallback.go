@@ -43,13 +43,15 @@ func (i Info) simplify(request gkeabi.Request) gkeabi.Request {
 // amend makes up for what simplify took out of a request, as far as it can.
 func (i Info) amend(r Result, request gkeabi.Request) Result {
 	p := request.Position
-	over := request.Kind == gkeabi.KindScore || request.Kind == gkeabi.KindAnalyze && p.Passes() >= 2
-	if over && p.Rules.CaptureDead && !i.Supports(gkeabi.FeatureCaptureDead) {
-		if board, err := goban.NewBoard(p); err == nil {
+	ended := request.Kind == gkeabi.KindScore || request.Kind == gkeabi.KindAnalyze && p.Passes() >= 2
+	if ended && p.Rules.CaptureDead && !i.Supports(gkeabi.FeatureCaptureDead) {
+		// Two passes in an open game are still analyzed.
+		board, err := goban.NewBoard(p)
+		if err == nil && (request.Kind == gkeabi.KindScore || r.Finished() || board.Closed(r.DeadStones(p.Size))) {
 			r.Report, r.Territory = gkeabi.FinalReport(board, nil), board.Territory(nil)
 			r.Move = p.Next().Pass()
+			return r
 		}
-		return r
 	}
 	if only := request.Restriction; !only.IsZero() {
 		listed := len(r.BestMoves)

@@ -8,17 +8,14 @@
 //
 //  1. game.go turns the request into the root of a search: the komi for a count
 //     by area, the dynamic komi of a handicap game, and the permitted moves.
-//  2. pace.go decides when the search publishes, and when it ends.
+//  2. time.go decides when the search publishes, and when it ends.
 //  3. internal/search grows the tree. Read simulate in worker.go, which is one
 //     playout: down the tree by choose in node.go (PUCT with RAVE), on to the
 //     end of the game, and back up. tree.go keeps the tree for the next move.
-//  4. report.go writes the answer.
+//  4. report.go has package engine/judge choose between the best move, a pass
+//     and a resignation, and writes the answer. internal/explain puts it into words.
 //
 // The search asks two learned parts for moves. internal/prior rates the moves of
 // a new node, and internal/playout plays a game out, much faster and less well.
-// Both work on package engine/board, and the prior reads ladders with
-// internal/reading. Command train makes their weights.
-//
-// At the end, internal/judge takes from the playouts which stones are dead and
-// whether the game is over, and internal/explain puts the move into words.
+// Both work on package engine/board. Command train makes their weights.
 package refengine

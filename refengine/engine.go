@@ -3,6 +3,7 @@ package refengine
 import (
 	"context"
 
+	"github.com/gkekit/gkekit/engine/judge"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/refengine/internal/search"
@@ -29,7 +30,7 @@ func Descriptor() gkeabi.Descriptor {
 
 var options = []gkeabi.Option{
 	gkeabi.IntOption("memory", 128, 1, 16384, "The most memory for the search tree, in MiB. A 32-bit library takes 512 at most."),
-	gkeabi.FloatOption("resign", 0.05, 0, 0.5, "Resign when the chance to win is below this. 0 never resigns."),
+	gkeabi.FloatOption("resign", 0.05, 0, 0.5, "Resign after three turns with a win rate below this. 0 never resigns."),
 	gkeabi.BoolOption("reuse_tree", true, "Keep what is still of use from the last search."),
 	gkeabi.FloatOption("cpuct", 0.9, 0, 100, "How much the priors weigh against the results, in a search of 3,000 playouts or more."),
 	gkeabi.FloatOption("rave_equivalence", 425, 1, 1e6, "About how many of a move's own playouts count as much as all its RAVE results."),
@@ -41,8 +42,9 @@ var options = []gkeabi.Option{
 }
 
 type engine struct {
-	tree search.Tree
-	last goban.Position // what the tree holds
+	tree     search.Tree
+	last     goban.Position // what the tree holds
+	resigner judge.Resigner
 }
 
 func newEngine(gkeabi.Env) (gkeabi.Engine, error) {
@@ -55,9 +57,13 @@ func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, err
 	e.tree.Start(game.root(), e.pathTo(game), max(job.Threads, 1), game.memory())
 	e.last = job.Position.With()
 
-	pace := newPace(job, e.tree.Gap, func() { job.Publish(game.progress(&e.tree)) })
-	e.tree.Grow(ctx, job.Parallel, pace.more)
-	return game.conclude(&e.tree), nil
+	limits := newTimeManager(job, e.tree.Gap, func() { job.Publish(game.progress(&e.tree)) })
+	e.tree.Grow(ctx, job.Parallel, limits.more)
+	decision := game.decide(&e.tree)
+	if decision.final && e.tree.StudyPass(ctx, trustedPlayouts) {
+		decision = game.decide(&e.tree)
+	}
+	return game.conclude(&e.tree, decision, &e.resigner), nil
 }
 
 // pathTo returns the moves that lead from the last search to this one, or nil

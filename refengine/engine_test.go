@@ -42,17 +42,17 @@ func ask(t testing.TB, kind gkeabi.Kind, p goban.Position, nodes int64) gkeabi.R
 	return think(t, newEngine(t), newJob(kind, p, nodes))
 }
 
-// crew lends a job goroutines, and passes its reports on.
-type crew struct {
+// workers lends a job goroutines, and passes its reports on.
+type workers struct {
 	threads int
 	publish func(gkeabi.Report)
 }
 
-func (c crew) Go(fn func())            { go fn() }
-func (c crew) Publish(r gkeabi.Report) { c.publish(r) }
-func (c crew) Parallel(fn func(int)) {
+func (w workers) Go(fn func())            { go fn() }
+func (w workers) Publish(r gkeabi.Report) { w.publish(r) }
+func (w workers) Parallel(fn func(int)) {
 	var wg sync.WaitGroup
-	for i := range c.threads {
+	for i := range w.threads {
 		wg.Go(func() { fn(i) })
 	}
 	wg.Wait()
@@ -102,7 +102,7 @@ func TestAnswersLegallyOnAnyBoard(t *testing.T) {
 
 func TestThreadsShareOneTreeAndTheNodeLimit(t *testing.T) {
 	job := newJob(gkeabi.KindAnalyze, empty9, 600)
-	job.Threads, job.Crew = 4, crew{4, func(gkeabi.Report) {}}
+	job.Threads, job.Crew = 4, workers{4, func(gkeabi.Report) {}}
 	r := think(t, newEngine(t), job)
 	assert.EqualValues(t, 600, r.Nodes)
 	var visits int64
@@ -119,7 +119,7 @@ func TestReportsProgressUntilStopped(t *testing.T) {
 	var published int64
 	job := newJob(gkeabi.KindAnalyze, empty9, 0)
 	job.Limits.UntilStopped = true
-	job.Crew = crew{1, func(r gkeabi.Report) {
+	job.Crew = workers{1, func(r gkeabi.Report) {
 		if published = r.Nodes; r.Score != nil {
 			stop()
 		}
@@ -211,20 +211,38 @@ func TestObeysSuperko(t *testing.T) {
 }
 
 func TestResignsOnlyLostGames(t *testing.T) {
-	for _, c := range []struct {
-		komi     float64
-		handicap int
-		want     goban.MoveKind
-	}{{-100, 0, goban.Resign}, {7.5, 0, goban.Play}, {0.5, 5, goban.Play}} {
-		p := goban.Position{Size: goban.Square(9), Komi: c.komi, Handicap: c.handicap, ToMove: goban.White}
-		stones, _ := p.Size.HandicapPoints(c.handicap) // none for 0
-		for _, q := range stones {
-			p.Moves = append(p.Moves, goban.Black.Setup(q))
+	d := diagram.New(t, goban.White, `
+		.........
+		..X...X..
+		.XOX.XOX.
+		.........
+		..O.X.O..
+		.X.O.O.X.
+		..X...X..
+		.........
+		.........`)
+	resignsAt := func(komi float64) (turn int) {
+		e, p := newEngine(t), d.Position
+		for p.Komi = komi; turn < 5; turn++ {
+			job := newJob(gkeabi.KindMove, p, 200)
+			job.Options = nil
+			move := think(t, e, job).Move
+			if move.Kind == goban.Resign {
+				break
+			}
+			p = p.With(move, goban.Black.Pass())
 		}
-		job := newJob(gkeabi.KindMove, p, 400)
-		job.Options = nil
-		assert.Equal(t, c.want, think(t, newEngine(t), job).Move.Kind, "%+v", c)
+		return turn
 	}
+	assert.Equal(t, 2, resignsAt(-100))
+	assert.Equal(t, 5, resignsAt(100))
+}
+
+func TestTwoPassesInAnOpenGameAreAnalyzed(t *testing.T) {
+	p := empty9.With(goban.Black.Play(goban.Point{X: 4, Y: 4}), goban.White.Play(goban.Point{X: 2, Y: 4}), goban.Black.Pass(), goban.White.Pass())
+	r := ask(t, gkeabi.KindAnalyze, p, 300)
+	assert.Equal(t, goban.Play, r.Move.Kind)
+	assert.InDelta(t, 0.5, *r.WinRate, 0.3)
 }
 
 func BenchmarkSearch(b *testing.B) {

@@ -23,21 +23,23 @@ const finished = `
 	..XXO..
 	.XXOO..`
 
-func TestPassesAndCountsAFinishedGame(t *testing.T) {
+func TestFillsTheNeutralPointAndThenCounts(t *testing.T) {
 	for _, mover := range []goban.Color{goban.Black, goban.White} {
 		d := diagram.New(t, mover, finished)
 		d.Komi, d.Prisoners = 0.5, goban.Prisoners{ByBlack: 3, ByWhite: 1}
-		r := ask(t, gkeabi.KindMove, d.Position, 300)
-		assert.Equal(t, mover.Pass(), r.Move)
-		assert.True(t, r.Finished())
-		assert.Equal(t, []goban.Point{d.At("A5").Goban()}, r.DeadStones(d.Size))
-		assert.Equal(t, (13+1+3)-(14+1+0.5), *r.Score)
-
-		// By area, the neutral point is worth taking.
-		d.Rules = goban.Chinese
-		r = ask(t, gkeabi.KindMove, d.Position, 300)
-		assert.Equal(t, d.At("D4").Move(mover), r.Move)
-		assert.False(t, r.Finished())
+		for _, d.Rules = range []goban.Rules{goban.Chinese, goban.Japanese} {
+			r := ask(t, gkeabi.KindMove, d.Position, 300)
+			assert.Equal(t, d.At("D4").Move(mover), r.Move)
+			assert.False(t, r.Finished())
+		}
+		for _, nodes := range []int64{2, 300} {
+			r := ask(t, gkeabi.KindMove, d.With(d.At("D4").Move(mover)), nodes)
+			assert.Equal(t, mover.Opponent().Pass(), r.Move)
+			assert.True(t, r.Finished())
+			assert.Equal(t, []goban.Point{d.At("A5").Goban()}, r.DeadStones(d.Size))
+			assert.Equal(t, (13+1+3)-(14+1+0.5), *r.Score)
+			assert.Contains(t, r.Explanation, "Black: 13 territory + 4 prisoners = 17\nWhite: 14 territory + 1 prisoner + 0.5 komi = 15.5\n")
+		}
 	}
 }
 

@@ -4,12 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gkekit/gkekit/engine/board"
+	"github.com/gkekit/gkekit/engine/judge"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/refengine/internal/explain"
-	"github.com/gkekit/gkekit/refengine/internal/judge"
-	"github.com/gkekit/gkekit/refengine/internal/playout"
 	"github.com/gkekit/gkekit/refengine/internal/search"
 )
 
@@ -18,6 +16,9 @@ const (
 	maxVariation   = 20
 	// resignAfter is how many playouts must agree that a game is lost.
 	resignAfter = 150
+	// trustedPlayouts is how many must begin with a pass before a pass or a count
+	// rests on them. A job gets them even beyond its limit of nodes.
+	trustedPlayouts = 48
 )
 
 // progress reports the search as it stands.
@@ -34,13 +35,12 @@ func (g *game) report(tallies *search.Tallies, lines []search.Line) gkeabi.Repor
 		// The score is that of all playouts. The best move's alone would flatter
 		// the mover, since a move becomes the best partly by luck.
 		lead, deviation := tallies.Played.Lead()
-		deviation = max(deviation, 0.5) // equal ends are for a finished game
 		r.Score = new(lead - g.areaKomi())
 		if i := slices.IndexFunc(r.BestMoves, func(c gkeabi.Candidate) bool { return c.Visits > 0 }); i >= 0 {
 			r.WinRate = r.BestMoves[i].WinRate
 		}
-		r.Range = &gkeabi.Range{Low: *r.Score - deviation, High: *r.Score + deviation}
-		r.ScoreStdev = &deviation
+		r.Range = judge.Range(g.size, g.areaKomi(), *r.Score, deviation)
+		r.ScoreStdev = new(max(deviation, 0.5))
 		r.Ownership = tallies.Played.Ownership(g.size)
 	}
 	return r
@@ -76,43 +76,77 @@ func lowerBound(rate, playouts float64) float64 {
 	return max((rate+z*z/(2*playouts)-spread)/(1+z*z/playouts), 0)
 }
 
-// conclude makes the last report of a job.
-func (g *game) conclude(tree *search.Tree) gkeabi.Report {
-	tallies, lines := tree.Tallies(), tree.Lines(usualBestMoves, maxVariation)
-	evidence := judge.Evidence{
-		Board: g.board, Rules: g.Position.Rules, Mover: g.mover, Over: g.over(),
-		Played: tallies.Played.Ownership(g.size), Passed: tallies.Passed.Ownership(g.size),
-		SekiLiberties: tallies.Played.SekiLiberties(g.size),
-	}
-	if tallies.Passed.Playouts == 0 {
-		evidence.Passed = evidence.Played
-	}
-	verdict := judge.Judge(evidence)
-	preferUseful(lines, verdict)
-	settled := verdict.Settled() && g.Restriction.Permits(g.mover.Pass())
-	if g.Position.Rules.CaptureDead && verdict.Dead != nil && !g.over() {
-		if settled || lines[0].Move.Kind == goban.Pass {
-			lines = g.cleanUp(lines, verdict)
-		}
-		settled = false
-	}
-	r := g.report(tallies, lines)
-	r.Status = verdict.Status
+// A decision is what a job ends with.
+type decision struct {
+	*judge.Verdict
+	tallies *search.Tallies
+	lines   []search.Line // the chosen move first
+	// expected is the value of the best move, and pass that of a pass.
+	expected, pass judge.Value
+	// final says that the move ends the game or nearly so, and must be made sure of.
+	final bool
+}
 
-	if g.over() || settled {
-		final := gkeabi.FinalReport(g.board, verdict.Dead)
+// decide has the judge choose between the search's moves and a pass.
+func (g *game) decide(tree *search.Tree) decision {
+	d := decision{tallies: tree.Tallies(), lines: tree.Lines(usualBestMoves, maxVariation)}
+	played, passed := &d.tallies.Played, &d.tallies.Passed
+	if passed.Playouts == 0 {
+		passed = played
+	}
+	// Playouts lose points at random, and fewer after any play, even a needless one.
+	_, deviation := played.Lead()
+	d.Verdict = judge.Weigh(judge.Evidence{
+		Request: g.Request, Board: g.board, Played: played.Ownership(g.size), Passed: passed.Ownership(g.size),
+		Noise: judge.Value{Score: 1.5 + deviation/2, WinRate: 0.15},
+	})
+	var lines []judge.Line
+	for _, l := range d.lines {
+		lines = append(lines, g.judged(l, 1+d.lines[0].Visits/8)) // one with few playouts may just be lucky
+	}
+	pass := g.judged(tree.Pass(), trustedPlayouts)
+	chosen := d.Choose(lines, pass)
+	d.expected, d.pass, d.final = lines[0].Value, pass.Value, d.Over || chosen != lines[0].Move || d.Idle(chosen)
+
+	line := search.Line{Move: chosen}
+	if i := slices.IndexFunc(d.lines, func(l search.Line) bool { return l.Move == chosen }); i >= 0 {
+		line = d.lines[i]
+		d.lines = slices.Delete(d.lines, i, i+1)
+	}
+	d.lines = slices.Insert(d.lines, 0, line)
+	return d
+}
+
+func (g *game) judged(l search.Line, enough int64) judge.Line {
+	if g.mover == goban.White {
+		l.WinRate = 1 - l.WinRate
+	}
+	return judge.Line{Move: l.Move, Searched: l.Visits >= enough, Value: judge.Value{Score: l.Score, WinRate: l.WinRate}}
+}
+
+// conclude makes the last report of a job.
+func (g *game) conclude(tree *search.Tree, d decision, resigner *judge.Resigner) gkeabi.Report {
+	r := g.report(d.tallies, d.lines)
+	if d.Over || r.Move.Kind == goban.Pass && d.Finished(d.pass) {
+		final := gkeabi.FinalReport(g.board, d.Dead)
 		final.Move, final.Nodes, final.ScoreStdev = g.mover.Pass(), r.Nodes, new(0.0)
-		final.WinRate = new(0.5 + min(max(*final.Score, -0.5), 0.5))
+		final.WinRate = new(judge.WinRate(*final.Score))
 		explain.Count(&final, g.board)
 		return final
 	}
-	if r.Nodes >= resignAfter && lines[0].Visits > 0 && g.lost(lines[0]) {
+	r.Status = g.status(d)
+	// With a dynamic komi the wins are not the game's.
+	if g.dynamicKomi() == 0 && resigner.Resigns(g.Request, d.expected, g.options.Float("resign")) && r.Nodes >= resignAfter {
 		r.Move = g.mover.Resign()
 	}
-	explain.Move(&r, g.board, evidence.Passed)
+	passed := r.Ownership
+	if d.tallies.Passed.Playouts > 0 {
+		passed = d.tallies.Passed.Ownership(g.size)
+	}
+	explain.Move(&r, g.board, passed)
 	if most := g.options.Int("best_moves"); most > usualBestMoves { // last, so that they change no choice
 		for _, line := range tree.Lines(most, maxVariation) {
-			if len(r.BestMoves) < most && !slices.ContainsFunc(lines, func(l search.Line) bool { return l.Move == line.Move }) {
+			if len(r.BestMoves) < most && !slices.ContainsFunc(d.lines, func(l search.Line) bool { return l.Move == line.Move }) {
 				r.BestMoves = append(r.BestMoves, g.candidate(line))
 			}
 		}
@@ -120,51 +154,22 @@ func (g *game) conclude(tree *search.Tree) gkeabi.Report {
 	return r
 }
 
-// cleanUp puts first a move toward capturing the opponent's dead stones, for
-// rules that would count them as alive. Playouts capture them in any case, so
-// the search sees no hurry.
-func (g *game) cleanUp(lines []search.Line, verdict *judge.Verdict) []search.Line {
-	targets := slices.DeleteFunc(verdict.DeadLiberties(), func(p goban.Point) bool {
-		return !g.board.Legal(g.mover.Play(p)) || !g.Restriction.Permits(g.mover.Play(p))
-	})
-	var fast board.Board
-	fast.Load(g.board, g.mover)
-	choice := search.Line{Move: g.mover.Pass()}
-	if i := slices.IndexFunc(targets, func(p goban.Point) bool { return playout.Sensible(&fast, board.From(p)) }); i >= 0 {
-		choice.Move = g.mover.Play(targets[i])
-	} else if i := slices.IndexFunc(lines, func(l search.Line) bool { return l.Move.Kind == goban.Play }); i >= 0 && len(targets) > 0 {
-		choice = lines[i] // an approach move must come first
+// status marks the dead stones, and as in seki those with a liberty that
+// neither side dares to fill.
+func (g *game) status(d decision) []gkeabi.Status {
+	status := gkeabi.StatusMap(g.board, d.Dead)
+	for i, shared := range d.tallies.Played.SekiLiberties(g.size) {
+		if !shared {
+			continue
+		}
+		for p := range g.size.Neighbors(g.size.Point(i)) {
+			if status[g.size.Index(p)] == gkeabi.Alive {
+				stones, _ := g.board.Group(p)
+				for _, s := range stones {
+					status[g.size.Index(s)] = gkeabi.Seki
+				}
+			}
+		}
 	}
-	if i := slices.IndexFunc(lines, func(l search.Line) bool { return l.Move == choice.Move }); i >= 0 {
-		choice = lines[i]
-		lines = slices.Delete(lines, i, i+1)
-	}
-	return slices.Insert(lines, 0, choice)
-}
-
-// over reports whether the job takes the game as ended. A host that asks for a
-// move after two passes wants the game resumed.
-func (g *game) over() bool {
-	return g.Kind == gkeabi.KindScore || g.Kind == gkeabi.KindAnalyze && g.Position.Passes() >= 2
-}
-
-func (g *game) lost(best search.Line) bool {
-	return g.Kind == gkeabi.KindMove && g.dynamicKomi() == 0 && best.WinRate < g.options.Float("resign")
-}
-
-// preferUseful brings a move that gets on with the game to the front, in place
-// of a pass or a play in safe territory that does no better. The search cannot
-// tell them apart when all win. A move with few playouts may just be lucky.
-func preferUseful(lines []search.Line, verdict *judge.Verdict) {
-	const slackRate, slackPoints = 0.02, 1.5
-	best := lines[0]
-	i := slices.IndexFunc(lines, func(l search.Line) bool {
-		return l.Move.Kind == goban.Play && !verdict.Pointless(l.Move.Point) && l.Visits*8 >= best.Visits &&
-			best.WinRate-l.WinRate < slackRate && (best.Score-l.Score)*l.Move.Color.Sign() < slackPoints
-	})
-	if i > 0 {
-		useful := lines[i]
-		copy(lines[1:], lines[:i])
-		lines[0] = useful
-	}
+	return status
 }

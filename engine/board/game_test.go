@@ -135,10 +135,12 @@ func TestAGameDoesNotAllocate(t *testing.T) {
 func TestSymmetries(t *testing.T) {
 	size, images := goban.Size{Width: 7, Height: 4}, map[board.Point]bool{}
 	for s := range board.Symmetry(board.Symmetries) {
+		turned := map[board.Point]bool{}
 		for p := range board.Points(size) {
 			require.True(t, s.Size(size).Contains(s.Apply(p, size).Goban()))
-			require.Equal(t, p, s.Inverse().Apply(s.Apply(p, size), s.Size(size)))
+			turned[s.Apply(p, size)] = true
 		}
+		assert.Len(t, turned, size.Area())
 		assert.Equal(t, board.Pass, s.Apply(board.Pass, size))
 		images[s.Apply(at(0, 1), goban.Square(9))] = true
 	}
@@ -164,6 +166,37 @@ func TestLadders(t *testing.T) {
 		caught, _ = l.Caught(&diagram(t, drawing).Board, at(2, 2))
 		assert.False(t, caught, name)
 	}
+}
+
+func TestFates(t *testing.T) {
+	var l board.Ladders
+	for name, c := range map[string]struct {
+		drawing string
+		chain   board.Point
+		want    board.Fate
+	}{
+		"a ladder":              {"....... ..XX... .XO.... ..X.... ....... ....... .......", at(2, 2), board.Caught},
+		"a ladder breaker":      {"....... ..XX... .XO.... ..X.... ....... .....O. .......", at(2, 2), board.Escapes},
+		"capture of a neighbor": {".OX.. OXOOX ..XX. ..... .....", at(2, 1), board.Escapes},
+		"a snapback":            {"XO.XOX XOOOOX XXXXXX ...... ......", at(4, 0), board.Caught},
+		"a ko":                  {"X.XOX. .XOOX. .X.X.. ..X...", at(3, 0), board.Unclear},
+	} {
+		assert.Equal(t, c.want, l.Fate(&diagram(t, c.drawing).Board, c.chain), name)
+	}
+}
+
+func TestALadderAcrossTheLargestBoard(t *testing.T) {
+	var b board.Board
+	var l board.Ladders
+	b.Reset(goban.Square(goban.MaxSize))
+	runner := at(2, 2)
+	for _, p := range []board.Point{runner - 1, runner, runner - board.Stride, board.Pass, runner - board.Stride + 1} {
+		b.Play(p)
+	}
+	assert.Equal(t, board.Caught, l.Fate(&b, runner))
+	assert.Zero(t, testing.AllocsPerRun(5, func() { l.Fate(&b, runner) }))
+	b.Play(at(22, 22))
+	assert.Equal(t, board.Escapes, l.Fate(&b, runner))
 }
 
 func TestAreas(t *testing.T) {

@@ -14,6 +14,8 @@ type Ladders struct {
 	boards []*Board // one for each open branch
 	prey   Point
 	budget int
+	// doubt says that a ko or a limit has ended some line of the last reading.
+	doubt bool
 }
 
 const (
@@ -21,14 +23,35 @@ const (
 	maxLadderBranches = 128
 )
 
+// A Fate is the outcome of a chase.
+type Fate uint8
+
+// The fates of a chain.
+const (
+	Escapes Fate = iota
+	Unclear      // a ko plays a part, or there is too much to read
+	Caught
+)
+
+// Fate is Caught for those who must be sure of the answer.
+func (l *Ladders) Fate(b *Board, p Point) Fate {
+	switch caught, _ := l.Caught(b, p); {
+	case l.doubt:
+		return Unclear
+	case caught:
+		return Caught
+	}
+	return Escapes
+}
+
 // Caught reports whether the chain at p is lost, whoever's turn it is on b: in
 // atari even if it moves first, or with two liberties if its enemy does. For
 // the latter it returns the ataris that work, with Pass in place of the others.
 func (l *Ladders) Caught(b *Board, p Point) (caught bool, ataris [2]Point) {
-	if b.At(p) == goban.Empty || b.Liberties(p) > 2 || b.Liberties(p) == 0 {
+	if l.doubt = false; b.At(p) == goban.Empty || b.Liberties(p) > 2 || b.Liberties(p) == 0 {
 		return false, ataris
 	}
-	l.prey = p
+	l.prey, l.doubt = p, b.Ko != Pass
 	if b.Liberties(p) == 1 {
 		return l.start(l.branch(b, 0)), ataris
 	}
@@ -63,11 +86,11 @@ func (l *Ladders) branch(from *Board, level int) *Board {
 // read reports whether the prey is caught, and spoils b. A chase that is still
 // going after so many moves is a cycle, which the prey does not escape.
 func (l *Ladders) read(b *Board, level, movesLeft int) bool {
-	if movesLeft == 0 {
+	if l.doubt = l.doubt || b.Ko != Pass || movesLeft == 0; movesLeft == 0 {
 		return true
 	}
 	if l.budget--; l.budget <= 0 || level >= maxLadderBranches {
-		l.budget = 0
+		l.budget, l.doubt = 0, true
 		return false
 	}
 	var buffer [16]Point
@@ -87,7 +110,10 @@ func (l *Ladders) read(b *Board, level, movesLeft int) bool {
 		if moves = buffer[:len(moves)]; !slices.Contains(moves, exit) {
 			moves = append(moves, exit)
 		}
-	case liberties == 1 || inDoubleKo(b, l.prey):
+	case liberties == 1:
+		return true
+	case inDoubleKo(b, l.prey):
+		l.doubt = true
 		return true
 	default:
 		x, y := b.TwoLiberties(l.prey)

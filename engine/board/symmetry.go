@@ -41,11 +41,3 @@ func (s Symmetry) Size(size goban.Size) goban.Size {
 	}
 	return size
 }
-
-// Inverse returns the symmetry that undoes s.
-func (s Symmetry) Inverse() Symmetry {
-	if s&Transpose != 0 {
-		return Transpose | s&FlipY<<1 | s&FlipX>>1
-	}
-	return s
-}

@@ -1,123 +1,51 @@
 package search
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"github.com/gkekit/gkekit/engine"
 	"github.com/gkekit/gkekit/engine/board"
+	"github.com/gkekit/gkekit/engine/judge"
+	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 )
 
-// Levels of ownership, from the owner's side.
 const (
-	dying  = -0.2 // a chain below this is dead, so a toss-up lives
-	likely = 0.4  // a point is expected to be the owner's
-	firm   = 0.6  // a point's fate is no longer in doubt
-	safe   = 0.9  // a play there changes nothing
+	// trustedVisits is what a position needs before a pass, a resignation or a
+	// count rests on it. A job gets them even beyond its limit of nodes.
+	trustedVisits = 24
+	// Before a pass, so many finishing plays get so many visits each.
+	triedPlays, triedVisits = 4, 2
 )
 
-// An ending is what ownership says about the state of a game. A search cannot
-// tell that by value: a pass, a neutral point and a play in one's own area
-// often score the same.
-type ending struct {
-	dead []goban.Point
-	// finishing holds the plays that the mover still has to make before a count:
-	// those on open borders and neutral points, and captures if the rules want them.
-	finishing board.Set
-	// pointless holds the other plays in territory that is safe whoever moves.
-	pointless board.Set
-	// mayPass says that the mover has nothing left to do, and finished that the
-	// opponent has not either.
-	mayPass, finished bool
+func (s *search) verdict() *judge.Verdict {
+	return judge.Weigh(judge.Evidence{
+		Request: s.job.Request, Board: s.board, Played: s.ownership(&s.main), Passed: s.ownership(&s.passed),
+		Noise: judge.Value{Score: 1, WinRate: 0.05},
+	})
 }
 
-// judge takes the ownership if the mover plays, and if it passes.
-func (s *search) judge(played, passed []float64) *ending {
-	g, e := s.main.game, &ending{mayPass: true, finished: true}
-	index := func(p board.Point) int { return g.Size.Index(p.Goban()) }
-	// hold is the worse of a point's two ownerships, for a player.
-	hold := func(p board.Point, c goban.Color) float64 {
-		return min(played[index(p)]*c.Sign(), passed[index(p)]*c.Sign())
-	}
-	todo := func(c goban.Color, p board.Point) {
-		if e.finished = false; c == g.ToMove && g.Legal(p) {
-			e.mayPass = false
-			e.finishing.Add(p)
-		}
-	}
-
-	var stones, liberties []board.Point
-	var living goban.Color // as bits
-	for head := range board.Points(g.Size) {
-		if g.Head(head) != head {
-			continue
-		}
-		c, sum := g.At(head), [2]float64{}
-		stones = g.AppendStones(stones[:0], head)
-		for _, p := range stones {
-			sum[0], sum[1] = sum[0]+played[index(p)], sum[1]+passed[index(p)]
-		}
-		ifPlayed, ifPassed := sum[0]*c.Sign()/float64(len(stones)), sum[1]*c.Sign()/float64(len(stones))
-		if math.Abs(ifPlayed-ifPassed) > firm {
-			e.mayPass, e.finished = false, false
-		}
-		if (ifPlayed+ifPassed)/2 >= dying {
-			living |= c
-			continue
-		}
-		for _, p := range stones {
-			e.dead = append(e.dead, p.Goban())
-		}
-		if liberties = g.ListLiberties(liberties, head); g.Rules.CaptureDead {
-			for _, p := range liberties {
-				todo(board.Other(c), p)
-			}
-		}
-	}
-
-	territory := s.board.Territory(e.dead)
-	for p := range board.Points(g.Size) {
-		switch owner := territory[index(p)]; {
-		case g.At(p) != goban.Empty:
-		case owner == goban.Empty:
-			// In a seki, neither expects the point even with the move.
-			if played[index(p)]*g.ToMove.Sign() > likely {
-				todo(g.ToMove, p)
-			}
-			if passed[index(p)]*g.ToMove.Sign() < -likely {
-				todo(board.Other(g.ToMove), p)
-			}
-		case math.Abs(played[index(p)]-passed[index(p)]) > firm || hold(p, owner) < -likely:
-			e.mayPass, e.finished = false, false
-		case hold(p, owner) > safe && !e.finishing.Has(p):
-			e.pointless.Add(p)
-		}
-	}
-	if open := len(g.Empties()); living != goban.Black|goban.White && open > g.Size.Area()*3/4 {
-		e.mayPass, e.finished = false, false // one side has yet to try for life
-	}
-	return e
-}
+func (v *stats) value() judge.Value { return judge.Value{Score: v.lead, WinRate: v.winRate} }
 
 // steerEnding makes sure that the root tries the moves that finish the game,
 // even if the evaluator would as soon pass.
 func (s *search) steerEnding() {
-	r := &s.main
-	e := s.judge(s.ownership(r), s.ownership(&s.passed))
+	r, v := &s.main, s.verdict()
 	var idle, finishing float64 // sums of priors
 	for _, m := range r.moves {
-		switch p := m.point(); {
-		case e.finishing.Has(p):
+		if move := m.point().Move(r.mover); v.Finishing(move) {
 			finishing += m.prior()
-		case e.idle(p):
+		} else if v.Idle(move) {
 			idle += m.prior()
-			r.penalty[p] = float32(s.RootEndingBonus)
+			r.penalty[m.point()] = float32(s.RootEndingBonus)
 		}
 	}
+	s.counting, s.nearEnd = v.Over, v.Settled() || idle > 0.3
 	if idle > 0.3 && finishing > 0 && finishing < idle {
 		reweigh(r.moves, func(m move) float64 {
-			if e.finishing.Has(m.point()) {
+			if v.Finishing(m.point().Move(r.mover)) {
 				return m.prior() * idle / finishing
 			}
 			return m.prior()
@@ -125,34 +53,119 @@ func (s *search) steerEnding() {
 	}
 }
 
-// idle reports whether a move does nothing to bring the game to its end.
-func (e *ending) idle(p board.Point) bool {
-	return e.pointless.Has(p) || p == board.Pass && !e.mayPass
+// A decision is what a job ends with.
+type decision struct {
+	*judge.Verdict
+	ranked []edge // the chosen move first
+	// final says that the move ends the game or nearly so, and must be made sure of.
+	final, resign bool
 }
 
-// preferFinishing replaces an idle best move by one that gets on with the game,
-// unless that costs something.
-func (s *search) preferFinishing(ranked []edge, e *ending) {
-	if !e.idle(ranked[0].move.point()) {
-		return
+// conclude makes the last report of a job.
+func (s *search) conclude(ctx context.Context, w *worker, resigner *judge.Resigner) (gkeabi.Report, error) {
+	r, d := &s.main, s.decide(resigner)
+	// Each round may change which plays finish the game.
+	for round := 0; d.final && round < 3 && s.confirm(ctx, w, d); round++ {
+		d = s.decide(resigner)
 	}
-	i := slices.IndexFunc(ranked, func(other edge) bool {
-		return e.finishing.Has(other.move.point()) && (other.visits == 0 && ranked[0].visits == 0 || s.asGood(other.child, ranked[0].child))
-	})
-	promote(ranked, max(i, 0))
+	if s.err != nil {
+		return gkeabi.Report{}, s.err
+	}
+	if d.Over || d.ranked[0].move.point() == board.Pass && d.Finished(s.passed.value()) {
+		report := gkeabi.FinalReport(s.board, d.Dead)
+		report.Move, report.Nodes = r.mover.Pass(), s.nodes
+		report.WinRate, report.ScoreStdev = new(judge.WinRate(*report.Score)), new(0.0)
+		return report, nil
+	}
+	report := s.describe(r, d.ranked)
+	if !r.game.Rules.CaptureDead {
+		report.Status = gkeabi.StatusMap(s.board, d.Dead)
+	}
+	if d.resign && r.visits >= trustedVisits {
+		report.Move = r.mover.Resign()
+	}
+	return report, nil
 }
 
-// asGood reports whether a is within the evaluator's noise of b, for the mover.
-func (s *search) asGood(a, b *node) bool {
-	const points, winRate = 1, 0.05
-	sign := s.main.mover.Sign()
-	return a != nil && b != nil && a.visits > 0 && sign*(b.lead-a.lead) < points && sign*(b.winRate-a.winRate) < winRate
+func (s *search) decide(resigner *judge.Resigner) decision {
+	r := &s.main
+	d := decision{Verdict: s.verdict(), ranked: s.rank(r)}
+	lines := make([]judge.Line, len(d.ranked))
+	for i, e := range d.ranked {
+		if lines[i].Move = e.move.point().Move(r.mover); e.visits > 0 {
+			lines[i].Searched, lines[i].Value = true, e.child.value()
+		}
+	}
+	chosen := d.Choose(lines, s.passLine())
+	ordinary := chosen == lines[0].Move && !d.Idle(chosen)
+	if ordinary && s.PolicyTemperature > 0 && s.job.Kind == gkeabi.KindMove {
+		chosen = s.sample(d)
+	}
+	best := r.value()
+	if lines[0].Searched {
+		best = lines[0].Value
+	}
+	d.resign = resigner.Resigns(s.job.Request, best, s.options.Float("resign"))
+	d.final = d.Over || d.resign || !ordinary
+	promote(d.ranked, slices.IndexFunc(lines, func(l judge.Line) bool { return l.Move == chosen }))
+	return d
 }
 
-func promote(ranked []edge, i int) {
-	chosen := ranked[i]
-	copy(ranked[1:], ranked[:i])
-	ranked[0] = chosen
+// passLine rates a pass by the opponent's best reply, which the mean over all
+// replies would hide if it was found late.
+func (s *search) passLine() judge.Line {
+	worst, sign := &s.passed.stats, s.passed.mover.Sign()
+	for _, e := range s.passed.edges {
+		if e.visits >= triedVisits && e.move.point() != board.Pass && sign*s.utilityOf(&e.child.stats) > sign*s.utilityOf(worst) {
+			worst = &e.child.stats
+		}
+	}
+	return judge.Line{Move: s.main.mover.Pass(), Searched: s.passed.visits >= trustedVisits, Value: worst.value()}
+}
+
+// confirm searches on until a decision rests on enough visits, or time is up. It
+// reports whether it has added any.
+func (s *search) confirm(ctx context.Context, w *worker, d decision) bool {
+	before := s.nodes
+	visit := func(r *root, first *board.Point, visits int64) {
+		if visits > 0 {
+			s.maxNodes, s.focus = s.nodes+visits, focus{r, first}
+			w.work(ctx, s, false)
+		}
+	}
+	tryFinishing := func(r *root) {
+		tried := 0
+		for _, e := range s.rank(r) {
+			if p := e.move.point(); !d.Over && tried < triedPlays && d.Finishing(p.Move(r.mover)) {
+				visit(r, &p, triedVisits-e.visits)
+				tried++
+			}
+		}
+	}
+	if chosen := d.ranked[0]; !d.Over && chosen.move.point() != board.Pass { // it may have been lucky
+		visit(&s.main, new(chosen.move.point()), trustedVisits/4-chosen.visits)
+	}
+	for _, r := range []*root{&s.passed, &s.main} {
+		tryFinishing(r)
+		visit(r, nil, trustedVisits-r.visits)
+	}
+	return s.nodes > before
+}
+
+// sample draws from the priors a move that is not idle.
+func (s *search) sample(d decision) goban.Move {
+	chosen, sum := d.ranked[0].move, 0.0
+	for _, e := range d.ranked {
+		if d.Idle(e.move.point().Move(s.main.mover)) {
+			continue
+		}
+		weight := math.Pow(e.move.prior(), 1/s.PolicyTemperature)
+		sum += weight
+		if random := mix(mix(s.main.key, uint64(s.job.Seed)), uint64(e.move.point())); float64(random>>11)/(1<<53)*sum < weight {
+			chosen = e.move
+		}
+	}
+	return chosen.point().Move(s.main.mover)
 }
 
 // countAsItStands answers for a game that has ended with no stone taken as dead.
@@ -165,13 +178,26 @@ func countAsItStands(e *engine.Evaluation) {
 		e.Ownership[p] = float32(owners[p].Sign())
 		score += owners[p].Sign()
 	}
-	e.Score, e.FinalScore, e.WinRate = float32(score), float32(score), float32(winRateOf(score))
+	e.Score, e.FinalScore, e.WinRate = float32(score), float32(score), float32(judge.WinRate(score))
 	e.ScoreDeviation, e.WinRateError, e.ScoreError = 0, 0, 0
 }
 
-func winRateOf(score float64) float64 {
-	if score == 0 {
-		return 0.5
+// keepPossible holds an answer to what the board allows. A network has never seen
+// a komi of much of the board, and then only its ownership is still of use.
+func keepPossible(e *engine.Evaluation) {
+	area, komi := float32(e.Game.Size.Area()), float32(e.Game.AreaKomi())
+	if max(komi, -komi) > area/2 {
+		var lead, known float32
+		for p := range board.Points(e.Game.Size) {
+			lead, known = lead+e.Ownership[p], max(known, e.Ownership[p], -e.Ownership[p])
+		}
+		if gap := lead - komi - e.Score; known > 0 && max(gap, -gap) > area/16 {
+			e.Score, e.FinalScore = e.Score+gap, e.FinalScore+gap
+		}
 	}
-	return 0.5 + math.Copysign(0.5, score)
+	least, most := -area-komi, area-komi
+	e.Score, e.FinalScore = min(max(e.Score, least), most), min(max(e.FinalScore, least), most)
+	if least > 0 || most < 0 {
+		e.WinRate = float32(judge.WinRate(float64(most)))
+	}
 }

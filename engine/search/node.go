@@ -175,6 +175,16 @@ func (s *search) choose(n *node, r *root) int {
 	return best
 }
 
+// force is choose for a given move.
+func (n *node) force(p board.Point) int {
+	if i := slices.IndexFunc(n.moves, func(m move) bool { return m.point() == p }); i >= 0 {
+		m := n.moves[i]
+		n.moves = append(slices.Delete(n.moves, i, i+1), m)
+		return len(n.edges)
+	}
+	return slices.IndexFunc(n.edges, func(e edge) bool { return e.move.point() == p })
+}
+
 // value returns the utility of a visited edge for the mover.
 func (s *search) value(e *edge, sign float64, r *root) float64 {
 	utility := s.utilityOf(&e.child.stats)

@@ -78,7 +78,7 @@ func Features() []gkeabi.Feature {
 func Options() []gkeabi.Option {
 	return []gkeabi.Option{
 		gkeabi.IntOption("memory", 128, 1, 16384, "The most memory for the search tree, in MiB. A 32-bit library takes 512 at most."),
-		gkeabi.FloatOption("resign", 0.02, 0, 0.5, "Resign when the win rate is below this. 0 never resigns."),
+		gkeabi.FloatOption("resign", 0.02, 0, 0.5, "Resign after three turns with a win rate below this. 0 never resigns."),
 		gkeabi.BoolOption("reuse_tree", true, "Keep what earlier searches found."),
 		gkeabi.IntOption("symmetry", -1, -1, 7, "How the board is turned for the evaluator. -1 draws that from the seed, for each position."),
 		gkeabi.IntOption("best_moves", 20, 20, goban.MaxSize*goban.MaxSize+1, "The most moves that a report lists."),

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gkekit/gkekit/engine/board"
+	"github.com/gkekit/gkekit/engine/judge"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 )
@@ -49,11 +50,10 @@ func (s *search) describe(r *root, ranked []edge) gkeabi.Report {
 	if ranked[0].visits > 0 {
 		v = &ranked[0].child.stats
 	}
-	spread := max(v.deviation(), 0.5) // equal ends are for a finished game
 	report := gkeabi.Report{
 		Move: ranked[0].move.point().Move(r.mover), Nodes: s.nodes, Ownership: s.ownership(r),
 		WinRate: new(share(v.winRate)), Score: new(v.lead), ScoreStdev: new(v.deviation()),
-		Range: &gkeabi.Range{Low: v.lead - spread, High: v.lead + spread},
+		Range: judge.Range(s.size, r.game.AreaKomi(), v.lead, v.deviation()),
 	}
 	g := &s.scratch
 	for i := range ranked[:min(len(ranked), s.options.Int("best_moves"))] {
@@ -93,18 +93,24 @@ func variation(g *board.Game, e *edge) (moves []goban.Move) {
 func (s *search) ownership(r *root) []float64 {
 	const leastShare, deepest = 1. / 300, 40
 	sums := make([]float64, len(r.ownership))
+	weight := func(e *edge) float64 {
+		if e.child.ended && r.game.Rules.CaptureDead {
+			return 0 // a count as it stands does not tell which stones could be captured
+		}
+		return e.weight()
+	}
 	var add func(n *node, share float64, depth int)
 	add = func(n *node, share float64, depth int) {
 		var below, squares float64
 		for i := range n.edges {
-			w := n.edges[i].weight()
+			w := weight(&n.edges[i])
 			below, squares = below+w, squares+w*w
 		}
 		own := share
 		if share >= leastShare && depth < deepest && below > 0 {
 			own *= n.own.weight / (n.own.weight + below)
 			for i := range n.edges {
-				if w := n.edges[i].weight(); w > 0 {
+				if w := weight(&n.edges[i]); w > 0 {
 					add(n.edges[i].child, (share-own)*w*w/squares, depth+1)
 				}
 			}
@@ -120,71 +126,8 @@ func (s *search) ownership(r *root) []float64 {
 	return sums
 }
 
-// conclude makes the last report of a job.
-func (s *search) conclude() gkeabi.Report {
-	r, ranked := &s.main, s.rank(&s.main)
-	e := s.judge(s.ownership(r), s.ownership(&s.passed))
-	// Ownership may miss what a pass would lose, such as a point of a seki.
-	best := ranked[0].move.point()
-	if e.mayPass && best != board.Pass && !e.pointless.Has(best) && !s.asGood(&s.passed.node, &r.node) {
-		e.mayPass, e.finished = false, false
-	}
-	pass := slices.IndexFunc(ranked, func(e edge) bool { return e.move.point() == board.Pass })
-	switch {
-	case s.job.Kind == gkeabi.KindScore, pass >= 0 && (s.over() || e.finished && s.countsAsExpected(e)):
-		report := gkeabi.FinalReport(s.board, e.dead)
-		report.Move, report.Nodes = r.mover.Pass(), s.nodes
-		report.WinRate, report.ScoreStdev = new(winRateOf(*report.Score)), new(0.0)
-		return report
-	case e.mayPass && pass >= 0 && (best == board.Pass || e.pointless.Has(best) || s.countsAsExpected(e)):
-		promote(ranked, pass)
-	case s.PolicyTemperature > 0 && s.job.Kind == gkeabi.KindMove:
-		promote(ranked, s.sample(ranked, e))
-	default:
-		s.preferFinishing(ranked, e)
-	}
-	report := s.describe(r, ranked)
-	if !r.game.Rules.CaptureDead {
-		report.Status = gkeabi.StatusMap(s.board, e.dead)
-	}
-	if s.hopeless(&report) {
-		report.Move = r.mover.Resign()
-	}
-	return report
-}
-
-// countsAsExpected reports whether a count now would give about the score that
-// the search expects, and the same winner.
-func (s *search) countsAsExpected(e *ending) bool {
-	score := s.board.Score(e.dead)
-	return math.Abs(score-s.main.lead) < 2 && math.Abs(winRateOf(score)-s.main.winRate) < 0.5
-}
-
-// sample draws a move from the priors, but not an idle one if there is another.
-func (s *search) sample(ranked []edge, e *ending) (chosen int) {
-	sum := 0.0
-	for i := range ranked {
-		m := ranked[i].move
-		if e.idle(m.point()) {
-			continue
-		}
-		weight := math.Pow(m.prior(), 1/s.PolicyTemperature)
-		sum += weight
-		if random := mix(mix(s.main.key, uint64(s.job.Seed)), uint64(m.point())); float64(random>>11)/(1<<53)*sum < weight {
-			chosen = i
-		}
-	}
-	return chosen
-}
-
-// hopeless reports whether to resign. Early in a game there is time to catch up,
-// above all for White against a handicap.
-func (s *search) hopeless(report *gkeabi.Report) bool {
-	p, mover := s.job.Position, s.main.mover
-	early := p.Size.Area() / 5
-	if p.Handicap >= 2 && mover == goban.White {
-		early = p.Size.Area() * 3 / 5
-	}
-	return s.job.Kind == gkeabi.KindMove && len(p.Moves) >= early && s.job.Restriction.IsZero() &&
-		0.5+mover.Sign()*(*report.WinRate-0.5) < s.options.Float("resign")
+func promote(ranked []edge, i int) {
+	chosen := ranked[i]
+	copy(ranked[1:], ranked[:i])
+	ranked[0] = chosen
 }

@@ -163,7 +163,8 @@ func TestReuse(t *testing.T) {
 		assert.Equal(t, reuse, visits > first.BestMoves[0].Visits/2, "%d visits", visits)
 
 		job.Position.Komi++
-		assert.Zero(t, think(t, tree, job).BestMoves[0].Visits, "another komi")
+		think(t, tree, job)
+		assert.LessOrEqual(t, tree.last.main.visits, tree.last.nodes, "another komi")
 	}
 }
 
@@ -250,11 +251,30 @@ func TestResigns(t *testing.T) {
 		}
 		return nil
 	}
-	job := newJob(position(goban.Chinese, "X.... .X.O. ..... .O.X. ....O"), 50)
-	assert.Equal(t, goban.Black.Resign(), think(t, tree, job).Move)
-	job.Options["resign"] = "0"
-	assert.NotEqual(t, goban.Resign, think(t, tree, job).Move.Kind)
-	assert.NotEqual(t, goban.Resign, think(t, tree, newJob(empty5, 50)).Move.Kind, "too early")
+	start := position(goban.Chinese, "X.... .X.O. ..... .O.X. ....O")
+	start.Komi = 7
+	turnsUntilResigning := func(resign string) (turns int) {
+		for p := start; turns < 5; turns++ {
+			job := newJob(p, 2)
+			job.Options["resign"] = resign
+			move := think(t, tree, job).Move
+			if move == goban.Black.Resign() {
+				assert.GreaterOrEqual(t, tree.last.main.visits, int64(trustedVisits))
+				break
+			}
+			p = p.With(move, goban.White.Pass())
+		}
+		return turns
+	}
+	assert.Equal(t, 2, turnsUntilResigning("0.02"))
+	assert.Equal(t, 5, turnsUntilResigning("0"))
+}
+
+func TestAPassRestsOnEnoughVisits(t *testing.T) {
+	tree, _ := newTree()
+	r := think(t, tree, newJob(position(goban.Japanese, ".X.XO.O. XXXXOOOO"), 1))
+	assert.Equal(t, goban.Black.Pass(), r.Move)
+	assert.GreaterOrEqual(t, tree.last.passed.visits, int64(trustedVisits))
 }
 
 func TestAClockEndsTheSearch(t *testing.T) {

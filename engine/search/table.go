@@ -157,7 +157,7 @@ func (s *search) key(g *board.Game, parent uint64, depth int) uint64 {
 	}
 	key := mix(mix(g.Hash(), s.salt), state)
 	if s.restricted(depth) {
-		key = mix(mix(key, s.restriction), uint64(depth))
+		key = mix(key, uint64(depth+1))
 	}
 	if mayCycle(g) {
 		key = mix(key, parent)
@@ -196,11 +196,12 @@ func mayCycle(g *board.Game) bool {
 func (s *search) setKeys(last *search) {
 	const unrestricted = math.MaxInt
 	p := s.job.Position
-	s.salt = hashOf(p.Rules, s.main.game.Komi, s.options.Int("symmetry"))
-	s.restriction = hashOf(s.job.Restriction)
+	// A restriction forces visits on moves that have not earned them, so its nodes
+	// are kept apart from those of other searches.
+	s.salt = hashOf(p.Rules, s.main.game.Komi, s.options.Int("symmetry"), s.job.Restriction)
 	s.position = p.With()
 	s.main.key = s.key(s.main.game, hashOf(s.main.game.Turns()), unrestricted)
-	if last != nil {
+	if last != nil && last.salt == s.salt {
 		if change := p.Since(last.position); !change.Restart && change.Undo == 0 {
 			g, key := last.main.game, last.main.key
 			for _, m := range change.Play {

@@ -8,8 +8,8 @@
 //
 // A route through the code: tree.go runs a job, worker.go gathers batches, and
 // node.go chooses moves and backs values up. Positions that transpose share a
-// node, which table.go finds and keeps within the memory. ending.go tells when
-// a game is over, and report.go writes what was found.
+// node, which table.go finds and keeps within the memory. ending.go asks
+// package judge when a game is over, and report.go writes what was found.
 package search
 
 import (
@@ -22,6 +22,7 @@ import (
 
 	"github.com/gkekit/gkekit/engine"
 	"github.com/gkekit/gkekit/engine/board"
+	"github.com/gkekit/gkekit/engine/judge"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 )
@@ -41,6 +42,7 @@ type Tree struct {
 	workers      []*worker
 	table        table
 	last         *search
+	resigner     judge.Resigner
 }
 
 // New returns a tree with DefaultParams. It makes an evaluator for each thread
@@ -61,17 +63,25 @@ type search struct {
 	scratch board.Game // too large to make anew for each report
 	// position is the job's, and outlasts it.
 	position goban.Position
-	// Hashes of what else a node depends on.
-	salt, restriction uint64
+	salt     uint64 // a hash of what else a node depends on
 
 	// The position, and the same after a pass. The second shows what is at stake.
 	main, passed root
 	center       float64 // the score around which the dynamic utility lies
+	// The first evaluations say that the job will end in a count, or may end in a pass.
+	counting, nearEnd bool
+	focus             focus
 
 	began, deadline time.Time
 	maxNodes        int64
 	nodes, running  int64 // playouts done and under way
 	err             error
+}
+
+// A focus sends all visits through one root and, if set, one of its moves.
+type focus struct {
+	root *root
+	move *board.Point
 }
 
 // A root is a node outside the table, since its moves depend on the job.
@@ -95,10 +105,7 @@ func (t *Tree) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error
 		}
 		t.workers[i].work(ctx, s, i == 0)
 	})
-	if s.err != nil {
-		return gkeabi.Report{}, s.err
-	}
-	return s.conclude(), nil
+	return s.conclude(ctx, t.workers[0], &t.resigner)
 }
 
 // IfPassed returns what the last search expects if the mover passes: the
@@ -135,7 +142,7 @@ func (t *Tree) begin(ctx context.Context, job *gkeabi.Job) (*search, error) {
 	}
 	// Even a job that is stopped at once has these two evaluations for its answer.
 	batch := []engine.Evaluation{
-		{Game: game, Symmetry: s.symmetry(s.main.key), Resume: game.Passes() >= 2 || s.over()},
+		{Game: game, Symmetry: s.symmetry(s.main.key), Resume: game.Passes() >= 2 || game.Rules.CaptureDead || job.Kind == gkeabi.KindScore},
 		{Game: s.passed.game, Symmetry: s.symmetry(s.passed.key), Resume: true},
 	}
 	if err := t.workers[0].evaluate(context.WithoutCancel(ctx), batch); err != nil {
@@ -150,12 +157,6 @@ func (t *Tree) begin(ctx context.Context, job *gkeabi.Job) (*search, error) {
 	s.adopt(&s.main, 1)
 	s.adopt(&s.passed, 2)
 	return s, nil
-}
-
-// over reports whether the job takes the game as ended. A host that asks for a
-// move after two passes wants the game resumed.
-func (s *search) over() bool {
-	return s.job.Kind == gkeabi.KindScore || s.job.Kind == gkeabi.KindAnalyze && s.job.Position.Passes() >= 2
 }
 
 func (s *search) setLimits() {

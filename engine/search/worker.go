@@ -44,6 +44,7 @@ func (w *worker) evaluate(ctx context.Context, batch []engine.Evaluation) error 
 		if sum := float64(e.Score + e.FinalScore + e.ScoreDeviation); !(e.WinRate >= 0 && e.WinRate <= 1) || math.IsNaN(sum-sum) {
 			return errors.New("the evaluator gave a win rate that is not from 0 to 1, or a score that is not finite")
 		}
+		keepPossible(e)
 	}
 	return nil
 }
@@ -92,7 +93,7 @@ func (w *worker) wanted(s *search) int {
 // decided reports whether a clock is better saved, because so many more visits
 // could not give another move the most.
 func (s *search) decided(toCome int64) bool {
-	if s.job.Kind != gkeabi.KindMove || s.job.Limits.Clock == nil {
+	if s.job.Kind != gkeabi.KindMove || s.job.Limits.Clock == nil || s.focus.root != nil {
 		return false
 	}
 	var most, second int64
@@ -129,7 +130,8 @@ func (w *worker) gather(s *search) (n int, more bool) {
 			s.expand(leaf, e, v.depth)
 			s.backUp(v)
 		default:
-			e.Symmetry, e.Resume = s.symmetry(leaf.key), leaf.ended
+			// Where two passes count the board as it stands, the tree does that itself.
+			e.Symmetry, e.Resume = s.symmetry(leaf.key), leaf.ended || e.Game.Rules.CaptureDead
 			leaf.running++
 			s.running++
 			n++
@@ -161,21 +163,17 @@ func (w *worker) finish(s *search, n int, err error, stopped bool) {
 // descend plays on g from a root to a node that has not been evaluated, or that
 // has more to tell than its edge has taken in.
 func (s *search) descend(v *visit, g *board.Game) error {
-	r, share := &s.main, int64(32)
-	switch {
-	case s.over():
-		share = 1
-	case s.job.Kind == gkeabi.KindAnalyze:
-		share = 12
-	}
-	v.path, v.depth = v.path[:0], 0
-	if (s.passed.visits+int64(s.passed.running))*share < s.main.visits+int64(s.main.running) {
-		r, v.depth = &s.passed, 1
+	r := s.start()
+	if v.path, v.depth = v.path[:0], 0; r == &s.passed {
+		v.depth = 1
 	}
 	g.CopyFrom(r.game)
 	for n := &r.node; ; n, r = v.leaf, nil {
 		n.running++ // before a sweep can come
 		i := s.choose(n, r)
+		if r != nil && s.focus.move != nil {
+			i = n.force(*s.focus.move)
+		}
 		v.depth++
 		if i < len(n.edges) {
 			g.Play(n.edges[i].move.point())
@@ -191,6 +189,23 @@ func (s *search) descend(v *visit, g *board.Game) error {
 			return nil
 		}
 	}
+}
+
+// start returns the root for the next visit. The position after a pass gets a share.
+func (s *search) start() *root {
+	share := int64(32)
+	switch {
+	case s.focus.root != nil:
+		return s.focus.root
+	case s.counting, s.nearEnd && s.passed.visits < trustedVisits:
+		share = 1
+	case s.job.Kind == gkeabi.KindAnalyze:
+		share = 12
+	}
+	if (s.passed.visits+int64(s.passed.running))*share < s.main.visits+int64(s.main.running) {
+		return &s.passed
+	}
+	return &s.main
 }
 
 // addEdge plays the best move of n that has no edge yet.

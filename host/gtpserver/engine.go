@@ -111,24 +111,41 @@ func (s *server) restrictedGenMove(ctx context.Context, c *call) (string, error)
 	return s.suggest(ctx, request)
 }
 
-// suggest names the engine's move without playing it, or spending its time.
+// suggest names the engine's move without playing it, or spending its time. It is
+// never a resignation, since the question is which move is best.
 func (s *server) suggest(ctx context.Context, request gkeabi.Request) (string, error) {
-	// After two passes an analysis takes the game as over, and a move job resumes it.
-	if s.config.Analyze && s.has(gkeabi.FeatureBestMoves) && request.Position.Passes() < 2 {
-		request.Kind = gkeabi.KindAnalyze
-		result, err := s.player.Run(ctx, request, nil)
-		move := result.Move
-		if move.Kind != goban.Play && move.Kind != goban.Pass {
-			move = append(result.BestMoves, gkeabi.Candidate{Move: request.Position.Next().Pass()})[0].Move
+	// After two passes an analysis may take the game as over, and a move job resumes it.
+	if !s.config.Analyze || !s.has(gkeabi.FeatureBestMoves) || request.Position.Passes() >= 2 {
+		clock := s.left[request.Position.Next()]
+		if clock != nil {
+			clock = new(*clock)
 		}
-		return s.size().MoveName(move), err
+		result, err := s.choose(ctx, request, clock, nil)
+		if err != nil || result.Move.Kind != goban.Resign || len(result.BestMoves) > 0 {
+			return s.size().MoveName(s.bestMove(result, request)), err
+		}
 	}
-	clock := s.left[request.Position.Next()]
-	if clock != nil {
-		clock = new(*clock)
+	request.Kind = gkeabi.KindAnalyze
+	result, err := s.player.Run(ctx, request, nil)
+	return s.size().MoveName(s.bestMove(result, request)), err
+}
+
+// bestMove returns the first legal move that a result names, or else a pass. An
+// engine that only resigns gets the first that the request allows.
+func (s *server) bestMove(result host.Result, request gkeabi.Request) goban.Move {
+	moves := []goban.Move{result.Move}
+	for _, c := range result.BestMoves {
+		moves = append(moves, c.Move)
 	}
-	result, err := s.choose(ctx, request, clock, nil)
-	return s.size().MoveName(result.Move), err
+	if result.Move.Kind == goban.Resign {
+		moves = append(moves, request.Restriction.Allow...)
+	}
+	for _, m := range moves {
+		if m.Color = request.Position.Next(); s.game.Board().Legal(m) {
+			return m
+		}
+	}
+	return request.Position.Next().Pass()
 }
 
 func (s *server) genMove(ctx context.Context, c *call) (string, error) {

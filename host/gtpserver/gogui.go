@@ -50,8 +50,9 @@ func (s *server) territory(ctx context.Context, _ *call) (string, error) {
 	for i, owner := range count.Territory {
 		owned[owner] = append(owned[owner], size.Point(i))
 	}
-	return fmt.Sprintf("BLACK %s\nWHITE %s\nMARK %s\nTEXT %s", vertices(size, owned[goban.Black]),
-		vertices(size, owned[goban.White]), vertices(size, count.Dead), goban.FormatScore(count.Score)), nil
+	return fmt.Sprintf("BLACK %s\nWHITE %s\nMARK %s\nTEXT %s (%s)", vertices(size, owned[goban.Black]),
+		vertices(size, owned[goban.White]), vertices(size, count.Dead), goban.FormatScore(count.Score),
+		strings.ReplaceAll(count.Sum.String(), "\n", "; ")), nil
 }
 
 // draw returns a command that shows one part of the position's analysis.

@@ -35,7 +35,7 @@ type Config struct {
 	// Ponder lets the engine think on the opponent's time, if it can be stopped.
 	Ponder bool
 	// Analyze has reg_genmove and restricted_genmove name the best move of an
-	// analysis, if the engine has best moves. That is never a resignation.
+	// analysis, if the engine has best moves, in place of the move that it would play.
 	Analyze bool
 	// Warn, if set, is told what GTP has no way to say, such as that a count
 	// contradicts the engine's own score.

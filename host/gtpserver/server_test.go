@@ -199,7 +199,7 @@ func TestGoGuiCommands(t *testing.T) {
 		gogui-analyze_commands -> gfx/Territory/gke-territory|gfx/Ownership/gke-ownership|gfx/Best Moves/gke-best_moves|gfx/Explanation/gke-explanation|param/Options/gke-options
 		boardsize 2
 		play b a1
-		gke-territory -> BLACK A2 B2 B1|WHITE |MARK |TEXT W+3.5
+		gke-territory -> BLACK A2 B2 B1|WHITE |MARK |TEXT W+3.5 (Black: 3 territory + 0 prisoners = 3; White: 0 territory + 0 prisoners + 6.5 komi = 6.5)
 		gke-ownership -> INFLUENCE A2 0.50 B2 0.50 A1 0.50 B1 0.50|TEXT B+4
 		gke-best_moves -> LABEL A2 1 B2 2|TEXT A2 (B+4), B2 (B+4)
 		gke-explanation -> LABEL A2 a_'b|TEXT One.|TEXT Two.`)
@@ -255,6 +255,32 @@ func dropControl(r rune) rune {
 		return -1
 	}
 	return r
+}
+
+func TestSuggestionsAreNeverResignations(t *testing.T) {
+	resign := goban.Move{Kind: goban.Resign}
+	listing := func(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
+		report, err := optimist(ctx, job)
+		if report.Move = resign; !job.Restriction.IsZero() {
+			report.BestMoves = report.BestMoves[1:]
+		}
+		return report, err
+	}
+	start(t, over(listing, gkeabi.FeatureBestMoves, gkeabi.FeatureRestriction)).expect(`
+		reg_genmove w -> A19
+		restricted_genmove w C19 B19 -> B19
+		genmove w -> resign`)
+
+	silent := func(_ context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
+		if job.Kind == gkeabi.KindAnalyze && job.Position.Next() == goban.Black {
+			return gkeabi.Report{Move: goban.Black.Play(goban.Point{X: 3, Y: 3})}, nil
+		}
+		return gkeabi.Report{Move: resign}, nil
+	}
+	start(t, over(silent, gkeabi.FeatureRestriction)).expect(`
+		reg_genmove b -> D16
+		reg_genmove w -> pass
+		restricted_genmove w C3 D4 -> C3`)
 }
 
 func TestSuggestionsComeFromAnalysisUntilBothPass(t *testing.T) {

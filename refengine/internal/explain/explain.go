@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 )
@@ -18,6 +19,7 @@ type writer struct {
 	labels    []gkeabi.Label
 	sentences []string
 	marks     int
+	ladders   board.Ladders
 }
 
 func (w *writer) say(format string, args ...any) {
@@ -72,6 +74,7 @@ func (w *writer) fill(r *gkeabi.Report) {
 func Count(r *gkeabi.Report, b *goban.Board) {
 	w := writer{board: b}
 	w.say("The game is over, and the count is %s.", goban.FormatScore(*r.Score))
+	w.say("%v", b.Count(r.DeadStones(b.Size())).Sum)
 	for _, c := range [...]goban.Color{goban.Black, goban.White} {
 		dead := slices.DeleteFunc(r.DeadStones(b.Size()), func(p goban.Point) bool { return b.At(p) != c })
 		if len(dead) > 0 {
@@ -137,7 +140,7 @@ func cost(best, second gkeabi.Candidate) string {
 	case best.Visits == 0 && best.Move.Kind == goban.Pass:
 		return "gains nothing"
 	case best.Visits == 0:
-		return "would leave dead stones to be counted as alive"
+		return "would leave the game unfinished"
 	case second.Visits < enough:
 		return "looked too poor to be searched further"
 	}

@@ -3,20 +3,12 @@ package explain
 import (
 	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/refengine/internal/reading"
 )
 
-// A position is a board with a reader for it.
-type position struct {
-	board.Board
-	reader *reading.Reader
-}
-
-func newPosition(b *goban.Board, toMove goban.Color) *position {
-	s := &position{reader: reading.New()}
-	s.Load(b, toMove)
-	s.reader.Load(&s.Board)
-	return s
+func fastBoard(b *goban.Board, toMove goban.Color) *board.Board {
+	fast := new(board.Board)
+	fast.Load(b, toMove)
+	return fast
 }
 
 // tactics says what the play m does to the stones around it.
@@ -25,7 +17,7 @@ func (w *writer) tactics(m goban.Move) {
 	if next.Play(m) != nil {
 		return
 	}
-	before, after := newPosition(w.board, m.Color), newPosition(next, m.Color.Opponent())
+	before, after := fastBoard(w.board, m.Color), fastBoard(next, m.Color.Opponent())
 	move := board.From(m.Point)
 
 	var captured []goban.Point
@@ -64,31 +56,31 @@ func (w *writer) chain(p board.Point) (words, pronoun string) {
 // maxMarks keeps an explanation short, and its letters within the alphabet.
 const maxMarks = 6
 
-func (w *writer) rescue(before, after *position, p board.Point) {
+func (w *writer) rescue(before, after *board.Board, p board.Point) {
 	if w.marks >= maxMarks || after.Liberties(p) < 2 {
 		return
 	}
-	fate := after.reader.Chase(p)
+	fate := w.ladders.Fate(after, p)
 	switch {
 	case before.Liberties(p) == 1:
 		words, them := w.chain(p)
 		switch {
-		case after.Liberties(p) == 2 && fate == reading.Escapes:
+		case after.Liberties(p) == 2 && fate == board.Escapes:
 			w.say("A saves %s from atari, and a ladder cannot catch %s.", words, them)
-		case fate == reading.Escapes:
+		case fate == board.Escapes:
 			w.say("A saves %s from atari.", words)
-		case fate == reading.Caught:
+		case fate == board.Caught:
 			w.say("A takes %s out of atari, though a ladder can still catch %s.", words, them)
 		default:
 			w.say("A takes %s out of atari for now.", words)
 		}
-	case fate == reading.Escapes && before.reader.Chase(p) == reading.Caught:
+	case fate == board.Escapes && w.ladders.Fate(before, p) == board.Caught:
 		words, _ := w.chain(p)
 		w.say("A saves %s from being caught by a series of ataris.", words)
 	}
 }
 
-func (w *writer) threat(after *position, p board.Point) {
+func (w *writer) threat(after *board.Board, p board.Point) {
 	if w.marks >= maxMarks {
 		return
 	}
@@ -96,17 +88,17 @@ func (w *writer) threat(after *position, p board.Point) {
 	switch {
 	case after.Liberties(p) == 1:
 		words, them := w.chain(p)
-		switch fate := after.reader.Flee(p); {
-		case fate == reading.Caught && after.LibertiesAfter(after.Liberty(p), owner, 2) == 2:
+		switch fate := w.ladders.Fate(after, p); {
+		case fate == board.Caught && after.LibertiesAfter(after.Liberty(p), owner, 2) == 2:
 			w.say("A puts %s in atari, and the ladder works: %s cannot save %s.", words, owner, them)
-		case fate == reading.Caught:
+		case fate == board.Caught:
 			w.say("A puts %s in atari, and %s cannot save %s.", words, owner, them)
-		case fate == reading.Escapes:
+		case fate == board.Escapes:
 			w.say("A puts %s in atari, but no ladder works: %s can get %s out of atari.", words, owner, them)
 		default:
 			w.say("A puts %s in atari.", words)
 		}
-	case after.reader.Chase(p) == reading.Caught:
+	case w.ladders.Fate(after, p) == board.Caught:
 		words, _ := w.chain(p)
 		w.say("A threatens to catch %s by a series of ataris.", words)
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/refengine/internal/playout"
-	"github.com/gkekit/gkekit/refengine/internal/reading"
 )
 
 // A Feature is a fact about a move, and a row of the network.
@@ -48,7 +47,8 @@ const (
 // A Describer finds the features of moves. It belongs to one thread.
 type Describer struct {
 	b          *board.Board
-	reader     *reading.Reader
+	ladders    board.Ladders
+	after      board.Board // b with a move that is being described
 	finder     playout.Tactics
 	candidates []playout.Candidate
 
@@ -60,13 +60,9 @@ type Describer struct {
 
 // Load prepares to describe the moves of a position.
 func (d *Describer) Load(b *board.Board) {
-	if d.reader == nil {
-		d.reader = reading.New()
-	}
 	d.b, d.candidates = b, d.finder.Find(b)
-	d.reader.Load(b)
 	d.occupied = [board.Stride]uint32{}
-	var doomed [board.Span]uint8 // of each head: 0 until read, then 1 + its Fate
+	var read board.Set // the heads whose kind is known
 	for y := range b.Size.Height {
 		for x := range b.Size.Width {
 			p := board.From(goban.Point{X: x, Y: y})
@@ -78,12 +74,12 @@ func (d *Describer) Load(b *board.Board) {
 			if b.At(p) != b.ToMove {
 				side = 1
 			}
-			fate := &doomed[b.Head(p)]
-			if *fate == 0 {
-				*fate = 1 + uint8(d.fate(p))
+			head := b.Head(p)
+			if !read.Has(head) {
+				read.Add(head)
+				d.kinds[head] = uint8(2*d.kind(head) + side)
 			}
-			d.pull[side][p] = 1 << 10
-			d.kinds[p] = uint8(2*d.kind(p, reading.Fate(*fate-1)) + side)
+			d.pull[side][p], d.kinds[p] = 1<<10, d.kinds[head]
 			d.occupied[y+reach] |= 1 << (x + reach)
 		}
 	}
@@ -91,25 +87,19 @@ func (d *Describer) Load(b *board.Board) {
 	spread(&d.pull[1], b.Size)
 }
 
-// fate reads what becomes of the chain at p if it is chased.
-func (d *Describer) fate(p board.Point) reading.Fate {
-	switch d.b.Liberties(p) {
-	case 1:
-		return d.reader.Flee(p)
-	case 2:
-		return d.reader.Chase(p)
-	}
-	return reading.Escapes
+func (d *Describer) caught(b *board.Board, p board.Point) bool {
+	caught, _ := d.ladders.Caught(b, p)
+	return caught
 }
 
 // kind sorts a stone by the liberties of its chain, up to five. Chains with one
 // or two come in two kinds: those that a ladder catches, and the rest.
-func (d *Describer) kind(p board.Point, fate reading.Fate) int {
+func (d *Describer) kind(p board.Point) int {
 	liberties := d.b.Liberties(p)
 	switch {
 	case liberties > 2:
 		return min(liberties, 5) + 1
-	case fate == reading.Caught:
+	case d.caught(d.b, p):
 		return liberties - 1
 	}
 	return liberties + 1
@@ -229,18 +219,21 @@ func (d *Describer) appendTactics(f []Feature, p board.Point) []Feature {
 	trapped := liberties < 2
 	// A lone stone that touches no enemy is not worth reading.
 	risky := liberties == 2 && (joined > 1 || b.Shape(p).Where(board.Other(c))&board.SideMask != 0)
-	if (risky || len(targets) > 0) && d.reader.Try(p, c) {
+	if risky || len(targets) > 0 {
+		d.after.CopyFrom(b)
+		d.after.Play(p)
 		caught := 0
 		for _, head := range targets {
-			if d.reader.Flee(head) == reading.Caught {
+			if d.caught(&d.after, head) {
 				caught += b.Stones(head)
 			}
 		}
 		if caught > 0 {
 			f = append(f, catches+bulk(caught))
 		}
-		trapped = liberties <= 2 && d.reader.Chase(p) == reading.Caught
-		d.reader.Undo()
+		if trapped = liberties <= 2 && d.after.Ko == board.Pass; d.after.Liberties(p) > 1 { // else only a ko saves it
+			trapped = liberties <= 2 && d.caught(&d.after, p)
+		}
 	}
 	switch {
 	case trapped:

@@ -32,13 +32,21 @@ func (t *Tree) Lines(most, depth int) []Line {
 		if i > 0 && e.own.count == 0 {
 			break
 		}
-		lines = append(lines, Line{
-			Move: e.point.Move(t.ToMove), Visits: int64(e.own.count),
-			WinRate: t.winRate(&e), Score: float64(e.score), Prior: float64(e.prior),
-			Variation: variation(e.child, board.Other(t.ToMove), depth),
-		})
+		lines = append(lines, t.line(&e, depth))
 	}
 	return lines
+}
+
+// Pass returns what the playouts that begin with a pass make of it. It must not
+// be called during Grow.
+func (t *Tree) Pass() Line { return t.line(&t.passRoot.edges[0], 0) }
+
+func (t *Tree) line(e *edge, depth int) Line {
+	return Line{
+		Move: e.point.Move(t.ToMove), Visits: int64(e.own.count),
+		WinRate: t.winRate(e), Score: float64(e.score), Prior: float64(e.prior),
+		Variation: variation(e.child, board.Other(t.ToMove), depth),
+	}
 }
 
 // winRate takes the bonus for the margin out of a move's results again.

@@ -199,6 +199,23 @@ func (t *Tree) Grow(ctx context.Context, parallel func(func(worker int)), more f
 	}
 }
 
+// StudyPass runs playouts on this thread until so many have begun with a pass,
+// and as many without. It reports whether any were missing.
+func (t *Tree) StudyPass(ctx context.Context, playouts int64) bool {
+	w, tallies := t.worker(0), t.Tallies()
+	defer w.flush()
+	passes, plays := playouts-tallies.Passed.Playouts, playouts-tallies.Played.Playouts
+	for i := int64(0); i < max(passes, plays) && ctx.Err() == nil; i++ {
+		if i < passes {
+			w.playFrom(t.passRoot, &w.tallies.Passed)
+		}
+		if i < plays {
+			w.playFrom(t.root, &w.tallies.Played)
+		}
+	}
+	return max(passes, plays) > 0
+}
+
 // prune frees the subtrees of moves with few playouts, and returns how many
 // nodes are left. The moves keep their results, and grow new subtrees if the
 // search comes back to them.

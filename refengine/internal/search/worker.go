@@ -47,14 +47,22 @@ func (w *worker) reset(index int) {
 	w.player.Rand = board.Rand(uint64(w.tree.Seed)<<32|uint64(index)) * 0x9e3779b97f4a7c15
 }
 
-// simulate goes down the tree, plays the game out, and records the result.
+// simulate makes the next playout.
 func (w *worker) simulate() {
+	if w.playouts++; w.playouts%w.passEvery == 0 {
+		w.playFrom(w.tree.passRoot, &w.tallies.Passed)
+	} else {
+		w.playFrom(w.tree.root, &w.tallies.Played)
+	}
+	if w.playouts%flushEvery == 0 {
+		w.flush()
+	}
+}
+
+// playFrom goes down the tree, plays the game out, and records the result.
+func (w *worker) playFrom(from *node, tally *Tally) {
 	t, b := w.tree, &w.board
 	b.CopyFrom(&t.start)
-	from, tally := t.root, &w.tallies.Played
-	if w.playouts++; w.playouts%w.passEvery == 0 {
-		from, tally = t.passRoot, &w.tallies.Passed
-	}
 	path := w.descend(from)
 	record := w.record[: 0 : len(path)+3*b.Size.Area()]
 	for _, s := range path {
@@ -65,9 +73,6 @@ func (w *worker) simulate() {
 	score := float32(float64(tally.count(b)) - t.Komi)
 	// The late moves of a playout say little about what to play now.
 	w.backUp(path, record[:min(len(record), len(path)+b.Size.Area()/3)], score)
-	if w.playouts%flushEvery == 0 {
-		w.flush()
-	}
 }
 
 // descend plays the most urgent moves until it leaves the tree.
