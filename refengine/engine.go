@@ -60,7 +60,7 @@ func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, err
 	limits := newTimeManager(job, e.tree.Gap, func() { job.Publish(game.progress(&e.tree)) })
 	e.tree.Grow(ctx, job.Parallel, limits.more)
 	decision := game.decide(&e.tree)
-	if decision.final && e.tree.StudyPass(ctx, trustedPlayouts) {
+	if decision.final && e.tree.StudyPass(trustedPlayouts, func() bool { return ctx.Err() == nil && limits.inTime() }) {
 		decision = game.decide(&e.tree)
 	}
 	return game.conclude(&e.tree, decision, &e.resigner), nil

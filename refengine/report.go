@@ -104,7 +104,10 @@ func (g *game) decide(tree *search.Tree) decision {
 	for _, l := range d.lines {
 		lines = append(lines, g.judged(l, 1+d.lines[0].Visits/8)) // one with few playouts may just be lucky
 	}
-	pass := g.judged(tree.Pass(), trustedPlayouts)
+	pass := judge.Pass{Value: lines[0].Value, Trusted: d.tallies.Passed.Playouts >= trustedPlayouts}
+	if line := g.judged(tree.Pass(), 1); line.Searched {
+		pass.Value = line.Value
+	}
 	chosen := d.Choose(lines, pass)
 	d.expected, d.pass, d.final = lines[0].Value, pass.Value, d.Over || chosen != lines[0].Move || d.Idle(chosen)
 

@@ -71,3 +71,5 @@ func (m *timeManager) more(worker int) bool {
 	}
 	return m.time == 0 || elapsed < m.time
 }
+
+func (m *timeManager) inTime() bool { return m.time == 0 || time.Since(m.began) < m.time }

@@ -12,19 +12,25 @@ import (
 // A Line is a move, and what a search expects after it.
 type Line struct {
 	Move goban.Move
-	// Searched says that Value can be trusted. For a play, one visit is enough.
-	// A pass may end the game, so it should have had many.
+	// Searched says that the move has had enough visits to have a Value.
 	Searched bool
 	Value
 }
 
+// A Pass is what a search expects after a pass, if the opponent may play on.
+type Pass struct {
+	Value
+	// Trusted says that it has had many visits, as a move that may end the game should.
+	Trusted bool
+}
+
 // Choose returns the move to make. The lines are the search's moves, best first,
-// and there is at least one. The pass is rated by the search of the position
-// after it, in which the opponent may play on.
+// and there is at least one.
 //
-// If the answer is idle, or the first line was, the search should make sure of
+// If the answer is idle, or is not the first line, the search should make sure of
 // the pass and of some finishing plays, and ask again.
-func (v *Verdict) Choose(lines []Line, pass Line) goban.Move {
+func (v *Verdict) Choose(lines []Line, passed Pass) goban.Move {
+	pass := Line{Move: v.mover.Pass(), Searched: true, Value: passed.Value}
 	plays := slices.DeleteFunc(slices.Clone(lines), func(l Line) bool { return l.Move.Kind != goban.Play })
 	first := lines[0]
 	switch {
@@ -61,7 +67,7 @@ func (v *Verdict) Choose(lines []Line, pass Line) goban.Move {
 		return m
 	}
 	for _, l := range plays {
-		if v.betterThanWaiting(l, pass) {
+		if v.betterThanWaiting(l, pass, passed.Trusted) {
 			return l.Move
 		}
 	}
@@ -145,12 +151,12 @@ func (v *Verdict) losesStones(m goban.Move) bool {
 
 // betterThanWaiting reports whether a play that neither beats the pass nor
 // finishes the game should still be made.
-func (v *Verdict) betterThanWaiting(l, pass Line) bool {
+func (v *Verdict) betterThanWaiting(l, pass Line, trusted bool) bool {
 	switch {
 	case v.evidence.Board.IsEye(v.mover, l.Move.Point):
 		return false
-	case !pass.Searched: // time ran out, so pass only in a game that looks over
-		return !v.settled && !v.Idle(l.Move)
+	case !trusted && !v.settled: // time ran out, and the game does not look over
+		return !v.Idle(l.Move) && !v.farWorse(l, pass)
 	case !l.Searched || v.worse(l, pass):
 		return false
 	case v.mustCapture: // an approach move must come first

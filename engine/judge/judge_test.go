@@ -94,7 +94,7 @@ func TestChoose(t *testing.T) {
 		"a dead stone that must go":    {goban.TrompTaylor, dead, []judge.Line{line(pass, 5)}, 5, play(1, 0)},
 	} {
 		e := evidence(t, c.rules, strings.Index(c.drawing, "X")+1, c.drawing)
-		assert.Equal(t, c.want, judge.Weigh(e).Choose(c.lines, line(pass, c.passed)), name)
+		assert.Equal(t, c.want, judge.Weigh(e).Choose(c.lines, judge.Pass{Value: line(pass, c.passed).Value, Trusted: true}), name)
 	}
 }
 
@@ -102,8 +102,10 @@ func TestAnUnsettledGameIsNotPassedOnLittleEvidence(t *testing.T) {
 	e := evidence(t, goban.Japanese, 3, "..XO.. ..XO.. ..XO.. ..XO..")
 	e.Played[0] = 0
 	lines := []judge.Line{line(pass, 5), line(play(0, 0), 4)}
-	assert.Equal(t, pass, judge.Weigh(e).Choose(lines, line(pass, 5)))
-	assert.Equal(t, play(0, 0), judge.Weigh(e).Choose(lines, judge.Line{Move: pass}))
+	assert.Equal(t, pass, judge.Weigh(e).Choose(lines, judge.Pass{Value: lines[0].Value, Trusted: true}))
+	assert.Equal(t, play(0, 0), judge.Weigh(e).Choose(lines, judge.Pass{Value: lines[0].Value}))
+	lines[1] = line(play(0, 0), -20)
+	assert.Equal(t, pass, judge.Weigh(e).Choose(lines, judge.Pass{Value: lines[0].Value}), "the play is ruinous")
 }
 
 // resignsAt returns the first of White's turns at which it resigns, or -1. Each

@@ -43,7 +43,7 @@ func (s *search) steerEnding() {
 		}
 	}
 	s.counting, s.nearEnd = v.Over, v.Settled() || idle > 0.3
-	if idle > 0.3 && finishing > 0 && finishing < idle {
+	if s.steered = idle > 0.3 && finishing > 0 && finishing < idle; s.steered {
 		reweigh(r.moves, func(m move) float64 {
 			if v.Finishing(m.point().Move(r.mover)) {
 				return m.prior() * idle / finishing
@@ -96,8 +96,8 @@ func (s *search) decide(resigner *judge.Resigner) decision {
 			lines[i].Searched, lines[i].Value = true, e.child.value()
 		}
 	}
-	chosen := d.Choose(lines, s.passLine())
-	ordinary := chosen == lines[0].Move && !d.Idle(chosen)
+	chosen := d.Choose(lines, s.pass())
+	ordinary := chosen == lines[0].Move && !d.Idle(chosen) && !s.steered
 	if ordinary && s.PolicyTemperature > 0 && s.job.Kind == gkeabi.KindMove {
 		chosen = s.sample(d)
 	}
@@ -111,16 +111,16 @@ func (s *search) decide(resigner *judge.Resigner) decision {
 	return d
 }
 
-// passLine rates a pass by the opponent's best reply, which the mean over all
+// pass rates a pass by the opponent's best reply, which the mean over all
 // replies would hide if it was found late.
-func (s *search) passLine() judge.Line {
+func (s *search) pass() judge.Pass {
 	worst, sign := &s.passed.stats, s.passed.mover.Sign()
 	for _, e := range s.passed.edges {
 		if e.visits >= triedVisits && e.move.point() != board.Pass && sign*s.utilityOf(&e.child.stats) > sign*s.utilityOf(worst) {
 			worst = &e.child.stats
 		}
 	}
-	return judge.Line{Move: s.main.mover.Pass(), Searched: s.passed.visits >= trustedVisits, Value: worst.value()}
+	return judge.Pass{Value: worst.value(), Trusted: s.passed.visits >= trustedVisits}
 }
 
 // confirm searches on until a decision rests on enough visits, or time is up. It

@@ -70,7 +70,9 @@ type search struct {
 	center       float64 // the score around which the dynamic utility lies
 	// The first evaluations say that the job will end in a count, or may end in a pass.
 	counting, nearEnd bool
-	focus             focus
+	// steered says that finishing plays have priors that the evaluator did not give them.
+	steered bool
+	focus   focus
 
 	began, deadline time.Time
 	maxNodes        int64

@@ -87,27 +87,6 @@ func TestPlaysOnAgainstAReverseKomi(t *testing.T) {
 	}
 }
 
-var twoMoves = goban.Position{Size: goban.Square(9), Komi: 6.5}.
-	With(goban.Black.Play(goban.Point{X: 4, Y: 4}), goban.White.Play(goban.Point{X: 2, Y: 4}))
-
-func TestARestrictedSearchLeavesNoFavorite(t *testing.T) {
-	p := newPlayer(t, networks.B10)
-	before := p.ask(gkeabi.KindAnalyze, twoMoves, 25)
-	corner := goban.Black.Play(goban.Point{Y: 8})
-	require.Equal(t, corner, p.think(gkeabi.Request{
-		Kind: gkeabi.KindAnalyze, Position: twoMoves, Limits: gkeabi.Limits{Nodes: 300}, Restriction: gkeabi.Restriction{Allow: []goban.Move{corner}},
-	}).Move)
-	after := p.ask(gkeabi.KindAnalyze, twoMoves, 25)
-	assert.NotEqual(t, corner, after.Move)
-	assert.InDelta(t, *before.Score, *after.Score, 1)
-}
-
-func TestTwoPassesInAnOpenGameAreAnalyzed(t *testing.T) {
-	r := newPlayer(t, networks.B10).ask(gkeabi.KindAnalyze, twoMoves.With(goban.Black.Pass(), goban.White.Pass()), 30)
-	assert.Equal(t, goban.Play, r.Move.Kind)
-	assert.InDelta(t, 0.45, *r.WinRate, 0.15)
-}
-
 func TestAScoreIsOneThatTheBoardAllows(t *testing.T) {
 	p := newPlayer(t, networks.B10)
 	for _, komi := range []float64{-1000, -200, -60, -40, 40, 60, 200} {

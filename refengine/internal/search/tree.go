@@ -200,12 +200,12 @@ func (t *Tree) Grow(ctx context.Context, parallel func(func(worker int)), more f
 }
 
 // StudyPass runs playouts on this thread until so many have begun with a pass,
-// and as many without. It reports whether any were missing.
-func (t *Tree) StudyPass(ctx context.Context, playouts int64) bool {
+// and as many without, or until more says no. It reports whether any were missing.
+func (t *Tree) StudyPass(playouts int64, more func() bool) bool {
 	w, tallies := t.worker(0), t.Tallies()
 	defer w.flush()
 	passes, plays := playouts-tallies.Passed.Playouts, playouts-tallies.Played.Playouts
-	for i := int64(0); i < max(passes, plays) && ctx.Err() == nil; i++ {
+	for i := int64(0); i < max(passes, plays) && more(); i++ {
 		if i < passes {
 			w.playFrom(t.passRoot, &w.tallies.Passed)
 		}
