@@ -1,7 +1,7 @@
 GKE := dist/linux-amd64/gke
 VERSION ?= $(shell git describe --tags --always --dirty)
 
-.PHONY: all setup setup-test build test test-peers linter lint bench soak release clean
+.PHONY: all setup setup-test build quick test test-peers linter lint bench soak release clean
 .NOTPARALLEL:
 
 all: build
@@ -17,6 +17,10 @@ setup-test:
 
 build: setup
 	go run ./build
+
+# Leaves out the tests that need Wine, a browser or the build of a release.
+quick:
+	go test -short ./...
 
 # The tests build and run real libraries, which go test's cache cannot see.
 test: setup-test build

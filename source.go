@@ -10,5 +10,5 @@ import "embed"
 //
 //go:embed go.mod go.sum LICENSE source.go
 //go:embed all:cmd engine gkeabi goban host include internal toolchain gnulink/gtpengine
-//go:embed refengine/*.go refengine/internal
+//go:embed refengine/*.go refengine/internal refengine/dll refengine/neural
 var Source embed.FS

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gkekit/gkekit/internal/engines"
+	"github.com/gkekit/gkekit/internal/registry"
 	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/internal/toolchain/gnugo"
 	"github.com/gkekit/gkekit/internal/version"
@@ -58,7 +59,7 @@ func run(ctx context.Context, dist, release string) error {
 	if err := os.Setenv("GKE_RUNNERS", filepath.Join(dist, toolchain.LinuxAMD64.String(), "runners")); err != nil {
 		return err
 	}
-	names := engines.Names()
+	names := registry.KitEngines()
 	if _, err := gnugo.Archive(ctx); err != nil && release == "" && ctx.Err() == nil {
 		defer log.Printf("gnulink was NOT built, but all else was: %v", err)
 		names = slices.DeleteFunc(names, func(name string) bool { return name == "gnulink" })

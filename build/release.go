@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gkekit/gkekit/internal/engines"
+	"github.com/gkekit/gkekit/internal/registry"
 	"github.com/gkekit/gkekit/internal/release"
 	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/internal/toolchain/gnugo"
@@ -30,7 +30,7 @@ func writeRelease(ctx context.Context, dist, version string) error {
 	if err != nil {
 		return err
 	}
-	programs := append(engines.Names(), "gke", toolchain.RunnerName)
+	programs := append(registry.KitEngines(), "gke", toolchain.RunnerName)
 	for _, target := range toolchain.Targets() {
 		files, err := release.ReadFolder(filepath.Join(dist, target.String()))
 		if err != nil {
@@ -54,7 +54,7 @@ func writeRelease(ctx context.Context, dist, version string) error {
 // tryRelease loads each library of an unpacked archive. The tests verify them in full.
 func tryRelease(ctx context.Context, dist, dir string, target toolchain.Target) error {
 	cmd := exec.CommandContext(ctx, nativeGKE(dist), "verify", "--run", "^file/(architecture|exports|imports|loads)$")
-	for _, name := range engines.Names() {
+	for _, name := range registry.KitEngines() {
 		cmd.Args = append(cmd.Args, filepath.Join(dir, target.Library(name)))
 	}
 	cmd.WaitDelay = time.Second

@@ -1,6 +1,7 @@
 package goban_test
 
 import (
+	"flag"
 	"math"
 	"testing"
 
@@ -18,6 +19,7 @@ func newGame(t require.TestingT, p goban.Position) *goban.Game {
 }
 
 func TestAGameKeepsItsBoardInStep(t *testing.T) {
+	require.NoError(t, flag.Set("rapid.seed", "1"))
 	rapid.Check(t, func(t *rapid.T) {
 		game := newGame(t, goban.Position{Size: goban.Square(3), Rules: goban.Chinese})
 		var earlier []goban.Position

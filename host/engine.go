@@ -9,8 +9,10 @@ import (
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/gnulink/gtpengine"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/driver"
+	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/internal/wire"
 )
 
@@ -20,8 +22,13 @@ type Engine struct {
 	backend  backend
 	grace    time.Duration
 	unpinned bool
-	dir      string        // for New
+	settings []setting     // made as it is opened
 	running  chan struct{} // full during a job
+
+	path, dir   string // of the library; a linked engine has only a dir
+	target      toolchain.Target
+	program     bool // it was named by a GTP command line
+	runsProgram bool // that, or it is gtplink
 
 	mu      sync.Mutex
 	info    Info
@@ -61,12 +68,19 @@ func (i Info) CheckSize(size goban.Size) error {
 }
 
 func newEngine(b backend, options []Option) (*Engine, error) {
-	e := &Engine{backend: b, running: make(chan struct{}, 1)}
+	e := &Engine{backend: b, target: toolchain.Native(), running: make(chan struct{}, 1)}
 	for _, option := range options {
 		option(e)
 	}
 	if err := e.describe(); err != nil {
 		return nil, errors.Join(err, b.Close())
+	}
+	e.runsProgram = e.info.Name == gtpengine.Name // until it takes the program's name
+	for _, o := range e.settings {
+		if err := e.SetOption(o.name, o.value); err != nil {
+			_ = b.Close() // err is the one to tell
+			return nil, err
+		}
 	}
 	return e, nil
 }
@@ -88,29 +102,6 @@ func (e *Engine) Info() Info {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.info
-}
-
-// SetOption sets an option, from the next job on.
-func (e *Engine) SetOption(name, value string) error {
-	if err := e.usable(); err != nil {
-		return err
-	}
-	if err := e.backend.SetOption(name, value); err != nil {
-		return e.explain(err)
-	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.settled = false
-	return nil
-}
-
-// Option returns an option's value.
-func (e *Engine) Option(name string) (string, error) {
-	if err := e.usable(); err != nil {
-		return "", err
-	}
-	value, err := e.backend.Option(name)
-	return value, e.explain(err)
 }
 
 // Close stops any job, whose Run gives ErrClosed, and releases the engine.

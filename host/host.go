@@ -1,8 +1,9 @@
 // Package host loads gke engines and runs their jobs. It needs no cgo.
 //
-// Spawn, Open and New all give an Engine. Prefer Spawn: it takes a library of
-// any target, and survives whatever the engine does. A Player puts an Engine in
-// a game: it restarts it, judges its moves, charges its clock and counts.
+// Find gives the Source of any engine that gke takes, which opens Engines. Spawn,
+// Open and New give one directly. Prefer Spawn: it takes a library of any target,
+// and survives whatever the engine does. A Player puts an Engine in a game: it
+// restarts it, judges its moves, charges its clock and counts.
 package host
 
 import (
@@ -10,6 +11,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
@@ -21,7 +24,7 @@ import (
 )
 
 // Why a library does not load; test for these with errors.Is. A missing file is
-// fs.ErrNotExist, and missing Wine a *toolchain.MissingTool.
+// fs.ErrNotExist.
 var (
 	ErrNotLibrary   = toolchain.ErrNotLibrary
 	ErrArchitecture = loader.ErrArchitecture
@@ -40,26 +43,11 @@ var (
 	ErrClosed  = errors.New("the engine is closed")
 )
 
-// An Option changes how an engine is hosted.
-type Option func(*Engine)
-
-// WithGrace sets how long a job may go on after it was stopped, or after its
-// time or clock ran out, before the engine counts as hung. The default is ten
-// seconds if the engine promises to stop promptly and has done a job, and
-// otherwise two minutes. Time for which this process is suspended does not count.
-func WithGrace(grace time.Duration) Option { return func(e *Engine) { e.grace = grace } }
-
-// WithoutPinning lets the system place the lent threads.
-func WithoutPinning() Option { return func(e *Engine) { e.unpinned = true } }
-
-// WithDir sets the Env.Dir of an engine that New opens.
-func WithDir(dir string) Option { return func(e *Engine) { e.dir = dir } }
-
 // Spawn loads the library at path in a child process: a native one, a 32-bit
 // one or one under Wine, as the file needs. A crash or hang of the engine is
 // then an error with its last output. The child ends when this process does.
 //
-// The child is the program that toolchain.Runner finds or builds.
+// The child is gkerun, from the folder runners beside this program, or built into the cache.
 func Spawn(path string, options ...Option) (*Engine, error) {
 	return SpawnContext(context.Background(), path, options...)
 }
@@ -78,7 +66,7 @@ func SpawnContext(ctx context.Context, path string, options ...Option) (*Engine,
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", path, err)
 	}
-	return newEngine(client, options)
+	return newEngine(client, append(slices.Clip(options), atPath(path, file.Target)))
 }
 
 // Open loads the library at path into this process, for good, and opens an
@@ -93,7 +81,16 @@ func Open(path string, options ...Option) (*Engine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", path, err)
 	}
-	return newEngine(local{d, library.Wait}, options)
+	return newEngine(local{d, library.Wait}, append(slices.Clip(options), atPath(path, toolchain.Native())))
+}
+
+// atPath tells an Engine which library it is of.
+func atPath(path string, target toolchain.Target) Option {
+	if file, err := filepath.EvalSymlinks(path); err == nil {
+		path = file // as the library finds itself
+	}
+	path, _ = filepath.Abs(path) // it has been loaded
+	return func(e *Engine) { e.path, e.dir, e.target = path, filepath.Dir(path), target }
 }
 
 // New opens an engine that is linked into this program, through the same code
@@ -109,7 +106,7 @@ func New(descriptor gkeabi.Descriptor, options ...Option) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newEngine(local{d, library.Wait}, options)
+	return newEngine(local{d, library.Wait}, append(slices.Clip(options), WithDir(settings.dir)))
 }
 
 // local is a backend in this process.

@@ -32,7 +32,7 @@ const leastToPrepare = 2 * time.Minute
 // required. Close and Info may be called from any goroutine, and the other
 // methods from one at a time.
 type Player struct {
-	// Open starts a new copy of the engine, and Options are then set on it.
+	// Open starts a new copy of the engine, as Source.Open does. Options are then set on it.
 	Open    func(ctx context.Context) (*Engine, error)
 	Options map[string]string
 
@@ -48,6 +48,7 @@ type Player struct {
 	Warn func(message string)
 
 	warned   []string
+	identity Identity // as it was last asked for
 	mu       sync.Mutex
 	engine   *Engine
 	prepared bool
@@ -66,6 +67,16 @@ func (p *Player) Info() Info {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.info
+}
+
+// Identity prepares the engine, and returns its identity. From then on the engine
+// is not started again once its files have changed.
+func (p *Player) Identity(ctx context.Context) (id Identity, err error) {
+	engine, err := p.ready(ctx)
+	if err == nil {
+		p.identity, err = engine.identity()
+	}
+	return p.identity, p.dropIfLost(err)
 }
 
 // Close ends the engine, and any job. A later job starts a new one.
@@ -119,8 +130,11 @@ func (p *Player) ready(ctx context.Context) (*Engine, error) {
 		return engine, nil
 	}
 	if engine == nil {
-		var err error
-		if engine, err = p.Open(ctx); err != nil {
+		err := p.identity.Check()
+		if err == nil {
+			engine, err = p.Open(ctx)
+		}
+		if err != nil {
 			return nil, tag(err, ErrStart)
 		}
 		p.mu.Lock()

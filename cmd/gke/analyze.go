@@ -15,13 +15,14 @@ import (
 	"github.com/gkekit/gkekit/cmd/gke/internal/analysis"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/internal/registry"
 )
 
 func init() { register(newAnalyzeCommand) }
 
 type analyzeFlags struct {
 	request *requestFlags
-	options *engineOptions
+	engine  *engineFlags
 	json    *bool
 	charset *sgf.Charset
 	move    moveRange
@@ -54,7 +55,7 @@ unless --rules or --komi is given.`,
 		Args:              cobra.MinimumNArgs(2),
 		ValidArgsFunction: completeEngineAndRecords,
 	}
-	f := &analyzeFlags{request: addRequestFlags(cmd), options: addOptionFlag(cmd), json: addJSONFlag(cmd), charset: addCharsetFlag(cmd)}
+	f := &analyzeFlags{request: addRequestFlags(cmd), engine: addEngineFlags(cmd), json: addJSONFlag(cmd), charset: addCharsetFlag(cmd)}
 	flags := cmd.Flags()
 	flags.Var(&f.move, "move", "take the position after move `N` (0 is the start, the default is the last), or review the moves A-B")
 	flags.BoolVar(&f.plan.All, "all", false, "review every position up to that one, and list each player's worst moves")
@@ -78,7 +79,10 @@ unless --rules or --komi is given.`,
 		if err := errors.Join(f.complete(cmd), checkEngineFirst(args[0])); err != nil {
 			return err
 		}
-		b := &batch{analyzeFlags: f, cmd: cmd, engine: args[0], player: newPlayer(cmd, args[0], *f.options, request)}
+		b := &batch{analyzeFlags: f, cmd: cmd}
+		if b.player, err = f.engine.player(args[0], request); err != nil {
+			return err
+		}
 		defer b.player.Close()
 		ctx, stop := untilHangup(cmd.Context())
 		defer stop()
@@ -98,7 +102,7 @@ func completeEngineAndRecords(cmd *cobra.Command, args []string, begun string) (
 }
 
 func checkEngineFirst(engine string) error {
-	if extension(engine) == "sgf" && !strings.HasPrefix(engine, gtpPrefix) {
+	if extension(engine) == "sgf" && !strings.HasPrefix(engine, registry.GTPPrefix) {
 		return usageErrorf("the engine comes first, then the record")
 	}
 	return nil

@@ -8,14 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/analysis"
 	"github.com/gkekit/gkekit/cmd/gke/internal/draw"
-	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/toolchain"
@@ -28,12 +26,12 @@ const journalLife = 30 * 24 * time.Hour
 type batch struct {
 	*analyzeFlags
 	cmd    *cobra.Command
-	engine string
 	player *host.Player
 	out    outputs
 	many   bool            // there may be more than one game
 	inputs map[string]bool // the records' real paths
 
+	identity   string // of the engine and its limits, once a journal has needed it
 	printed    bool
 	failed     int      // files and games
 	fatal      error    // why no further game can be done
@@ -210,7 +208,7 @@ func (b *batch) analyzeGame(ctx context.Context, r record, file *sgf.File, numbe
 // ask does the study. A review shows its progress, as a bar or as JSON lines.
 func (b *batch) ask(ctx context.Context, study *analysis.Study, name string, object func(*analysis.Evaluation) any) error {
 	if b.plan.All || b.many {
-		defer b.keepJournal(study, name)()
+		defer b.keepJournal(ctx, study, name)()
 	}
 	out, progress := b.cmd.OutOrStdout(), b.cmd.ErrOrStderr()
 	if !b.plan.All || *b.json && isTerminal(out) {
@@ -251,14 +249,17 @@ func (b *batch) print(study *analysis.Study, name string, object any) (err error
 
 // keepJournal gives a study its journal, and returns the function that closes it.
 // A review does not depend on its journal, so trouble with that is only a warning.
-func (b *batch) keepJournal(study *analysis.Study, name string) (closeJournal func()) {
+func (b *batch) keepJournal(ctx context.Context, study *analysis.Study, name string) (closeJournal func()) {
 	warn := func(err error) {
 		if err != nil {
 			b.cmd.PrintErrf("gke: warning: this review cannot be resumed: %v\n", err)
 		}
 	}
 	dir, err := journalDir()
-	path := filepath.Join(dir, study.Key(b.identity())+".jsonl")
+	if err == nil && b.identity == "" {
+		err = b.identify(ctx)
+	}
+	path := filepath.Join(dir, study.Key(b.identity)+".jsonl")
 	if err == nil {
 		study.Journal, err = analysis.OpenJournal(path)
 	}
@@ -281,24 +282,12 @@ func journalDir() (string, error) {
 	return dir, os.MkdirAll(dir, 0o777)
 }
 
-// identity changes with the engine, its options and limits, and the files that these name.
-func (b *batch) identity() string {
-	engine, options, _ := resolveEngine(b.engine, *b.options) // it has been loaded
-	info := b.player.Info()
-	text := fmt.Sprint(engine, options, info.Name, info.Version, b.player.Request)
-	files := append(strings.Fields(strings.TrimPrefix(engine, gtpPrefix)), engine)
-	for name, value := range options.values() {
-		if !slices.Contains([]string{gkeabi.LogFile, gkeabi.CPUProfile, gkeabi.MemoryProfile}, name) {
-			files = append(files, value)
-		}
+func (b *batch) identify(ctx context.Context) error {
+	id, err := b.player.Identity(ctx)
+	if info := b.player.Info(); err == nil {
+		b.identity = fmt.Sprint(id.Key(), info.Name, info.Version, b.player.Request)
 	}
-	slices.Sort(files)
-	for _, file := range files {
-		if stat, err := os.Stat(file); err == nil && stat.Mode().IsRegular() {
-			text += fmt.Sprint(realPath(file), stat.Size(), stat.ModTime().UnixNano())
-		}
-	}
-	return text
+	return err
 }
 
 // dropJournals removes the journals of a run that has done all it can, and any that are old.

@@ -66,7 +66,7 @@ meant only to be faster must leave it as it is. It needs the feature seed.`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFiles(libraryFiles),
 	}
-	options, asJSON := addOptionFlag(cmd), addJSONFlag(cmd)
+	engines, asJSON := addEngineFlags(cmd), addJSONFlag(cmd)
 	counts := cmd.Flags().IntSlice("threads", nil, "numbers of threads to try (default: 1, 2, 4 and so on, up to the CPUs)")
 	length := cmd.Flags().Duration("time", time.Second, "time for each position")
 	nodes := cmd.Flags().Int64("nodes", 500, "nodes for each position of the signature")
@@ -74,7 +74,10 @@ meant only to be faster must leave it as it is. It needs the feature seed.`,
 		if *length <= 0 || *nodes <= 0 || slices.ContainsFunc(*counts, func(n int) bool { return n <= 0 }) {
 			return usageErrorf("--threads, --time and --nodes must be more than 0")
 		}
-		player := newPlayer(cmd, args[0], *options, gkeabi.Request{})
+		player, err := engines.player(args[0], gkeabi.Request{})
+		if err != nil {
+			return err
+		}
 		player.Retries = 0
 		defer player.Close()
 		if err := player.Prepare(cmd.Context()); err != nil {

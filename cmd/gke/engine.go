@@ -3,82 +3,77 @@ package main
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/gkeabi"
-	"github.com/gkekit/gkekit/gnulink/gtpengine"
 	"github.com/gkekit/gkekit/host"
-	"github.com/gkekit/gkekit/internal/registry"
 )
 
-// gtpPrefix marks an ENGINE that is a GTP program's command line.
-const gtpPrefix = registry.GTPPrefix
+// engineOptions holds the values of -o. It is a pflag.Value.
+type engineOptions map[string]string
 
-// noPin is the flag --no-pin, which every command that runs an engine takes.
-var noPin bool
+func (o engineOptions) String() string { return strings.Join(o.list(), " ") }
+func (o engineOptions) Type() string   { return "name=value" }
 
-// engineOptions holds the values of -o, each name=value. It is a pflag.Value.
-type engineOptions []string
-
-func (o *engineOptions) String() string { return strings.Join(*o, " ") }
-func (o *engineOptions) Type() string   { return "name=value" }
-
-func (o *engineOptions) Set(text string) error {
-	if name, _, ok := strings.Cut(text, "="); !ok || name == "" {
+func (o engineOptions) Set(text string) error {
+	name, value, ok := strings.Cut(text, "=")
+	if !ok || name == "" {
 		return errors.New("want name=value")
 	}
-	*o = append(*o, text)
+	o[name] = value
 	return nil
 }
 
-// addOptionFlag adds -o to a command.
-func addOptionFlag(cmd *cobra.Command) *engineOptions {
-	options := new(engineOptions)
-	cmd.Flags().VarP(options, "option", "o", "set an option of the engine; may be repeated (gke info lists them)")
-	return options
+// list returns each as name=value, in order.
+func (o engineOptions) list() (list []string) {
+	for _, name := range slices.Sorted(maps.Keys(o)) {
+		list = append(list, name+"="+o[name])
+	}
+	return list
 }
 
-// newPlayer returns the player of an ENGINE argument. It starts a lost engine
-// again, and tries that job once more.
-func newPlayer(cmd *cobra.Command, name string, options engineOptions, request gkeabi.Request) *host.Player {
-	return &host.Player{
-		Open:    func(ctx context.Context) (*host.Engine, error) { return loadEngine(ctx, name, options) },
-		Request: request, Retries: 1, Warn: warner(cmd),
+// engineFlags are those of every command that runs an engine.
+type engineFlags struct {
+	cmd     *cobra.Command
+	options engineOptions
+	noPin   bool
+}
+
+func addEngineFlags(cmd *cobra.Command) *engineFlags {
+	f := &engineFlags{cmd: cmd, options: engineOptions{}}
+	cmd.Flags().VarP(f.options, "option", "o", "set an option of the engine; may be repeated (gke info lists them)")
+	cmd.Flags().BoolVar(&f.noPin, "no-pin", false, "let the system place the engine's threads, instead of pinning each to a CPU")
+	return f
+}
+
+// find returns the source of an ENGINE argument, without the values of -o.
+func (f *engineFlags) find(engine string) (host.Source, error) {
+	source, err := host.Find(f.cmd.Context(), engine)
+	if f.noPin {
+		source = source.With(host.WithoutPinning())
 	}
+	return source, err
+}
+
+// source returns the source of an ENGINE argument.
+func (f *engineFlags) source(engine string) (host.Source, error) {
+	source, err := f.find(engine)
+	return source.With(host.WithOptions(f.options)), err
+}
+
+// player returns the player of an ENGINE argument. After a crash or a hang it
+// starts the engine again, and tries that job once more.
+func (f *engineFlags) player(engine string, request gkeabi.Request) (*host.Player, error) {
+	source, err := f.source(engine)
+	return &host.Player{Open: source.Open, Request: request, Retries: 1, Warn: warner(f.cmd)}, err
 }
 
 func warner(cmd *cobra.Command) func(string) {
 	return func(message string) { cmd.PrintErrln("gke: warning:", message) }
-}
-
-// loadEngine opens an ENGINE argument and sets its options. It runs none of the
-// engine's code.
-func loadEngine(ctx context.Context, name string, options engineOptions, hosting ...host.Option) (engine *host.Engine, err error) {
-	if name, options, err = resolveEngine(name, options); err != nil {
-		return nil, err
-	}
-	if noPin {
-		hosting = append(hosting, host.WithoutPinning())
-	}
-	if command, ok := strings.CutPrefix(name, gtpPrefix); ok {
-		options = append(engineOptions{"command=" + command}, options...)
-		engine, err = host.New(gtpengine.Descriptor(), hosting...)
-	} else {
-		engine, err = host.SpawnContext(ctx, name, hosting...)
-	}
-	if err != nil {
-		return nil, err
-	}
-	for _, option := range options {
-		name, value, _ := strings.Cut(option, "=")
-		if err := engine.SetOption(name, value); err != nil {
-			_ = engine.Close() // err is the one to tell
-			return nil, err
-		}
-	}
-	return engine, nil
 }
 
 func prepare(ctx context.Context, engine *host.Engine) error {

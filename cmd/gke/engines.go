@@ -2,14 +2,12 @@ package main
 
 import (
 	"fmt"
-	"maps"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/gnulink/gtpengine"
 	"github.com/gkekit/gkekit/internal/registry"
 )
 
@@ -36,7 +34,7 @@ ENGINE. A file of that name in the current folder comes first.`,
 		table := newTable(cmd.OutOrStdout())
 		for _, entry := range entries {
 			if !*asJSON {
-				fmt.Fprintf(table, "%s\t%s\n", entry.Name, strings.Join(append([]string{entry.Engine}, optionList(entry.Options)...), " -o "))
+				fmt.Fprintf(table, "%s\t%s\n", entry.Name, strings.Join(append([]string{entry.Engine}, engineOptions(entry.Options).list()...), " -o "))
 			} else if err := printJSON(cmd.OutOrStdout(), entry); err != nil {
 				return err
 			}
@@ -62,39 +60,31 @@ func newEnginesAddCommand() *cobra.Command {
   gke engines add katago "gtp:katago gtp -config /opt/katago/gtp.cfg -model /opt/katago/b18.bin.gz"`,
 		Args: cobra.ExactArgs(2),
 	}
-	options, replace := addOptionFlag(cmd), cmd.Flags().Bool("replace", false, "replace an engine that was added under this name")
+	flags, replace := addEngineFlags(cmd), cmd.Flags().Bool("replace", false, "replace an engine that was added under this name")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// A mistake is easier to understand now than when the name is used.
-		engine, err := loadEngine(cmd.Context(), args[1], *options)
+		player, err := flags.player(args[1], gkeabi.Request{})
 		if err != nil {
 			return err
 		}
-		defer engine.Close()
-		values := options.values()
-		for name, value := range values {
-			if o, _ := engine.Info().Option(name); o.Type == gkeabi.TypePath && value != "" {
-				if values[name], err = filepath.Abs(value); err != nil {
+		defer player.Close()
+		if err := player.Prepare(cmd.Context()); err != nil {
+			return err
+		}
+		for name := range flags.options { // as it was found, so that it holds in any folder
+			if o, _ := player.Info().Option(name); o.Type == gkeabi.TypePath {
+				if flags.options[name], err = player.Option(name); err != nil {
 					return err
 				}
 			}
 		}
-		return registry.Add(args[0], args[1], values, *replace)
+		engine := args[1]
+		if command, ok := strings.CutPrefix(engine, registry.GTPPrefix); ok {
+			engine = registry.GTPPrefix + gtpengine.Absolute(command)
+		}
+		return registry.Add(args[0], engine, flags.options, *replace)
 	}
 	return cmd
-}
-
-func optionList(values map[string]string) (list engineOptions) {
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		list = append(list, name+"="+values[name])
-	}
-	return list
-}
-
-// resolveEngine turns a name into its path or command line, and puts its
-// options before the given ones.
-func resolveEngine(engine string, options engineOptions) (string, engineOptions, error) {
-	entry, err := registry.Resolve(engine)
-	return entry.Engine, append(optionList(entry.Options), options...), err
 }
 
 // completeEngines completes a name or, if none fits, a library's path.
@@ -109,14 +99,4 @@ func completeEngines(_ *cobra.Command, _ []string, begun string) (names []string
 		return libraryFiles, cobra.ShellCompDirectiveFilterFileExt
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
-}
-
-// values returns the last value of each option.
-func (o engineOptions) values() map[string]string {
-	values := map[string]string{}
-	for _, option := range o {
-		name, value, _ := strings.Cut(option, "=")
-		values[name] = value
-	}
-	return values
 }

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/host/gtpserver"
 )
 
@@ -28,7 +25,7 @@ If the engine dies, that command fails, and the next starts it again.`,
 		ValidArgsFunction: completeEngines,
 	}
 	var config gtpserver.Config
-	options, flags := addOptionFlag(cmd), addRequestFlags(cmd)
+	engines, flags := addEngineFlags(cmd), addRequestFlags(cmd)
 	cmd.Flags().BoolVar(&config.Ponder, "ponder", false, "think on the opponent's time, if the engine can be stopped")
 	cmd.Flags().StringVar(&config.Name, "name", "", "the answer to the name command (default: the engine's)")
 	cmd.Flags().StringVar(&config.Version, "version", "", "the answer to the version command (default: the engine's)")
@@ -37,11 +34,13 @@ If the engine dies, that command fails, and the next starts it again.`,
 		if err != nil {
 			return err
 		}
-		config.Open = func() (*host.Engine, error) { return loadEngine(cmd.Context(), args[0], *options) }
-		config.Warn = warner(cmd)
+		source, err := engines.source(args[0])
+		if err != nil {
+			return err
+		}
+		config.Open, config.Warn = source.Open, warner(cmd)
 		config.Rules, config.Limits, config.Threads = flags.rules.or(goban.Japanese), request.Limits, request.Threads
-		engine, _, _ := resolveEngine(args[0], nil)
-		if cmd.Flags().Changed("seed") || strings.HasPrefix(engine, gtpPrefix) { // a program varies its own games
+		if cmd.Flags().Changed("seed") || source.Command() != "" { // a program varies its own games
 			config.Seed = &request.Seed
 		}
 		return gtpserver.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), config)

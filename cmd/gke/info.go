@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/internal/registry"
 	"github.com/gkekit/gkekit/internal/reportjson"
 	"github.com/gkekit/gkekit/internal/toolchain"
 )
@@ -41,24 +43,24 @@ func newInfoCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeEngines,
 	}
-	options, asJSON := addOptionFlag(cmd), addJSONFlag(cmd)
+	engines, asJSON := addEngineFlags(cmd), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		name, options, err := resolveEngine(args[0], *options)
+		source, err := engines.source(args[0])
 		if err != nil {
 			return err
 		}
-		engine, err := loadEngine(cmd.Context(), name, options)
+		engine, err := source.Open(cmd.Context())
 		if err != nil {
 			return err
 		}
 		defer engine.Close()
 		// An engine that needs an option set before it starts must still list it.
-		if err := prepare(cmd.Context(), engine); err != nil && strings.HasPrefix(name, gtpPrefix) {
+		if err := prepare(cmd.Context(), engine); err != nil && source.Command() != "" {
 			return err
 		} else if err != nil {
 			cmd.PrintErrf("gke: warning: %v\n", err)
 		}
-		info := describe(name, engine.Info())
+		info := describe(cmp.Or(source.Path(), registry.GTPPrefix+source.Command()), engine.Info())
 		if *asJSON {
 			return printJSON(cmd.OutOrStdout(), info)
 		}

@@ -37,7 +37,7 @@ command again, and the game goes on where it was.`,
 		ValidArgsFunction: completeFiles(libraryFiles),
 	}
 	places, requests := addSeatFlags(cmd), addRequestFlags(cmd)
-	options, asJSON := addOptionFlag(cmd), addJSONFlag(cmd)
+	engines, asJSON := addEngineFlags(cmd), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		place, err := places.seat(cmd, args[0], requests.rules)
 		if err != nil {
@@ -48,11 +48,14 @@ command again, and the game goes on where it was.`,
 			return err
 		}
 		show := &gamePrinter{out: cmd.OutOrStdout(), asJSON: *asJSON}
-		var player seat.Player
+		var player seat.Occupant
 		if args[1] == personArgument {
 			player, show.boards = seat.Person(cmd.InOrStdin(), cmd.ErrOrStderr()), true
 		} else {
-			engine := newPlayer(cmd, args[1], *options, request)
+			engine, err := engines.player(args[1], request)
+			if err != nil {
+				return err
+			}
 			defer engine.Close()
 			player = seat.Hosted(engine)
 		}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 	"time"
 
@@ -69,11 +68,7 @@ wrong usage.`,
 		SilenceUsage:  true,
 	}
 	for _, newCommand := range commands {
-		cmd := newCommand()
-		if slices.Contains([]string{"analyze", "bench", "gtp", "join", "match", "play", "regress", "replay", "tournament", "tune"}, cmd.Name()) {
-			cmd.Flags().BoolVar(&noPin, "no-pin", false, "let the system place the engine's threads, instead of pinning each to a CPU")
-		}
-		root.AddCommand(cmd)
+		root.AddCommand(newCommand())
 	}
 	return root
 }
@@ -87,7 +82,7 @@ func execute(ctx context.Context, root *cobra.Command) int {
 		started = err == nil
 		return err
 	}
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd, err := root.ExecuteContextC(toolchain.WithProgress(ctx, func(step string) { root.PrintErrln("gke:", step) }))
 	switch {
 	case err == nil:
 		return 0

@@ -37,8 +37,8 @@ resumes a match that was stopped, and a larger --games extends it.`,
 		if flags.sprt != "" {
 			flags.given.Games = flagOr(cmd, "games", flags.given.Games, sprtGames)
 		}
-		a, errA := flags.player(args[0], *sideA)
-		b, errB := flags.player(args[1], *sideB)
+		a, errA := flags.entrant(args[0], *sideA)
+		b, errB := flags.entrant(args[1], *sideB)
 		if err := cmp.Or(errA, errB, chart.check(flags.out)); err != nil {
 			return err
 		}

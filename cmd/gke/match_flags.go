@@ -1,11 +1,9 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +13,7 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/arena/match"
 	"github.com/gkekit/gkekit/internal/registry"
 )
@@ -26,7 +25,7 @@ const sprtGames = 20_000
 type matchFlags struct {
 	cmd     *cobra.Command
 	request *requestFlags
-	options *engineOptions
+	engines *engineFlags
 	given   match.Settings // the flags that need no parsing
 	failOn  *failOnFlag
 
@@ -48,7 +47,7 @@ type sideFlags struct {
 
 // addMatchFlags adds what a match, a tournament and a tuning share.
 func addMatchFlags(cmd *cobra.Command, games int, gamesUsage string) *matchFlags {
-	f, flags := &matchFlags{cmd: cmd}, cmd.Flags()
+	f, flags := &matchFlags{cmd: cmd, refereeOptions: engineOptions{}}, cmd.Flags()
 	flags.SortFlags = false
 	flags.IntVar(&f.given.Games, "games", games, gamesUsage)
 	flags.StringVar(&f.out, "out", "gke-"+cmd.Name(), "`folder` for the games and results")
@@ -66,9 +65,9 @@ func addMatchFlags(cmd *cobra.Command, games int, gamesUsage string) *matchFlags
 	flags.IntVar(&f.openingMoves, "opening-moves", 0, "moves in each opening (default: 4 random ones, or all of --openings)")
 	flags.IntVar(&f.given.MaxMoves, "max-moves", 0, "moves after which a game has no winner (default: 4 for each point)")
 	flags.StringVar(&f.referee, "referee", "", "`ENGINE` that names the dead stones when A and B disagree (default: they play on)")
-	flags.Var(&f.refereeOptions, "referee-option", "set an option of the referee")
+	flags.Var(f.refereeOptions, "referee-option", "set an option of the referee")
 
-	f.request, f.options = addRequestFlags(cmd), addOptionFlag(cmd)
+	f.request, f.engines = addRequestFlags(cmd), addEngineFlags(cmd)
 	flags.StringVar(&f.clock, "clock", "", "enforced `time` for a game: 5m, 5m+3s (increment), 5m+3x30s (byo-yomi) or 5m+25/10m")
 	flags.DurationVar(&f.given.Margin, "margin", 250*time.Millisecond, "how far an engine may exceed its clock")
 	flags.DurationVar(&f.given.HangAfter, "hang-after", 0, "silence that counts as a hang (default: 10s past the time limit, or 2m without one)")
@@ -85,8 +84,8 @@ func addMatchFlags(cmd *cobra.Command, games int, gamesUsage string) *matchFlags
 
 // addSideFlags adds the flags of engine A or B.
 func addSideFlags(cmd *cobra.Command, name string) *sideFlags {
-	side, flags, alone := &sideFlags{prefix: strings.ToLower(name) + "-"}, cmd.Flags(), " for "+name+" alone"
-	flags.Var(&side.options, side.prefix+"option", "--option"+alone)
+	side, flags, alone := &sideFlags{prefix: strings.ToLower(name) + "-", options: engineOptions{}}, cmd.Flags(), " for "+name+" alone"
+	flags.Var(side.options, side.prefix+"option", "--option"+alone)
 	flags.IntVar(&side.threads, side.prefix+"threads", 0, "--threads"+alone)
 	flags.DurationVar(&side.time, side.prefix+"time", 0, "--time"+alone)
 	flags.Int64Var(&side.nodes, side.prefix+"nodes", 0, "--nodes"+alone)
@@ -103,13 +102,21 @@ func flagOr[T any](cmd *cobra.Command, name string, value, fallback T) T {
 }
 
 // settings returns those of a match between two players.
-func (f *matchFlags) settings(a, b match.Player) (match.Settings, error) {
+func (f *matchFlags) settings(a, b match.Entrant) (match.Settings, error) {
 	s := f.given
 	s.A, s.B = a, b
 	s.Seed, s.Rules = f.request.seed, f.request.rules.or(goban.Japanese)
 	s.RandomMoves = flagOr(f.cmd, "opening-moves", f.openingMoves, 4)
 	if err := f.parse(&s); err != nil {
 		return s, usageError{err}
+	}
+	if f.referee != "" {
+		source, err := f.engines.find(f.referee)
+		if err != nil {
+			return s, fmt.Errorf("cannot start the referee: %w", err)
+		}
+		s.Referee = &match.Entrant{Source: source.With(host.WithOptions(f.refereeOptions))}
+		s.Referee.Limits.Nodes = max(a.Limits.Nodes, b.Limits.Nodes) // as repeatable as the players
 	}
 	if f.openings != "" {
 		openings, warnings, err := match.ReadOpenings(f.openings, flagOr(f.cmd, "opening-moves", f.openingMoves, sgf.End))
@@ -133,8 +140,8 @@ func (f *matchFlags) settings(a, b match.Player) (match.Settings, error) {
 // parse fills in what the flags give as text.
 func (f *matchFlags) parse(s *match.Settings) (err error) {
 	switch {
-	case f.jobs < 1 || f.jobs > match.MaxJobs:
-		return usageErrorf("--jobs must be from 1 to %d", match.MaxJobs)
+	case f.jobs < 1 || f.jobs > arena.MaxJobs:
+		return usageErrorf("--jobs must be from 1 to %d", arena.MaxJobs)
 	case f.openingMoves < 0:
 		return errors.New("--opening-moves cannot be negative")
 	case f.out == "":
@@ -145,7 +152,7 @@ func (f *matchFlags) parse(s *match.Settings) (err error) {
 	if s.Size, err = goban.ParseSize(f.size); err != nil {
 		return err
 	}
-	if s.Shard, err = match.ParseShard(f.shard); err != nil {
+	if s.Shard, err = arena.ParseShard(f.shard); err != nil {
 		return err
 	}
 	if f.sprt != "" {
@@ -155,18 +162,19 @@ func (f *matchFlags) parse(s *match.Settings) (err error) {
 		}
 		s.SPRT = &test
 	}
-	if f.referee != "" {
-		s.Referee = new(matchPlayer(f.cmd.Context(), f.referee, f.refereeOptions))
-		s.Referee.Limits.Nodes = max(s.A.Limits.Nodes, s.B.Limits.Nodes) // as repeatable as the players
-	} else if f.refereeOptions != nil {
+	if f.referee == "" && len(f.refereeOptions) > 0 {
 		return errors.New("--referee-option needs --referee")
 	}
 	return nil
 }
 
-// player returns that of an ENGINE argument, with the flags of its side if it has one.
-func (f *matchFlags) player(engine string, side sideFlags) (match.Player, error) {
-	p := matchPlayer(f.cmd.Context(), engine, slices.Concat(*f.options, side.options))
+// entrant returns that of an ENGINE argument, with the flags of its side if it has one.
+func (f *matchFlags) entrant(engine string, side sideFlags) (match.Entrant, error) {
+	source, err := f.engines.source(engine)
+	if err != nil {
+		return match.Entrant{}, err
+	}
+	p := match.Entrant{Source: source.With(host.WithOptions(side.options))}
 	p.Threads, p.Limits.Time, p.Limits.Nodes = f.request.threads, f.request.time, f.request.nodes
 	text := f.clock
 	if side.prefix != "" {
@@ -176,7 +184,7 @@ func (f *matchFlags) player(engine string, side sideFlags) (match.Player, error)
 		text = flagOr(f.cmd, side.prefix+"clock", side.clock, text)
 	}
 	if text != "" {
-		clock, err := match.ParseClock(text)
+		clock, err := host.ParseClock(text)
 		if err != nil {
 			return p, usageError{err}
 		}
@@ -188,7 +196,7 @@ func (f *matchFlags) player(engine string, side sideFlags) (match.Player, error)
 // warnOfReplacedOptions tells if -o, which is meant for all engines, replaces what
 // sets a named one apart.
 func (f *matchFlags) warnOfReplacedOptions(engines ...string) {
-	given := f.options.values()
+	given := f.engines.options
 	for _, engine := range engines {
 		entry, _ := registry.Resolve(engine) // opening it tells of an error
 		for _, name := range slices.Sorted(maps.Keys(entry.Options)) {
@@ -197,29 +205,6 @@ func (f *matchFlags) warnOfReplacedOptions(engines ...string) {
 			}
 		}
 	}
-}
-
-// matchPlayer returns the player of an ENGINE argument.
-func matchPlayer(ctx context.Context, engine string, options engineOptions) match.Player {
-	if resolved, all, err := resolveEngine(engine, options); err == nil { // else opening it tells
-		engine, options = resolved, all
-	}
-	p := match.Player{
-		Open:    func(hosting ...host.Option) (*host.Engine, error) { return loadEngine(ctx, engine, nil, hosting...) },
-		Options: options.values(),
-	}
-	command, isProgram := strings.CutPrefix(engine, gtpPrefix)
-	if !isProgram {
-		p.File = engine
-		return p
-	}
-	p.Command = strings.TrimSpace(command)
-	program, _, _ := strings.Cut(p.Command, " ")
-	if strings.HasPrefix(program, `"`) || strings.HasPrefix(program, "'") {
-		program, _, _ = strings.Cut(p.Command[1:], program[:1])
-	}
-	p.File, _ = exec.LookPath(program) // if not found, the command line alone tells it apart
-	return p
 }
 
 // A failOnFlag lists the ends of a game that fail the command. It is a pflag.Value.

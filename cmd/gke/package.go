@@ -32,7 +32,8 @@ same bytes.`,
   gke package --version 1.2.0 --target windows-amd64,darwin-arm64`,
 		ValidArgsFunction: completeFolders,
 	}
-	flags := addBuildFlags(cmd, "release/")
+	flags, engine := addBuildFlags(cmd, "release/"), addEngineFlags(cmd)
+	cmd.Flags().Lookup("option").Usage = "set an option while the engine is tried; may be repeated"
 	pattern := cmd.Flags().String("run", "", "run only the verifier's checks whose names match this regular expression")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		checks, err := regexp.Compile(*pattern)
@@ -48,11 +49,15 @@ same bytes.`,
 			return err
 		}
 		// One at a time, since some checks are timed, and all before any is written.
-		verifier, dir := &verify.Verifier{Run: checks}, filepath.Join(out, "release")
+		verifier, dir := &verify.Verifier{Run: checks, Options: engine.options.list()}, filepath.Join(out, "release")
+		programFlags := []string{fmt.Sprint("--no-pin=", engine.noPin)}
+		for _, option := range verifier.Options {
+			programFlags = append(programFlags, "-o", option)
+		}
 		var archives []release.File
 		for _, plan := range plans {
 			cmd.PrintErrf("verifying %v\n", plan.Target)
-			archive, err := plan.Pack(cmd.Context(), products[plan.Target], version, verifier)
+			archive, err := plan.Pack(cmd.Context(), products[plan.Target], version, verifier, programFlags)
 			if err != nil {
 				return cmp.Or(cmd.Context().Err(), err)
 			}

@@ -29,8 +29,7 @@ changed: your work goes into a copy.`,
 		Args:              cobra.RangeArgs(1, 2),
 		ValidArgsFunction: completeEngineAndRecords,
 	}
-	limits, options := addLimitFlags(cmd), addOptionFlag(cmd)
-	charset := addCharsetFlag(cmd)
+	limits, engines, charset := addLimitFlags(cmd), addEngineFlags(cmd), addCharsetFlag(cmd)
 	noBrowser := cmd.Flags().Bool("no-browser", false, "only print the page's address")
 	port := cmd.Flags().Uint16("port", 0, "the port on 127.0.0.1 (default: any that is free)")
 
@@ -51,7 +50,10 @@ changed: your work goes into a copy.`,
 		}
 		ctx, stop := untilHangup(cmd.Context())
 		defer stop()
-		player := newPlayer(cmd, args[0], *options, request)
+		player, err := engines.player(args[0], request)
+		if err != nil {
+			return err
+		}
 		defer player.Close()
 		if err := player.Prepare(ctx); err != nil {
 			return err

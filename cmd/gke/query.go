@@ -23,7 +23,7 @@ queries that name none. If the engine dies, one query fails.`,
 		ValidArgsFunction: completeEngines,
 	}
 	var config query.Config
-	options, flags := addOptionFlag(cmd), addLimitFlags(cmd)
+	engines, flags := addEngineFlags(cmd), addLimitFlags(cmd)
 	cmd.Flags().IntVar(&config.Jobs, "jobs", 2, "positions to search at once, each with an engine of its own")
 	side := cmd.Flags().String("winrates", "black", "whose `side` the numbers are from: black, white or sidetomove")
 	completeWords(cmd, "winrates", "black", "white", "sidetomove")
@@ -37,7 +37,11 @@ queries that name none. If the engine dies, one query fails.`,
 		if config.Jobs < 1 || config.Jobs > 256 {
 			return usageErrorf("--jobs must be from 1 to 256")
 		}
-		config.Open = newPlayer(cmd, args[0], *options, config.Request).Open
+		source, err := engines.source(args[0])
+		if err != nil {
+			return err
+		}
+		config.Open = source.Open
 		return query.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), config)
 	}
 	return cmd

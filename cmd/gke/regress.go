@@ -11,8 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/gnulink/gtpengine"
-	"github.com/gkekit/gkekit/host"
-	"github.com/gkekit/gkekit/internal/arena/match"
+	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/arena/regress"
 )
 
@@ -73,20 +72,20 @@ that is not marked with *, or with --baseline, if one did worse than before.`,
 	flags.StringVar(&runner.Dir, "out", "", "`folder` that keeps the results, and the pictures")
 	flags.StringVar(&pictures, "pictures", "", "`folder` for an SVG picture of each failure (default: pictures in --out)")
 	flags.StringVar(&shard, "shard", "1/1", "run only part `I/N` of the positions, for gke regress report to merge")
-	output, options, request := addRegressOutput(cmd), addOptionFlag(cmd), addRequestFlags(cmd)
+	output, engines, request := addRegressOutput(cmd), addEngineFlags(cmd), addRequestFlags(cmd)
 	flags.Lookup("threads").Usage = "threads to offer the engine (default 1)"
 	flags.Lookup("rules").Usage += " (default: each record's)"
 	flags.BoolVar(&runner.KeepEngine, "keep-engine", false, "start the engine once for each file, and not for each position")
 	flags.DurationVar(&runner.HangAfter, "hang-after", 0, "silence past --time that counts as a hang (default 2m)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		engine, err := regressEngine(cmd, args[0], *options, request)
+		engine, err := regressEngine(cmd, args[0], engines, request)
 		if err != nil {
 			return err
 		}
-		if runner.Shard, err = match.ParseShard(shard); err != nil {
+		if runner.Shard, err = arena.ParseShard(shard); err != nil {
 			return usageError{err}
-		} else if runner.Jobs < 1 || runner.Jobs > match.MaxJobs || runner.HangAfter < 0 {
-			return usageErrorf("--jobs must be from 1 to %d, and --hang-after cannot be negative", match.MaxJobs)
+		} else if runner.Jobs < 1 || runner.Jobs > arena.MaxJobs || runner.HangAfter < 0 {
+			return usageErrorf("--jobs must be from 1 to %d, and --hang-after cannot be negative", arena.MaxJobs)
 		} else if runner.Shard.Count > 1 && runner.Dir == "" {
 			return usageErrorf("--shard needs --out, for gke regress report to read")
 		}
@@ -117,7 +116,7 @@ that is not marked with *, or with --baseline, if one did worse than before.`,
 			view.advance(r, line, "", fmt.Sprintf("%.30s", r.File))
 		}
 		summary, err := runner.Run(cmd.Context(), engine, suite)
-		if engine.Command != "" && engine.Dial == nil && (summary.Problems == 0 || summary.Verdicts[regress.Skipped] > 0) {
+		if engine.Source.Command() != "" && engine.Dial == nil && (summary.Problems == 0 || summary.Verdicts[regress.Skipped] > 0) {
 			warnOfMatch(cmd, "with limits, --rules, --seed or -o, a program is not sent its own commands: give those settings on its command line")
 		}
 		return view.finish(err, func() error {
@@ -128,16 +127,15 @@ that is not marked with *, or with --baseline, if one did worse than before.`,
 	return cmd
 }
 
-func regressEngine(cmd *cobra.Command, name string, options engineOptions, flags *requestFlags) (regress.Engine, error) {
-	request, err := flags.request()
-	p := matchPlayer(cmd.Context(), name, options)
-	e := regress.Engine{
-		Open:    func() (*host.Engine, error) { return loadEngine(cmd.Context(), name, options) },
-		Request: request, Rules: flags.rules.name, File: p.File, Command: p.Command, Options: p.Options,
+func regressEngine(cmd *cobra.Command, name string, engines *engineFlags, flags *requestFlags) (e regress.Engine, err error) {
+	if e.Request, err = flags.request(); err != nil {
+		return e, err
 	}
+	e.Rules = flags.rules.name
+	e.Source, err = engines.source(name)
 	// Only the host can pass these on to a program.
-	if p.Command != "" && len(p.Options) == 0 && !slices.ContainsFunc([]string{"time", "nodes", "threads", "seed", "rules"}, cmd.Flags().Changed) {
-		e.Dial = func() (regress.Program, error) { return gtpengine.Dial(p.Command) }
+	if e.Source.Command() != "" && len(e.Source.Options()) == 0 && !slices.ContainsFunc([]string{"time", "nodes", "threads", "seed", "rules"}, cmd.Flags().Changed) {
+		e.Dial = func() (regress.Program, error) { return gtpengine.Dial(e.Source.Command()) }
 	}
 	return e, err
 }

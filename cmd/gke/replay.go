@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -36,7 +35,7 @@ if a job fails, crashes or hangs.`,
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: completeFiles(libraryFiles, []string{"log", "txt"}),
 	}
-	r := &replayer{cmd: cmd, options: addOptionFlag(cmd), asJSON: addJSONFlag(cmd), engines: map[string]*host.Engine{}, noted: map[string]bool{}}
+	r := &replayer{cmd: cmd, flags: addEngineFlags(cmd), asJSON: addJSONFlag(cmd), engines: map[string]*host.Engine{}, noted: map[string]bool{}}
 	all := cmd.Flags().Bool("all", false, "run every job, each instance's on an engine of its own")
 	record := cmd.Flags().String("sgf", "", "first write the last job's position to this `file`")
 	cmd.Flags().DurationVar(&r.timeout, "timeout", 10*time.Second, "stop a job that never ended in the log after this time, and call it hung after as much again")
@@ -74,7 +73,7 @@ func writePosition(path, log string) error {
 
 type replayer struct {
 	cmd     *cobra.Command
-	options *engineOptions
+	flags   *engineFlags
 	asJSON  *bool
 	timeout time.Duration
 
@@ -134,16 +133,22 @@ func (r *replayer) replay(name string, job *joblog.Job) error {
 // engineFor returns the prepared engine of a job's instance, with its options.
 func (r *replayer) engineFor(name string, job *joblog.Job) (engine *host.Engine, err error) {
 	if engine = r.engines[job.Instance]; engine == nil {
-		if engine, err = loadEngine(r.cmd.Context(), name, nil, host.WithGrace(r.timeout)); err != nil {
+		source, err := r.flags.find(name)
+		if err != nil {
+			return nil, err
+		}
+		if engine, err = source.With(host.WithGrace(r.timeout)).Open(r.cmd.Context()); err != nil {
 			return nil, err
 		}
 		r.engines[job.Instance] = engine
 	}
 	values, notes := job.Settings(engine.Info().Options)
-	for _, option := range *r.options {
-		name, value, _ := strings.Cut(option, "=")
-		values[name] = value
-	}
+	// A logged default may be a relative path, which starts at the library and not here.
+	maps.DeleteFunc(values, func(name, value string) bool {
+		now, err := engine.Option(name)
+		return err == nil && now == value
+	})
+	maps.Copy(values, r.flags.options)
 	for _, note := range notes {
 		if !r.noted[note] {
 			r.noted[note] = true

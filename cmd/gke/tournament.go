@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/internal/arena/match"
+	"github.com/gkekit/gkekit/internal/arena/tournament"
 )
 
 func init() { register(newTournamentCommand) }
@@ -31,27 +32,27 @@ that was stopped, a larger --games extends it, and a further engine joins it.`,
 		Args:              cobra.MinimumNArgs(2),
 		ValidArgsFunction: completeEngines,
 	}
-	var tournament match.Tournament
-	cmd.Flags().BoolVar(&tournament.Gauntlet, "gauntlet", false, "play only the first engine against each of the rest")
+	var t tournament.Tournament
+	cmd.Flags().BoolVar(&t.Gauntlet, "gauntlet", false, "play only the first engine against each of the rest")
 	flags, asJSON := addMatchFlags(cmd, 100, "games for each pairing"), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		for _, arg := range args {
 			name, engine := splitName(arg)
-			player, err := flags.player(engine, sideFlags{})
+			entrant, err := flags.entrant(engine, sideFlags{})
 			if err != nil {
 				return err
 			}
 			flags.warnOfReplacedOptions(engine)
-			tournament.Engines = append(tournament.Engines, match.Contestant{Name: name, Player: player})
+			t.Engines = append(t.Engines, tournament.Contestant{Name: name, Entrant: entrant})
 		}
-		if tournament.Settings, err = flags.settings(tournament.Engines[0].Player, tournament.Engines[1].Player); err != nil {
+		if t.Settings, err = flags.settings(t.Engines[0].Entrant, t.Engines[1].Entrant); err != nil {
 			return err
 		}
-		if err := tournament.Validate(); err != nil {
+		if err := t.Validate(); err != nil {
 			return usageError{err}
 		}
 		view := runView{cmd: cmd, asJSON: *asJSON, unit: "games"}
-		summary, err := match.Director{Dir: flags.out, Jobs: flags.jobs, Progress: func(r *match.Result, p match.Pairing, games, planned int) {
+		summary, err := tournament.Runner{Dir: flags.out, Jobs: flags.jobs, Progress: func(r *match.Result, p tournament.Pairing, games, planned int) {
 			if r == nil {
 				view.begin(flags.out, games, planned, "")
 				return
@@ -60,7 +61,7 @@ that was stopped, a larger --games extends it, and a further engine joins it.`,
 			state := fmt.Sprintf("%s %g, %s %g", p.A, a, p.B, b)
 			line := fmt.Sprintf("[%d/%d] %s; %s", games, planned, describeGame(r, p.A, p.B), state)
 			view.advance(tournamentGame{r, [2]string{p.A, p.B}, p.Folder}, line, r.Detail, fmt.Sprintf("%.40s", state))
-		}}.Run(cmd.Context(), tournament)
+		}}.Run(cmd.Context(), t)
 		return view.finish(err, func() error { return showTournament(cmd, summary, *asJSON, flags.failOn) })
 	}
 	cmd.AddCommand(newTournamentReportCommand())
@@ -96,7 +97,7 @@ func newTournamentReportCommand() *cobra.Command {
 	}
 	failOn, asJSON := addFailOnFlag(cmd), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
-		summary, err := match.ReportTournament(dirs...)
+		summary, err := tournament.Report(dirs...)
 		if err != nil {
 			return err
 		}
@@ -105,12 +106,12 @@ func newTournamentReportCommand() *cobra.Command {
 	return cmd
 }
 
-func showTournament(cmd *cobra.Command, s match.TournamentSummary, asJSON bool, failOn *failOnFlag) error {
+func showTournament(cmd *cobra.Command, s tournament.Standings, asJSON bool, failOn *failOnFlag) error {
 	return errors.Join(showResult(cmd, s, s.Warnings, asJSON, printTournament), failOn.check(s.Ends))
 }
 
 // printTournament writes the ratings and the cross-table.
-func printTournament(out io.Writer, s match.TournamentSummary) {
+func printTournament(out io.Writer, s tournament.Standings) {
 	fmt.Fprintf(out, "%d of %d games\n\n", s.Games, s.Planned)
 	table := newTable(out)
 	fmt.Fprintln(table, "\tengine\tElo\t95% interval\tpoints\tgames")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/plot"
 	"github.com/gkekit/gkekit/internal/arena/match"
+	"github.com/gkekit/gkekit/internal/arena/tune"
 )
 
 func init() { register(newTuneCommand) }
@@ -33,7 +34,7 @@ command resumes a tuning that was stopped, and a larger --games extends it.`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeEngines,
 	}
-	var tuning match.Tuning
+	var tuning tune.Tuning
 	params := cmd.Flags().StringArray("param", nil, "an option and its range, `NAME=LOW:HIGH`, with :log to move it by factors; may be repeated")
 	cobra.CheckErr(cmd.MarkFlagRequired("param"))
 	flags := addMatchFlags(cmd, 2000, "games to tune with")
@@ -45,7 +46,7 @@ command resumes a tuning that was stopped, and a larger --games extends it.`,
 	cmd.Flags().Lookup("plot").Usage += " (default: tuning.svg in the folder)"
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		for _, text := range *params {
-			p, err := match.ParseParam(text)
+			p, err := tune.ParseParam(text)
 			if err != nil {
 				return usageError{err}
 			}
@@ -57,7 +58,7 @@ command resumes a tuning that was stopped, and a larger --games extends it.`,
 		if flags.sprt != "" {
 			tuning.ClosingGames = flagOr(cmd, "closing-games", tuning.ClosingGames, sprtGames)
 		}
-		engine, err := flags.player(args[0], sideFlags{})
+		engine, err := flags.entrant(args[0], sideFlags{})
 		if err = cmp.Or(err, chart.check(flags.out)); err != nil {
 			return err
 		}
@@ -69,11 +70,11 @@ command resumes a tuning that was stopped, and a larger --games extends it.`,
 		}
 		chart.path = cmp.Or(chart.path, filepath.Join(flags.out, "tuning.svg"))
 		chart.draw = func() ([]byte, error) {
-			s, err := match.ReportTuning(flags.out)
+			s, err := tune.Report(flags.out)
 			return plotTuning(s), err
 		}
 		view := runView{cmd: cmd, asJSON: *asJSON, unit: "games"}
-		summary, err := match.Tuner{Dir: flags.out, Jobs: flags.jobs, Progress: func(r *match.Result, s match.TuningSummary) {
+		summary, err := tune.Runner{Dir: flags.out, Jobs: flags.jobs, Progress: func(r *match.Result, s tune.Summary) {
 			view.tuning(flags.out, r, s)
 			chart.refresh()
 		}}.Run(cmd.Context(), tuning)
@@ -95,7 +96,7 @@ func newTuneReportCommand() *cobra.Command {
 		if err := chart.check(""); err != nil {
 			return err
 		}
-		summary, err := match.ReportTuning(dirs...)
+		summary, err := tune.Report(dirs...)
 		if err != nil {
 			return err
 		}
@@ -106,7 +107,7 @@ func newTuneReportCommand() *cobra.Command {
 }
 
 // tuning shows a tuning's progress, and then that of its closing match.
-func (v *runView) tuning(dir string, r *match.Result, s match.TuningSummary) {
+func (v *runView) tuning(dir string, r *match.Result, s tune.Summary) {
 	values := strings.Join(optionList(s.Options()), " ")
 	switch {
 	case s.Closing != nil:
@@ -123,13 +124,13 @@ func (v *runView) tuning(dir string, r *match.Result, s match.TuningSummary) {
 	}
 }
 
-func showTuning(cmd *cobra.Command, s match.TuningSummary, asJSON bool, chart *plotFile, failOn *failOnFlag) error {
+func showTuning(cmd *cobra.Command, s tune.Summary, asJSON bool, chart *plotFile, failOn *failOnFlag) error {
 	closing := cmp.Or(s.Closing, new(match.Summary))
 	return errors.Join(showResult(cmd, s, slices.Concat(s.Warnings, closing.Warnings), asJSON, printTuning),
 		chart.write(), failOn.check(s.Ends, closing.Ends))
 }
 
-func printTuning(out io.Writer, s match.TuningSummary) {
+func printTuning(out io.Writer, s tune.Summary) {
 	fmt.Fprintf(out, "%s, %d of %d games\n\n", s.Engine, s.Games, s.Planned)
 	table := newTable(out)
 	fmt.Fprintln(table, "option\trange\tbefore\ttuned")
@@ -160,7 +161,7 @@ func listFaults(ends map[match.End]int) string {
 	return listEnds(ends)
 }
 
-func plotTuning(s match.TuningSummary) []byte {
+func plotTuning(s tune.Summary) []byte {
 	var panels []plot.Panel
 	for _, p := range s.Params {
 		panel := plot.Panel{Title: p.Name, Note: p.Option, Low: p.Low, High: p.High, Log: p.Log}

@@ -16,6 +16,7 @@ import (
 	"github.com/gkekit/gkekit/gnulink/gtpengine"
 	"github.com/gkekit/gkekit/host/verify"
 	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/registry"
 )
 
 func init() { register(newVerifyCommand) }
@@ -24,7 +25,7 @@ type verifyCommand struct {
 	verifier       verify.Verifier
 	pattern, junit string
 	list, verbose  bool
-	options        *engineOptions
+	flags          *engineFlags
 	asJSON         *bool
 	results        []verify.Result
 }
@@ -53,7 +54,7 @@ The exit status is 1 if a check fails or crashes; warnings do not count.`,
 	flags.DurationVar(&v.verifier.Timeout, "timeout", verify.DefaultTimeout, "time for one call or short job before the engine counts as hung")
 	flags.StringVar(&v.junit, "junit", "", "also write the results to this `file`, as JUnit XML")
 	flags.BoolVarP(&v.verbose, "verbose", "v", false, "show each check that passes or is skipped too")
-	v.options, v.asJSON = addOptionFlag(cmd), addJSONFlag(cmd)
+	v.flags, v.asJSON = addEngineFlags(cmd), addJSONFlag(cmd)
 	var names []string
 	for _, c := range v.verifier.Checks() {
 		names = append(names, c.Name)
@@ -142,17 +143,16 @@ func (v *verifyCommand) check(cmd *cobra.Command, engine string) error {
 }
 
 func (v *verifyCommand) verify(ctx context.Context, engine string, each func(verify.Result)) error {
-	engine, options, err := resolveEngine(engine, *v.options)
+	source, err := v.flags.source(engine)
 	if err != nil {
 		return err
 	}
-	v.verifier.Options = options
-	command, isGTP := strings.CutPrefix(engine, gtpPrefix)
-	if !isGTP {
-		return v.verifier.Library(ctx, engine, each)
+	v.verifier.Options = engineOptions(source.Options()).list()
+	if source.Path() != "" {
+		return v.verifier.Library(ctx, source.Path(), each)
 	}
-	v.verifier.Options = append([]string{"command=" + command}, options...)
-	return v.verifier.Descriptor(ctx, engine, gtpengine.Descriptor(), each)
+	v.verifier.Options = append([]string{gtpengine.CommandOption + "=" + source.Command()}, v.verifier.Options...)
+	return v.verifier.Descriptor(ctx, registry.GTPPrefix+source.Command(), gtpengine.Descriptor(), each)
 }
 
 var outcomeColors = map[verify.Outcome]color{verify.Pass: green, verify.Fail: red, verify.Crash: red, verify.Warn: yellow, verify.Skip: faint}

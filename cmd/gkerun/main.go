@@ -25,7 +25,7 @@ var modes = map[string]func(args []string, in io.Reader, out io.Writer) error{
 func main() {
 	if len(os.Args) < 3 || modes[os.Args[1]] == nil {
 		fmt.Fprintln(os.Stderr, "gkerun is started by gke, and by programs that use host.Spawn. Try: gke help")
-		os.Exit(2)
+		child.Exit(2)
 	}
 	in, out, err := child.Stdio()
 	if err == nil {
@@ -33,6 +33,7 @@ func main() {
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "gkerun:", err)
-		os.Exit(1)
+		child.Exit(1)
 	}
+	child.Exit(0)
 }

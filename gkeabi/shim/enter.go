@@ -6,8 +6,6 @@ package shim
 import "C"
 
 import (
-	"runtime"
-
 	"github.com/gkekit/gkekit/internal/instance"
 	"github.com/gkekit/gkekit/internal/wire"
 )
@@ -17,10 +15,6 @@ import (
 //
 //export gkekitEnter
 func gkekitEnter(call *C.ShimCall) (code C.int32_t) {
-	// The host may have pinned this thread, and on Linux a new thread inherits
-	// that for good. Go starts none from a thread that is locked in this way.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
 	defer func() {
 		if recover() != nil { // a fault of the kit's must not end the host either
 			code = C.GKE_E_INTERNAL

@@ -36,7 +36,7 @@ const char *shim_unusable;
 _Alignas(8) uint64_t shim_stops[GKE_MAX_HANDLES];
 
 /* As the library loads, Go starts on a new thread, and ends the process if it
- * lacks anything. The linker sends the making of that thread here. */
+ * lacks anything. This intercepts that thread's creation at link time. */
 void __real_x_cgo_sys_thread_create(void *function, void *argument);
 
 SHIM_PRIVATE void __wrap_x_cgo_sys_thread_create(void *function, void *argument)

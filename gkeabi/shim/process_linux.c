@@ -6,10 +6,13 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "shim.h"
 
@@ -94,6 +97,24 @@ __attribute__((constructor)) static void after_go(void)
         both.sa_sigaction = share_sigurg;
         sigaction(SIGURG, &both, NULL);
     }
+}
+
+/* Intercepts Go's thread creation at link time. A new thread inherits its creator's
+ * CPUs for good, and Go may create one from a lent thread that the host has pinned,
+ * whenever that is preempted. So the creator borrows the CPUs of Go's first thread. */
+void __real__cgo_sys_thread_start(void *start);
+
+SHIM_PRIVATE void __wrap__cgo_sys_thread_start(void *start)
+{
+    static pid_t first; /* it starts the second, before any other runs */
+    if (!first)
+        first = (pid_t)syscall(SYS_gettid);
+    cpu_set_t own, gos;
+    int borrowed = sched_getaffinity(0, sizeof own, &own) == 0 && sched_getaffinity(first, sizeof gos, &gos) == 0 &&
+                   !CPU_EQUAL(&own, &gos) && sched_setaffinity(0, sizeof gos, &gos) == 0;
+    __real__cgo_sys_thread_start(start);
+    if (borrowed)
+        sched_setaffinity(0, sizeof own, &own);
 }
 
 /* Go raises the limit on open files, which breaks a host that uses select. */

@@ -5,7 +5,7 @@ package shim
 /*
 #cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
 #cgo LDFLAGS: -Wl,--wrap=x_cgo_sys_thread_create
-#cgo linux LDFLAGS: -ldl
+#cgo linux LDFLAGS: -ldl -Wl,--wrap=_cgo_sys_thread_start
 #cgo windows,386 LDFLAGS: -Wl,--wrap=DllMain@12
 #cgo windows,amd64 LDFLAGS: -Wl,--wrap=DllMain
 #include "shim.h"

@@ -36,6 +36,7 @@ func countThreads(change int) {
 // coroutine keeps the thread, and one that exits is left parked on its way out.
 func outliveGoexit(fn func()) {
 	relock()
+	defer runtime.UnlockOSThread()
 	next, _ := iter.Pull(func(park func(struct{}) bool) {
 		returned := false
 		defer func() {

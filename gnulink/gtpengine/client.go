@@ -114,6 +114,8 @@ func (c *client) guard(ctx context.Context, limit time.Duration, command string,
 		return cause
 	case killed:
 		err = gkeabi.FailureHang.Wrap(fmt.Errorf("%w: no answer to %.80q, even after the timeout of %v", gtp.ErrHung, command, timeout))
+	case process.err != nil:
+		err = process.err
 	case errors.Is(err, gtp.ErrTooLong):
 		err = fmt.Errorf("the GTP program's answer to %.80q is %w", command, err)
 	default:

@@ -49,6 +49,7 @@ func findCommand(text, libraryDir string) (commandLine, error) {
 			return command, nil
 		}
 	}
+	command.args = words // a DLL under Wine may find what its host cannot
 	return command, fmt.Errorf("cannot find the GTP program %.200q, or it is not executable", words[0])
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/gkekit/gkekit/goban/gtp"
@@ -27,6 +28,13 @@ func Dial(line string) (*Conn, error) {
 		return nil, fmt.Errorf("cannot start the GTP program: %w", err)
 	}
 	return &Conn{client{process: process, replies: gtp.NewReader(process.stdout)}}, nil
+}
+
+// Pipe returns a Conn to a function that reads commands from in and writes replies
+// to out. It is to return at the end of its input, or of ctx.
+func Pipe(serve func(ctx context.Context, in io.Reader, out io.Writer) error) *Conn {
+	process := startFunc(serve)
+	return &Conn{client{process: process, replies: gtp.NewReader(process.stdout)}}
 }
 
 // Ask sends one command. A refusal is a reply too. After an error, which the end

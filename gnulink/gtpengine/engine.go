@@ -13,13 +13,20 @@ import (
 	"github.com/gkekit/gkekit/gkeabi"
 )
 
+// Name is the engine's until it has learnt the program's, and CommandOption the
+// option that holds the program's command line.
+const (
+	Name          = "gtplink"
+	CommandOption = "command"
+)
+
 // Descriptor returns the engine. An instance takes the program's name, board
 // sizes and features once it has done a job.
 func Descriptor() gkeabi.Descriptor {
 	return gkeabi.Descriptor{
-		Name: "gtplink", Version: "1.0", Author: "The gkekit authors",
+		Name: Name, Version: "1.0", Author: "The gkekit authors",
 		Options: []gkeabi.Option{
-			gkeabi.TextOption("command", "",
+			gkeabi.TextOption(CommandOption, "",
 				"The GTP program and its arguments. If empty, the line in "+commandFile+" beside the library.").WithRestart(),
 			gkeabi.FloatOption("timeout", 60, 0.1, 86400,
 				"Seconds that the program may take to start, or be late with an answer, before it is ended as hung."),
@@ -35,7 +42,7 @@ type engine struct {
 }
 
 func newEngine(env gkeabi.Env) (gkeabi.Engine, error) {
-	command, err := findCommand(env.Options.Text("command"), env.Dir)
+	command, err := findCommand(env.Options.Text(CommandOption), env.Dir)
 	if err != nil {
 		return nil, err
 	}

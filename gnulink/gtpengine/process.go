@@ -1,6 +1,7 @@
 package gtpengine
 
 import (
+	"context"
 	"io"
 	"os"
 	"os/exec"
@@ -10,7 +11,8 @@ import (
 	"time"
 )
 
-// A process is a running child, with whatever it has started in turn.
+// A process is what answers commands: a child, with whatever it has started in
+// turn, or a function.
 type process struct {
 	stdin  io.WriteCloser
 	stdout io.ReadCloser
@@ -19,6 +21,26 @@ type process struct {
 	kill   func()
 	exited chan struct{} // closed once status and stderr are complete
 	status string
+	err    error // that a function returned
+}
+
+// startFunc runs a function as if it were a program.
+func startFunc(serve func(ctx context.Context, in io.Reader, out io.Writer) error) *process {
+	in, stdin := io.Pipe()
+	stdout, out := io.Pipe()
+	ctx, cancel := context.WithCancel(context.Background())
+	p := &process{stdin: stdin, stdout: stdout, exited: make(chan struct{}), status: "it returned"}
+	p.kill = func() {
+		cancel()
+		in.Close()
+		out.Close()
+	}
+	go func() {
+		defer close(p.exited)
+		defer p.kill()
+		p.err = serve(ctx, in, out)
+	}()
+	return p
 }
 
 // startNative runs a program of this operating system.

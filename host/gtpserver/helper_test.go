@@ -24,7 +24,7 @@ func (f thinkFunc) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, e
 
 // over returns the Config of an engine in memory.
 func over(think thinkFunc, features ...gkeabi.Feature) gtpserver.Config {
-	return gtpserver.Config{Open: func() (*host.Engine, error) {
+	return gtpserver.Config{Open: func(context.Context) (*host.Engine, error) {
 		return host.New(gkeabi.Descriptor{
 			Name: "Stub", Version: "7", MaxSize: 19, Features: features,
 			New: func(gkeabi.Env) (gkeabi.Engine, error) { return think, nil },

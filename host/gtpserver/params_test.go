@@ -61,7 +61,7 @@ func TestParams(t *testing.T) {
 		jobs <- job
 		return optimist(ctx, job)
 	})
-	start(t, gtpserver.Config{Open: func() (*host.Engine, error) {
+	start(t, gtpserver.Config{Open: func(context.Context) (*host.Engine, error) {
 		return host.New(gkeabi.Descriptor{
 			Name: "Stub", New: func(gkeabi.Env) (gkeabi.Engine, error) { return think, nil },
 			Options: []gkeabi.Option{

@@ -19,9 +19,9 @@ import (
 
 // A Config says which engine to serve, and how. Only Open is required.
 type Config struct {
-	// Open makes the engine, with its options set. It is called again after
-	// the engine has crashed or hung. Serve closes what it returns.
-	Open func() (*host.Engine, error)
+	// Open starts a copy of the engine, as host.Source.Open does. It is called again
+	// after the engine has crashed or hung. Serve closes what it returns.
+	Open func(ctx context.Context) (*host.Engine, error)
 	// Name and Version replace the engine's own.
 	Name, Version string
 
@@ -54,7 +54,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	s := &server{config: config, out: out, input: make(chan input)}
-	s.player = &host.Player{Open: func(context.Context) (*host.Engine, error) { return config.Open() }, Warn: config.Warn}
+	s.player = &host.Player{Open: config.Open, Warn: config.Warn}
 	defer s.player.Close()
 	defer s.endPonder()
 	// Some engines know their features only once they are prepared.

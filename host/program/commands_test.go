@@ -37,7 +37,7 @@ func talk(t *testing.T, input string, names ...string) ([]string, error) {
 	}))
 	var out strings.Builder
 	err := gtpserver.Serve(t.Context(), strings.NewReader(input), &out, gtpserver.Config{
-		Commands: commands, Open: func() (*host.Engine, error) { return host.New(d) },
+		Commands: commands, Open: func(context.Context) (*host.Engine, error) { return host.New(d) },
 	})
 	return strings.Split(out.String(), "\n\n"), err
 }

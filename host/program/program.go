@@ -47,7 +47,11 @@ func run(d gkeabi.Descriptor) error {
 	s := parseFlags(d)
 	d, s.Commands = withCommands(d)
 	s.Warn = func(message string) { fmt.Fprintln(os.Stderr, "warning:", message) }
-	s.Open = func() (*host.Engine, error) { return s.open(d, filepath.Dir(self)) }
+	source := host.Linked(d, host.WithDir(filepath.Dir(self)), host.WithOptions(s.options))
+	if s.noPin {
+		source = source.With(host.WithoutPinning())
+	}
+	s.Open = source.Open
 	in, out, err := child.Stdio()
 	if err != nil {
 		return err
@@ -57,37 +61,20 @@ func run(d gkeabi.Descriptor) error {
 
 type settings struct {
 	gtpserver.Config
-	options [][2]string
+	options map[string]string
 	noPin   bool
-}
-
-func (s *settings) open(d gkeabi.Descriptor, dir string) (*host.Engine, error) {
-	hosting := []host.Option{host.WithDir(dir)}
-	if s.noPin {
-		hosting = append(hosting, host.WithoutPinning())
-	}
-	engine, err := host.New(d, hosting...)
-	if err != nil {
-		return nil, err
-	}
-	for _, option := range s.options {
-		if err := engine.SetOption(option[0], option[1]); err != nil {
-			return nil, errors.Join(err, engine.Close())
-		}
-	}
-	return engine, nil
 }
 
 // parseFlags exits on wrong usage, with status 2.
 func parseFlags(d gkeabi.Descriptor) *settings {
-	s := &settings{Config: gtpserver.Config{Rules: goban.Japanese}}
+	s := &settings{Config: gtpserver.Config{Rules: goban.Japanese}, options: map[string]string{}}
 	flags := flag.NewFlagSet(filepath.Base(os.Args[0]), flag.ExitOnError)
 	addOption := func(text string) error {
 		name, value, ok := strings.Cut(text, "=")
 		if !ok || name == "" {
 			return errors.New("want name=value")
 		}
-		s.options = append(s.options, [2]string{name, value})
+		s.options[name] = value
 		return nil
 	}
 	flags.Func("o", "set an option, as `name=value`; may be repeated", addOption)

@@ -7,8 +7,11 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/host/verify/internal/checks"
 	"github.com/gkekit/gkekit/host/verify/internal/checks/native"
 	"github.com/gkekit/gkekit/internal/child"
@@ -27,6 +30,26 @@ type library struct {
 
 	runner     *runner
 	loadFailed bool
+}
+
+// withPaths returns the options with each path as the library is to be given it.
+// What goes wrong here is left for the checks to find.
+func withPaths(ctx context.Context, path string, target toolchain.Target, options []string) []string {
+	engine, err := host.SpawnContext(ctx, path)
+	if err != nil {
+		return options
+	}
+	defer engine.Close()
+	options = slices.Clone(options)
+	for i, option := range options {
+		name, value, _ := strings.Cut(option, "=")
+		if o, _ := engine.Info().Option(name); o.Type == gkeabi.TypePath && value != "" && engine.SetOption(name, value) == nil {
+			if value, err := engine.Option(name); err == nil && !target.HasDrive(value) {
+				options[i] = name + "=" + target.Path(value)
+			}
+		}
+	}
+	return options
 }
 
 func (l *library) run(ctx context.Context, c checks.Check) (checks.Verdict, error) {

@@ -110,6 +110,9 @@ func (v *Verifier) Library(ctx context.Context, path string, each func(Result)) 
 		return err
 	}
 	l := &library{path: path, file: file, unreadable: err, settings: v.settings()}
+	if file != nil && len(v.Options) > 0 {
+		l.settings.Options = withPaths(ctx, path, file.Target, v.Options)
+	}
 	l.watcher.Limit = l.settings.Limit
 	defer l.close()
 	return v.run(ctx, path, l.run, each)

@@ -16,3 +16,12 @@ func TestNoCRuntimeClosesAnInheritedHandle(t *testing.T) {
 	require.NoError(t, err, output)
 	assert.Equal(t, "flags 2\n", output)
 }
+
+// Through os.Exit, about one run in a hundred is a segmentation fault.
+func TestA32BitProgramExitsWithItsStatus(t *testing.T) {
+	program := kittest.Program(t, toolchain.Windows386, "./internal/child/testdata/exits")
+	for range 200 {
+		output, err := kittest.Run(t, toolchain.Windows386, program)
+		require.EqualError(t, err, "exit status 3", output)
+	}
+}

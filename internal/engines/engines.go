@@ -9,9 +9,6 @@ import (
 	"github.com/gkekit/gkekit/internal/toolchain/gnugo"
 )
 
-// Names returns the names of the engines' libraries.
-func Names() []string { return []string{"refengine", "neural", "gnulink", "gtplink"} }
-
 // Build returns the build of an engine in the checkout at root, all but its Out.
 func Build(ctx context.Context, root string, target toolchain.Target, name string) (toolchain.Build, error) {
 	switch name {

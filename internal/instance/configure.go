@@ -25,10 +25,7 @@ func Configure(d gkeabi.Descriptor, path string) (gkeabi.Descriptor, error) {
 	if err != nil {
 		return d, err
 	}
-	if ending := filepath.Ext(path); slices.Contains([]string{".dll", ".so", ".exe"}, strings.ToLower(ending)) {
-		path = strings.TrimSuffix(path, ending)
-	}
-	if err := readOptions(d, path+".ini"); err != nil {
+	if err := readOptions(d, OptionFile(path)); err != nil {
 		return d, err
 	}
 	if log := os.Getenv(logVariable); log != "" {
@@ -37,6 +34,14 @@ func Configure(d gkeabi.Descriptor, path string) (gkeabi.Descriptor, error) {
 		}
 	}
 	return d, nil
+}
+
+// OptionFile returns the NAME.ini of a library or program.
+func OptionFile(path string) string {
+	if ending := filepath.Ext(path); slices.Contains([]string{".dll", ".so", ".exe"}, strings.ToLower(ending)) {
+		path = strings.TrimSuffix(path, ending)
+	}
+	return path + ".ini"
 }
 
 // readOptions takes only the section [options], so that an engine may keep

@@ -142,7 +142,7 @@ func GNUGo(t testing.TB) string {
 }
 
 // Shared returns a path in the folder of outside test data, which lies beside
-// the checkout and is not ours to ship. Without it the test is skipped, or fails in CI.
+// the checkout and is not ours to ship. Without it the test is skipped, or fails in the project's CI.
 func Shared(t testing.TB, name string) string {
 	t.Helper()
 	dir := filepath.Join(Root(), "..", "shared", "data")
@@ -152,10 +152,11 @@ func Shared(t testing.TB, name string) string {
 	return filepath.Join(dir, name)
 }
 
-// SkipOutsideCI ends a test that lacks what a user need not have. CI must have it.
+// SkipOutsideCI ends a test that lacks what a user need not have. The project's own
+// CI must have it, and says who it is in GKE_TEST_ALL: anyone's sets CI.
 func SkipOutsideCI(t testing.TB, format string, args ...any) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
+	if os.Getenv("GKE_TEST_ALL") != "" {
 		t.Fatalf(format, args...)
 	}
 	t.Skipf(format, args...)

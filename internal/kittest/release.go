@@ -13,24 +13,27 @@ import (
 	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
-// released is the commit whose users must keep working.
-const released = "792ae0b0d9e974d317da0d3711fec50e91b1be92"
+// The releases, whose users must keep working.
+const (
+	FirstRelease = "792ae0b"
+	LastRelease  = "f619276"
+)
 
-// Release returns a folder with the source of the last release, and its build
-// in dist. A checkout without that history skips the test, outside CI.
-func Release(t testing.TB) string {
+// Release returns a folder with the source of a release, and its build in dist.
+// A clone without that history skips the test, outside the project's CI.
+func Release(t testing.TB, released string) string {
 	t.Helper()
 	if exec.Command("git", "-C", Root(), "cat-file", "-e", released).Run() != nil {
-		SkipOutsideCI(t, "this test builds commit %.7s, which the git history lacks", released)
+		SkipOutsideCI(t, "this test builds commit %s, which the git history lacks", released)
 	}
 	_, err := toolchain.Windows386.CheckWine(t.Context()) // today's set-up of the prefix, which both share
 	require.NoError(t, err)
 	keepWine()
-	dir, err := toolchain.Cached(context.Background(), filepath.Join("releases", released[:7]), func(dir string) error {
+	dir, err := toolchain.Cached(context.Background(), filepath.Join("releases", released), func(dir string) error {
 		cmd := exec.Command("sh", "-ec", `git -C "$0" archive "$1" | tar x; go run ./build`, Root(), released)
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GKE_RUNNERS=", "PATH="+lenientCompilers(t)+":"+os.Getenv("PATH"))
 		if output, err := cmd.CombinedOutput(); err != nil {
-			return fmt.Errorf("building release %.7s: %w\n%s", released, err, output)
+			return fmt.Errorf("building release %s: %w\n%s", released, err, output)
 		}
 		return nil
 	})
@@ -38,7 +41,7 @@ func Release(t testing.TB) string {
 	return dir
 }
 
-// lenientCompilers returns a folder of compilers that take the release's GNU Go,
+// lenientCompilers returns a folder of compilers that take the first release's GNU Go,
 // in which GCC 14 refuses a function without a type.
 func lenientCompilers(t testing.TB) string {
 	dir := t.TempDir()

@@ -17,6 +17,7 @@ import (
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/internal/textfile"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 // GTPPrefix marks an engine that is a GTP program's command line.
@@ -54,8 +55,8 @@ func Folder() (string, error) {
 	return filepath.Join(dir, "gkekit", "engines"), nil
 }
 
-// libraries returns the installed libraries. The user's hide the kit's, and a
-// native one hides a DLL.
+// libraries returns those that are installed, or can be built. The user's hide
+// the kit's, and a native one hides a DLL.
 func libraries() map[string]Entry {
 	found := map[string]Entry{}
 	look := func(dir, source string) {
@@ -68,6 +69,11 @@ func libraries() map[string]Entry {
 					found[name] = Entry{name, filepath.Join(dir, file.Name()), map[string]string{}, source}
 				}
 			}
+		}
+	}
+	for _, name := range KitEngines() {
+		if path, err := builtPath(name); err == nil && toolchain.Native().HasLibrary() {
+			found[name] = Entry{name, path, map[string]string{}, "kit"}
 		}
 	}
 	if self, err := os.Executable(); err == nil {

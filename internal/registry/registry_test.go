@@ -3,6 +3,7 @@ package registry_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -57,6 +58,7 @@ func TestAFileThatCannotBeReadHidesNoOther(t *testing.T) {
 		"cut.json":     `{"version": 1, "eng`, "later.json": `{"version": 2}`,
 	})
 	entries, faults := registry.List()
+	entries = slices.DeleteFunc(entries, func(e registry.Entry) bool { return e.Source == "kit" })
 	require.Len(t, entries, 1)
 	assert.Equal(t, "gtp:gnugo", entries[0].Engine)
 	require.Len(t, faults, 2)

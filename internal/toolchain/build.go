@@ -117,7 +117,7 @@ func (b Build) command(ctx context.Context, args []string, env ...string) *exec.
 	}
 	cmd := exec.CommandContext(ctx, "go", append(args, b.Package)...)
 	cmd.Dir = b.Dir
-	cmd.Env = slices.Concat(cmd.Environ(), env, []string{"GOOS=" + b.Target.OS, "GOARCH=" + b.Target.Arch}, b.Env)
+	cmd.Env = slices.Concat(cmd.Environ(), env, b.Env, []string{"GOOS=" + b.Target.OS, "GOARCH=" + b.Target.Arch})
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets go end in good order
 	cmd.WaitDelay = 2 * time.Second
 	return cmd

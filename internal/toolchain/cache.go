@@ -14,6 +14,18 @@ import (
 // value of GKE_CACHE, or gkekit in the user's cache folder. It may be deleted
 // whenever nothing is running.
 func CacheDir() (string, error) {
+	dir, err := CachePath("")
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", fmt.Errorf("no cache folder, so set GKE_CACHE: %w", err)
+	}
+	return dir, nil
+}
+
+// CachePath returns where a name would lie in the cache. It makes nothing.
+func CachePath(name string) (string, error) {
 	dir := os.Getenv("GKE_CACHE")
 	if dir == "" {
 		base, err := os.UserCacheDir()
@@ -22,10 +34,21 @@ func CacheDir() (string, error) {
 		}
 		dir = filepath.Join(base, "gkekit")
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return "", fmt.Errorf("no cache folder, so set GKE_CACHE: %w", err)
+	return filepath.Abs(filepath.Join(dir, name))
+}
+
+type progressKey struct{}
+
+// WithProgress returns a context in which tell hears of each slow step that fills the cache.
+func WithProgress(ctx context.Context, tell func(string)) context.Context {
+	return context.WithValue(ctx, progressKey{}, tell)
+}
+
+// Progress announces a slow step, if anyone listens.
+func Progress(ctx context.Context, format string, args ...any) {
+	if tell, ok := ctx.Value(progressKey{}).(func(string)); ok {
+		tell(fmt.Sprintf(format, args...))
 	}
-	return filepath.Abs(dir)
 }
 
 // Cached returns the path of a folder in the cache. If no earlier call has

@@ -42,6 +42,23 @@ func WriteKit(dir string) error {
 	})
 }
 
+// InKit calls do with a folder that holds the kit's source for that long.
+func InKit(do func(dir string) error) error {
+	dir, err := os.MkdirTemp("", "gke-kit")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := WriteKit(dir); err != nil {
+		return err
+	}
+	return do(dir)
+}
+
+// KitEnv returns the variables that keep what the user's own project needs out
+// of a build of the kit.
+func KitEnv() []string { return []string{"GOWORK=off", "GOFLAGS=", "GOOS=", "GOARCH="} }
+
 // KitID returns a short hash of what WriteKit writes.
 func KitID() string { return kitID() }
 

@@ -25,18 +25,10 @@ func Runner(ctx context.Context, t Target) (string, error) {
 		}
 	}
 	dir, err := Cached(ctx, filepath.Join("runners", KitID(), t.String()), func(dir string) error {
-		kit, err := os.MkdirTemp(dir, "kit")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(kit)
-		if err := WriteKit(kit); err != nil {
-			return err
-		}
-		return Build{
-			Target: t, Dir: kit, Package: "./cmd/gkerun", Out: filepath.Join(dir, t.Program(RunnerName)),
-			Env: []string{"GOWORK=off", "GOFLAGS="}, // whatever the user's own project needs
-		}.Program(ctx)
+		Progress(ctx, "building the runner for %v, once", t)
+		return InKit(func(kit string) error {
+			return Build{Target: t, Dir: kit, Package: "./cmd/gkerun", Out: filepath.Join(dir, t.Program(RunnerName)), Env: KitEnv()}.Program(ctx)
+		})
 	})
 	if err != nil {
 		return "", fmt.Errorf("there is no %s beside this program, and building one failed: %w", filepath.Join("runners", file), err)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -50,6 +51,25 @@ func (t Target) Path(path string) string {
 		return WinePath(path)
 	}
 	return absolute(path)
+}
+
+// HasDrive reports whether t runs under Wine, and path is absolute in its terms.
+func (t Target) HasDrive(path string) bool { return t.needsWine() && drive.MatchString(path) }
+
+var drive = regexp.MustCompile(`^[A-Za-z]:[\\/]`)
+
+// HostPath is the inverse of Path, but leaves a relative path relative. Only
+// drive Z has a name here.
+func (t Target) HostPath(path string) string {
+	switch {
+	case !t.needsWine():
+		return path
+	case !t.HasDrive(path):
+		return strings.ReplaceAll(path, `\`, "/")
+	case strings.EqualFold(path[:1], "z"):
+		return strings.ReplaceAll(path[2:], `\`, "/")
+	}
+	return path
 }
 
 // WinePath returns the name that a Linux file has under Wine.

@@ -44,13 +44,13 @@ var systemDefects = []row{
 	{"manners/quiet", "prints", fail, "thinking..."},
 	{"manners/memory", "leaks-memory", fail, "KiB of memory, still growing"},
 	{"manners/handles", "leaks-handles", fail, "handles, still growing"},
-	{"manners/threads", "keeps-threads", warn, "more threads, got"},
+	{"manners/threads", "keeps-threads", fail, "more threads, got"},
 	{"manners/reload", "leaks-thread", crash, "the process ended"},
 }
 
 var defects = []row{
-	{"manners/signals", "moves-handlers", warn, "got the alternate stack"},
-	{"manners/fork", "hangs-after-fork", warn, "no answer in"},
+	{"manners/signals", "moves-handlers", fail, "got the alternate stack"},
+	{"manners/fork", "hangs-after-fork", fail, "no answer in"},
 
 	{"library/version", "version-zero", fail, "expected 1 or more, got 0"},
 	{"library/describe", "unterminated-name", fail, "name: expected UTF-8 and a NUL"},

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"syscall"
 	"testing"
 	"time"
 
@@ -44,36 +43,26 @@ func TestTheRunnerHasAsManyAddressesAsAnyHost(t *testing.T) {
 	assert.NoError(t, err)
 }
 
-// The test runs itself as the host, and stops it and its runner for longer than
-// the job's limit and grace together.
+// The test runs itself as the host, which the engine suspends for longer than the
+// job's limit and grace together.
 func TestASuspendedHostDoesNotBlameItsEngine(t *testing.T) {
 	if library := os.Getenv("SUSPENDED_HOST"); library != "" {
 		engine, err := host.Spawn(library, host.WithGrace(2*time.Second))
 		require.NoError(t, err)
 		defer engine.Close()
-		require.NoError(t, engine.SetOption("fault", "slow stop"))
-		require.NoError(t, engine.SetOption("thinking", os.Getenv("THINKING")))
+		require.NoError(t, engine.SetOption("fault", "suspend the host"))
 		request := move
 		request.Limits = gkeabi.Limits{Time: time.Second}
-		_, err = engine.Run(t.Context(), request, nil)
+		result, err := engine.Run(t.Context(), request, nil)
 		require.NoError(t, err)
+		assert.Greater(t, result.Elapsed, 3*time.Second)
 		return
 	}
 	s := newScene(t, toolchain.LinuxAMD64)
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-	cmd.Env, cmd.Stdout = append(os.Environ(), "SUSPENDED_HOST="+s.faulty(), "THINKING="+s.thinking()), os.Stderr
-	require.NoError(t, cmd.Start())
-	s.awaitThinking()
-	both := append(s.processes(), cmd.Process.Pid)
-	for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGCONT} {
-		for _, pid := range both {
-			_ = syscall.Kill(pid, signal) // on a busy machine the job may be over
-		}
-		if signal == syscall.SIGSTOP {
-			time.Sleep(3500 * time.Millisecond)
-		}
-	}
-	assert.NoError(t, cmd.Wait())
+	cmd.Env = append(os.Environ(), "SUSPENDED_HOST="+s.faulty())
+	output, err := cmd.CombinedOutput()
+	assert.NoError(t, err, "%s", output)
 }
 
 // Here the GTP program itself suspends the host, for longer than its timeout.
@@ -81,7 +70,8 @@ func TestASuspendedHostDoesNotBlameItsGTPProgram(t *testing.T) {
 	const program = `while read -r line; do
 		case $line in
 		*list_commands*) printf '= genmove\n\n' ;;
-		*genmove*) sleep 0.5; kill -STOP $PPID; sleep 4; kill -CONT $PPID; sleep 0.1; printf '= pass\n\n' ;;
+		*komi*) kill -STOP $PPID; sleep 4.2; kill -CONT $PPID; sleep 0.1; printf '=\n\n' ;;
+		*genmove*) printf '= pass\n\n' ;;
 		*) printf '= 2\n\n' ;;
 		esac
 	done`
@@ -90,10 +80,9 @@ func TestASuspendedHostDoesNotBlameItsGTPProgram(t *testing.T) {
 		require.NoError(t, err)
 		defer engine.Close()
 		require.NoError(t, errors.Join(engine.SetOption("command", `sh "`+script+`"`), engine.SetOption("timeout", "4")))
-		request := move
-		request.Limits = gkeabi.Limits{Time: 200 * time.Millisecond}
-		_, err = engine.Run(t.Context(), request, nil)
+		result, err := engine.Run(t.Context(), move, nil)
 		require.NoError(t, err)
+		assert.Greater(t, result.Elapsed, 4*time.Second)
 		return
 	}
 	t.Parallel()

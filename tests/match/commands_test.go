@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gkekit/gkekit/internal/arena/match"
 	"github.com/gkekit/gkekit/internal/arena/regress"
+	"github.com/gkekit/gkekit/internal/arena/tune"
 	"github.com/gkekit/gkekit/internal/kittest"
 	"github.com/gkekit/gkekit/internal/toolchain"
 )
@@ -107,7 +107,7 @@ func TestTuneALibrary(t *testing.T) {
 	assert.Contains(t, stderr, "the range of cpuct is empty")
 	require.NoDirExists(t, dir)
 
-	var s match.TuningSummary
+	var s tune.Summary
 	stdout, _ := gke(t, 0, append(args, "cpuct=0.1:10:log", "--json")...)
 	assert.Len(t, lastLine(t, stdout, &s), 6)
 	assert.Equal(t, []any{4, 2, 0.9}, []any{s.Games, s.Closing.Games, s.Params[0].Start})

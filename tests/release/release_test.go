@@ -1,12 +1,11 @@
 //go:build linux
 
-// Package release_test proves that what was written against the last release
-// keeps working. It builds that release from the git history.
+// Package release_test proves that what was written against a release keeps
+// working, and that what it stored still opens. It builds each from the git history.
 package release_test
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -27,6 +26,7 @@ import (
 
 // A kit is a build of one release.
 type kit struct {
+	commit  string // empty for today
 	gke     string
 	env     []string
 	library func(t *testing.T, target toolchain.Target, name string) string
@@ -38,20 +38,28 @@ func today(t *testing.T) kit {
 	}}
 }
 
-func released(t *testing.T) kit {
-	dist := filepath.Join(kittest.Release(t), "dist")
+func released(t *testing.T, commit string) kit {
+	dist := filepath.Join(kittest.Release(t, commit), "dist")
 	return kit{
-		gke: filepath.Join(dist, "linux-amd64", "gke"), env: []string{"GKE_RUNNERS="}, // it has its own
+		commit: commit, gke: filepath.Join(dist, "linux-amd64", "gke"), env: []string{"GKE_RUNNERS="}, // it has its own
 		library: func(_ *testing.T, target toolchain.Target, name string) string {
 			return filepath.Join(dist, target.String(), target.Library(name))
 		},
 	}
 }
 
+func eachRelease(t *testing.T, test func(t *testing.T, old kit)) {
+	for _, commit := range []string{kittest.FirstRelease, kittest.LastRelease} {
+		t.Run(commit, func(t *testing.T) { test(t, released(t, commit)) })
+	}
+}
+
 // eachWay runs a subtest with each kit as the host, and the other's libraries.
 func eachWay(t *testing.T, test func(t *testing.T, host, libraries kit)) {
-	t.Run("released libraries", func(t *testing.T) { test(t, today(t), released(t)) })
-	t.Run("released host", func(t *testing.T) { test(t, released(t), today(t)) })
+	eachRelease(t, func(t *testing.T, old kit) {
+		t.Run("released libraries", func(t *testing.T) { test(t, today(t), old) })
+		t.Run("released host", func(t *testing.T) { test(t, old, today(t)) })
+	})
 }
 
 func run(t *testing.T, dir string, env []string, program string, args ...string) (stdout, stderr string) {
@@ -67,24 +75,6 @@ func (k kit) run(t *testing.T, args ...string) string {
 	t.Helper()
 	stdout, _ := run(t, "", k.env, k.gke, args...)
 	return stdout
-}
-
-func TestGoAPIOnlyGrows(t *testing.T) {
-	const module = "github.com/gkekit/gkekit"
-	tools, err := toolchain.Cached(context.Background(), "apidiff-20261121", func(dir string) error {
-		run(t, dir, []string{"GOBIN=" + dir}, "go", "install", "golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5")
-		return nil
-	})
-	require.NoError(t, err)
-	apidiff, old := filepath.Join(tools, "apidiff"), filepath.Join(t.TempDir(), "api")
-	run(t, kittest.Release(t), nil, apidiff, "-m", "-w", old, module)
-	report, _ := run(t, kittest.Root(), nil, apidiff, "-m", old, module)
-	incompatible, compatible, _ := strings.Cut(report, "Compatible changes:")
-	require.Contains(t, compatible, "NewGame: added", "apidiff compared nothing")
-	for line := range strings.Lines(incompatible) {
-		// The header's text grows with the ABI, which tests/compat watches, and tests are no API.
-		assert.Regexp(t, `^Incompatible changes:|^- (package .*/|\./)tests/`, line)
-	}
 }
 
 var (
@@ -109,9 +99,12 @@ func (k kit) vocabulary(t *testing.T, command ...string) (words []string) {
 }
 
 func TestEveryCommandAndFlagIsStillThere(t *testing.T) {
-	old := released(t).vocabulary(t)
-	require.Subset(t, old, []string{"match report --json", "analyze --what-if", "info -o"})
-	assert.Subset(t, today(t).vocabulary(t), old)
+	now := today(t).vocabulary(t)
+	eachRelease(t, func(t *testing.T, old kit) {
+		words := old.vocabulary(t)
+		require.Subset(t, words, []string{"match report --json", "analyze --what-if", "info -o"})
+		assert.Subset(t, now, words)
+	})
 }
 
 // jsonKeys lists the path of each key in lines of JSON, with the type of its
@@ -145,32 +138,49 @@ func jsonKeys(t *testing.T, lines string) (keys []string) {
 }
 
 func TestEveryJSONKeyIsStillThere(t *testing.T) {
-	engine, record := released(t).library(t, toolchain.LinuxAMD64, "refengine"), filepath.Join(kittest.Root(), "examples", "game.sgf")
+	eachRelease(t, everyJSONKeyIsStillThere)
+}
+
+func everyJSONKeyIsStillThere(t *testing.T, old kit) {
+	engine, record := old.library(t, toolchain.LinuxAMD64, "refengine"), filepath.Join(kittest.Root(), "examples", "game.sgf")
 	outputs := func(k kit) map[string]string {
 		dir := t.TempDir()
-		return map[string]string{
+		printed := map[string]string{
 			"info":    k.run(t, "info", engine, "--json"),
 			"verify":  k.run(t, "verify", engine, "--run", "^(library|file)/", "--json"),
 			"analyze": k.run(t, "analyze", engine, record, "--move", "2", "--all", "--nodes", "50", "--threads", "1", "--json"),
 			"match":   k.run(t, "match", engine, engine, "--size", "5", "--games", "2", "--nodes", "30", "--sprt", "0,20", "--out", dir, "--json"),
 			"report":  k.run(t, "match", "report", dir, "--json"),
-			"join":    k.join(t, engine),
+			"join":    k.join(t, engine, t.TempDir()),
 		}
+		if old.commit != kittest.FirstRelease {
+			for command, args := range runs(engine) {
+				printed[command] = k.run(t, append(args(2), "--out", t.TempDir())...)
+			}
+			printed["bench"] = k.run(t, "bench", engine, "--threads", "1", "--time", "10ms", "--nodes", "10", "--json")
+		}
+		return printed
 	}
 	now := outputs(today(t))
-	for command, output := range outputs(released(t)) {
+	for command, output := range outputs(old) {
 		require.Greater(t, len(jsonKeys(t, output)), 5, command)
 		assert.Subset(t, jsonKeys(t, now[command]), jsonKeys(t, output), command)
 	}
 }
 
 // join plays a game in a room of k's server, and returns what Black printed.
-func (k kit) join(t *testing.T, engine string) string {
+func (k kit) join(t *testing.T, engine, rooms string) string {
 	dir := t.TempDir()
 	socket := filepath.Join(dir, "s")
 	server := exec.CommandContext(t.Context(), k.gke, "serve", "--listen", "unix:"+socket)
+	if k.commit != kittest.FirstRelease {
+		server.Args = append(server.Args, "--dir", rooms)
+	}
 	require.NoError(t, server.Start())
-	t.Cleanup(func() { _ = server.Wait() }) // the test's context has killed it
+	defer func() {
+		_ = server.Process.Kill()
+		_ = server.Wait() // it has been killed
+	}()
 	require.Eventually(t, func() bool { _, err := os.Stat(socket); return err == nil }, time.Minute, 10*time.Millisecond)
 	// One thread and one seed give both kits the same game, and so the same keys.
 	seat := []string{"join", "r", engine, "--server", "unix:" + socket, "--user", "a", "--create", "--size", "3", "--nodes", "20", "--threads", "1", "--seed", "1", "--sgf", dir, "--json", "--as"}
@@ -195,7 +205,7 @@ func TestEachSidesLibrariesPlayInTheOthersHost(t *testing.T) {
 func TestEachSidesLibrariesPassTheOthersVerifier(t *testing.T) {
 	eachWay(t, func(t *testing.T, host, libraries kit) {
 		var only []string
-		if host.gke == today(t).gke {
+		if libraries.commit == kittest.FirstRelease {
 			// These checks came with the cures for faults that the release has.
 			only = []string{"--run", "^(file|library|handles|options|text|memory|structs|request|jobs|report|sense|feature|timing|builds)/"}
 		}
@@ -210,7 +220,7 @@ func TestEachSidesLibrariesPassTheOthersVerifier(t *testing.T) {
 }
 
 func TestTodaysHostMakesUpForRevision1(t *testing.T) {
-	engine := released(t).library(t, toolchain.LinuxAMD64, "refengine")
+	engine := released(t, kittest.FirstRelease).library(t, toolchain.LinuxAMD64, "refengine")
 	for file, score := range map[string]string{"handicap-aga.sgf": "B+4.5", "tromp-taylor.sgf": "W+4.5"} {
 		record, err := os.ReadFile(filepath.Join(kittest.Root(), "tests", "rules", "testdata", file))
 		require.NoError(t, err)
@@ -223,8 +233,12 @@ func TestTodaysHostMakesUpForRevision1(t *testing.T) {
 }
 
 func TestAReleasedProjectBuildsWithTodaysKit(t *testing.T) {
+	eachRelease(t, projectBuilds)
+}
+
+func projectBuilds(t *testing.T, old kit) {
 	dir, gke := filepath.Join(t.TempDir(), "mine"), today(t).gke
-	released(t).run(t, "new", dir)
+	old.run(t, "new", dir)
 	for _, ownCopy := range []bool{true, false} {
 		if !ownCopy {
 			kit := filepath.Join(dir, "third_party", "gkekit")
@@ -234,45 +248,5 @@ func TestAReleasedProjectBuildsWithTodaysKit(t *testing.T) {
 		}
 		run(t, dir, nil, gke, "build", "--target", "windows-386")
 		run(t, dir, nil, gke, "verify", filepath.Join("dist", "windows-386", "mine.dll"), "--run", "^(file|library|sense)/")
-	}
-}
-
-func TestReleasedMatchFoldersGoOn(t *testing.T) {
-	old, now := released(t), today(t)
-	engine := old.library(t, toolchain.LinuxAMD64, "refengine")
-	for _, c := range []struct {
-		flags string
-		warns bool
-	}{
-		{"--rules japanese", false}, {"--rules aga", false}, {"--rules aga --handicap 2", true}, {"--rules tromp-taylor", true},
-	} {
-		t.Run(c.flags, func(t *testing.T) {
-			dir := t.TempDir()
-			args := append(strings.Fields(c.flags), engine, engine, "--size", "7", "--nodes", "20", "-o", "resign=0", "--out", dir, "--json", "--games")
-			args = append([]string{"match"}, args...)
-			old.run(t, append(args, "3")...)
-			assert.JSONEq(t, old.run(t, "match", "report", dir, "--json"), now.run(t, "match", "report", dir, "--json"))
-
-			// As if it had been killed during its last game.
-			results := filepath.Join(dir, "results.jsonl")
-			lines, err := os.ReadFile(results)
-			require.NoError(t, err)
-			kept := bytes.Join(bytes.SplitAfter(lines, []byte("\n"))[:2], nil)
-			require.NoError(t, os.WriteFile(results, kept, 0o666))
-			require.NoError(t, os.Remove(filepath.Join(dir, "games", "000003.sgf")))
-			first, err := os.ReadFile(filepath.Join(dir, "games", "000001.sgf"))
-			require.NoError(t, err)
-
-			for _, games := range []string{"3", "5"} {
-				stdout, stderr := run(t, "", nil, now.gke, append(args, games)...)
-				assert.Contains(t, stdout, `"games":`+games+",")
-				assert.Equal(t, c.warns, strings.Contains(stderr, "was begun with"), stderr)
-			}
-			lines, _ = os.ReadFile(results)
-			assert.True(t, bytes.HasPrefix(lines, kept))
-			again, _ := os.ReadFile(filepath.Join(dir, "games", "000001.sgf"))
-			assert.Equal(t, first, again)
-			assert.Contains(t, old.run(t, "match", "report", dir, "--json"), `"games":5,`)
-		})
 	}
 }

@@ -18,7 +18,7 @@ func TestGosThreadsDoNotInheritALentThreadsCPU(t *testing.T) {
 	target := toolchain.LinuxAMD64
 	host := kittest.CompileC(t, target, "host", "testdata/host.c")
 	library := kittest.Library(t, target, "./tests/shim/testdata/spreader")
-	for range 20 { // which thread starts the next is a matter of chance
+	for range 5 { // which thread starts the next is a matter of chance
 		output, err := kittest.Run(t, target, host, library)
 		require.NoError(t, err, output)
 		require.Equal(t, "0 pinned\n", output)

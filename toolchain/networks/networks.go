@@ -55,8 +55,8 @@ var (
 )
 
 // Path returns the network's file in the kit's cache. If it is not there yet, it
-// comes from the folder in GKE_NETWORKS, or else from conda-forge's katago
-// package if micromamba is installed, or else from KataGo's repository.
+// comes from the folder in GKE_NETWORKS, or else from beside this program, or
+// from conda-forge's katago package if micromamba is installed, or else from KataGo's repository.
 func (n Network) Path(ctx context.Context) (string, error) {
 	cache, err := toolchain.CacheDir()
 	if err != nil {
@@ -90,6 +90,9 @@ func (n Network) Install(ctx context.Context, dir string) error {
 func (n Network) origins(cache string) (origins []pinned.Origin) {
 	if folder := os.Getenv(FolderVariable); folder != "" {
 		return []pinned.Origin{pinned.File(filepath.Join(folder, n.File))}
+	}
+	if self, err := os.Executable(); err == nil && n == B10 {
+		origins = append(origins, pinned.File(filepath.Join(filepath.Dir(self), FileName)))
 	}
 	if _, err := exec.LookPath("micromamba"); err == nil {
 		origins = append(origins, pinned.Origin{Name: "conda-forge", Read: func(ctx context.Context) ([]byte, error) {

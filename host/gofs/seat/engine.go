@@ -3,19 +3,12 @@ package seat
 import (
 	"context"
 
-	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
 )
 
-// Hosted seats an engine, which is started again if it is lost.
-func Hosted(player *host.Player) Player { return engine{player} }
-
-// Engine seats an engine that is open already. Every job takes its limits, seed
-// and threads from request.
-func Engine(e *host.Engine, request gkeabi.Request) Player {
-	return Hosted(&host.Player{Request: request, Open: func(context.Context) (*host.Engine, error) { return e, nil }})
-}
+// Hosted seats an engine, which is started again after a crash or a hang.
+func Hosted(player *host.Player) Occupant { return engine{player} }
 
 type engine struct{ player *host.Player }
 

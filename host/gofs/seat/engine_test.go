@@ -18,16 +18,16 @@ type thinker func(*gkeabi.Job) (gkeabi.Report, error)
 
 func (f thinker) Think(_ context.Context, job *gkeabi.Job) (gkeabi.Report, error) { return f(job) }
 
-func engine(t *testing.T, think thinker) seat.Player {
-	e, err := host.New(gkeabi.Descriptor{
+func engine(t *testing.T, think thinker) seat.Occupant {
+	source := host.Linked(gkeabi.Descriptor{
 		Name: "Toy", MaxSize: 9, New: func(gkeabi.Env) (gkeabi.Engine, error) { return think, nil },
 	})
-	require.NoError(t, err)
-	t.Cleanup(func() { e.Close() })
-	return seat.Engine(e, gkeabi.Request{Threads: 1})
+	player := &host.Player{Open: source.Open, Request: gkeabi.Request{Threads: 1}}
+	t.Cleanup(func() { player.Close() })
+	return seat.Hosted(player)
 }
 
-func answering(t *testing.T, report gkeabi.Report) seat.Player {
+func answering(t *testing.T, report gkeabi.Report) seat.Occupant {
 	return engine(t, func(*gkeabi.Job) (gkeabi.Report, error) { return report, nil })
 }
 

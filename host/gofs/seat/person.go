@@ -15,7 +15,7 @@ import (
 
 // Person seats someone who answers prompts, a line each. It asks again after a
 // mistake. Show them the board with Seat.Watch.
-func Person(in io.Reader, prompts io.Writer) Player { return person{bufio.NewScanner(in), prompts} }
+func Person(in io.Reader, prompts io.Writer) Occupant { return person{bufio.NewScanner(in), prompts} }
 
 const (
 	moveHelp = `  D4       Play in column D, row 4. There is no column I. X is Black, and O is White.

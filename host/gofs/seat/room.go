@@ -33,7 +33,7 @@ type room struct {
 	close      func()
 	sides      [goban.White + 1]side
 	out        *client.Fid
-	result     *client.Fid // nil if the server is too old to have that file
+	result     *client.Fid
 }
 
 // A side is the file B or W.
@@ -169,11 +169,9 @@ func (r *room) announce(result string) error {
 
 // whyEnded explains an end of file where a move was due.
 func (r *room) whyEnded() error {
-	if r.result != nil {
-		var text [gofs.MaxMove]byte
-		if n, _ := r.result.Read(text[:]); n > 0 {
-			return fmt.Errorf("a player has ended the game in room %q, with the result %.200q", r.name, strings.TrimSpace(string(text[:n])))
-		}
+	var text [gofs.MaxMove]byte
+	if n, _ := r.result.Read(text[:]); n > 0 {
+		return fmt.Errorf("a player has ended the game in room %q, with the result %.200q", r.name, strings.TrimSpace(string(text[:n])))
 	}
 	return fmt.Errorf("room %q was removed before the game ended", r.name)
 }
@@ -196,7 +194,9 @@ func (r *room) open(own goban.Color) (err error) {
 		}
 	}
 	r.id = r.sides[goban.Black].in.Qid().Path
-	r.result, _ = r.fs.Open(path.Join(r.name, gofs.ResultFile), plan9.OREAD)
+	if r.result, err = r.fs.Open(path.Join(r.name, gofs.ResultFile), plan9.OREAD); err != nil {
+		return r.explain("opening", err)
+	}
 	r.out, err = r.fs.Open(r.file(own), plan9.OWRITE)
 	return r.explain(fmt.Sprintf("%s cannot play %v in", r.user, own), err)
 }

@@ -19,8 +19,8 @@ import (
 // other than a legal move. The game has its result, and is saved.
 var ErrForfeit = errors.New("forfeit")
 
-// A Player is whoever sits in a seat.
-type Player interface {
+// An Occupant is whoever sits in a seat.
+type Occupant interface {
 	// Name returns the name of the engine, or "" for a person.
 	Name() string
 	// Prepare makes ready for a game, or says why it cannot be played.
@@ -70,7 +70,7 @@ type Game struct {
 
 // Play takes the seat and plays until the game is over. After an error, the
 // game is as far as it got, and a new call goes on from there.
-func (s Seat) Play(ctx context.Context, player Player) (Game, error) {
+func (s Seat) Play(ctx context.Context, player Occupant) (Game, error) {
 	t := &table{Seat: s, player: player}
 	err := t.sit(ctx)
 	if err != nil && ctx.Err() != nil {
@@ -82,7 +82,7 @@ func (s Seat) Play(ctx context.Context, player Player) (Game, error) {
 // A table is a seat in use.
 type table struct {
 	Seat
-	player Player
+	player Occupant
 	room   *room
 	played *goban.Game
 	game   Game

@@ -38,7 +38,7 @@ func newClub(t *testing.T) *club {
 	t.Cleanup(giveUp)
 	c.alice = seat.Seat{
 		Server: address, Room: "r", User: "alice", Color: goban.Black, Create: true, Invite: "bob",
-		Terms: seat.Terms{Size: goban.Square(5), Komi: new(0.5)},
+		Terms: seat.Settings{Size: goban.Square(5), Komi: new(0.5)},
 	}
 	c.bob = seat.Seat{Server: address, Room: "r", User: "bob", Color: goban.White}
 	c.restart(gofs.Server{})
@@ -60,7 +60,7 @@ func (c *club) restart(server gofs.Server) {
 }
 
 // typing returns a person who types these lines and no more.
-func typing(lines ...string) seat.Player {
+func typing(lines ...string) seat.Occupant {
 	var input strings.Builder
 	for _, line := range lines {
 		input.WriteString(line + "\n")
@@ -73,13 +73,13 @@ type outcome struct {
 	err error
 }
 
-func (c *club) play(s seat.Seat, player seat.Player) outcome {
+func (c *club) play(s seat.Seat, player seat.Occupant) outcome {
 	game, err := s.Play(c.ctx, player)
 	return outcome{game, err}
 }
 
 // begin returns once the seat has seen so many moves, and lets it play on.
-func (c *club) begin(s seat.Seat, player seat.Player, moves int) <-chan outcome {
+func (c *club) begin(s seat.Seat, player seat.Occupant, moves int) <-chan outcome {
 	reached, ended := make(chan struct{}, 1), make(chan outcome, 1)
 	s.Watch = func(g seat.Game) {
 		if len(g.Position.Moves) == moves {
@@ -334,7 +334,7 @@ func TestTermsStatedAfterTheGuestSatDown(t *testing.T) {
 
 // A slowStarter lets something happen while it is prepared.
 type slowStarter struct {
-	seat.Player
+	seat.Occupant
 	meanwhile func()
 }
 

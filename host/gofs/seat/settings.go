@@ -19,9 +19,6 @@ type Settings struct {
 	Handicap int
 }
 
-// Terms is the older name of Settings.
-type Terms = Settings
-
 // agree returns the position at which the game starts, given the room's settings
 // file, if it has one.
 func (t Settings) agree(stated []byte) (goban.Position, error) {

@@ -28,7 +28,7 @@ func (player) Think(_ context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
 	if job.Options.Bool("colorblind") {
 		color = goban.Black
 	}
-	for _, i := range rand.Perm(board.Size().Area()) {
+	for _, i := range rand.New(rand.NewPCG(uint64(job.Seed), uint64(len(job.Position.Moves)))).Perm(board.Size().Area()) {
 		if m := color.Play(board.Size().Point(i)); board.Legal(m) && !board.IsEye(color, m.Point) {
 			return gkeabi.Report{Move: m}, nil
 		}

@@ -83,7 +83,7 @@ func (g *game) undisputed(ctx context.Context, opinions []opinion) ([]goban.Poin
 	first, second := opinions[0], opinions[len(opinions)-1].Dead
 	if len(opinions) == 1 {
 		reader := host.Player{
-			Open:    func(context.Context) (*host.Engine, error) { return host.New(refengine.Descriptor()) },
+			Open:    host.Linked(refengine.Descriptor()).Open,
 			Request: gkeabi.Request{Threads: 1, Limits: gkeabi.Limits{Nodes: leastScoringNodes}},
 		}
 		defer reader.Close()

@@ -11,12 +11,13 @@ import (
 	"strings"
 
 	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/journal"
 )
 
 // The names in a match's folder.
 const (
-	resultsFile = journal.Results
+	resultsFile = arena.Results
 	gamesFolder = "games"
 	reserveFile = ".reserve"
 )
@@ -30,25 +31,25 @@ func gameFile(game int) string { return fmt.Sprintf("%s/%06d.sgf", gamesFolder, 
 
 func movesFile(game int) string { return fmt.Sprintf("%s/%06d.jsonl", gamesFolder, game) }
 
-// A folder is a match, or a shard of one, on disk.
-type folder struct {
-	dir      string
-	manifest manifest
+// A Folder is a match, or a shard of one, on disk.
+type Folder struct {
+	Dir      string
+	Manifest Manifest
 }
 
-func (f folder) path(name string) string { return filepath.Join(f.dir, filepath.FromSlash(name)) }
+func (f Folder) path(name string) string { return filepath.Join(f.Dir, filepath.FromSlash(name)) }
 
-func (f folder) journal() *journal.Journal { return &journal.Journal{Path: f.path(resultsFile)} }
+func (f Folder) journal() *journal.Journal { return &journal.Journal{Path: f.path(resultsFile)} }
 
-// read adds the folder's games to t.
-func (f folder) read(t *tally) error {
+// Read adds the folder's games to t.
+func (f Folder) Read(t *Tally) error {
 	_, err := f.load(t, f.journal().Read)
 	return err
 }
 
-// load is read, by a journal's Read or Resume. It returns the results of the
+// load is Read, by a journal's Read or Resume. It returns the results of the
 // games that results.jsonl lacks.
-func (f folder) load(t *tally, lines func(advice string, take func([]byte) error) error) (unlisted []Result, err error) {
+func (f Folder) load(t *Tally, lines func(advice string, take func([]byte) error) error) (unlisted []Result, err error) {
 	if err := lines("remove that line, and its game is read from its SGF", func(line []byte) error { return f.take(t, line) }); err != nil {
 		return nil, err
 	}
@@ -71,14 +72,14 @@ func (f folder) load(t *tally, lines func(advice string, take func([]byte) error
 	return unlisted, nil
 }
 
-func (f folder) holds(game int) bool {
-	return 1 <= game && game <= f.manifest.Games && f.manifest.Shard.holds(game)
+func (f Folder) holds(game int) bool {
+	return 1 <= game && game <= f.Manifest.Games && holds(f.Manifest.Shard, game)
 }
 
-func (f folder) take(t *tally, line []byte) error {
+func (f Folder) take(t *Tally, line []byte) error {
 	r, err := f.parse(line)
 	if err == nil && !f.holds(r.Game) {
-		err = fmt.Errorf("game %d is not in shard %v of %d games", r.Game, f.manifest.Shard, f.manifest.Games)
+		err = fmt.Errorf("game %d is not in shard %v of %d games", r.Game, f.Manifest.Shard, f.Manifest.Games)
 	}
 	if err == nil && !t.has(r.Game) {
 		t.add(r)
@@ -86,15 +87,15 @@ func (f folder) take(t *tally, line []byte) error {
 	return err
 }
 
-func (f folder) parse(line []byte) (Result, error) {
+func (f Folder) parse(line []byte) (Result, error) {
 	r, err := parseResult(line)
-	if err == nil && f.manifest.Tuning != nil && r.Trial == nil {
+	if err == nil && f.Manifest.Tuning != nil && r.Trial == nil {
 		err = errors.New("its trial is missing")
 	}
 	return r, err
 }
 
-func (f folder) readGame(game int) (Result, error) {
+func (f Folder) readGame(game int) (Result, error) {
 	path := f.path(gameFile(game))
 	file, err := sgf.ReadFile(path)
 	if err != nil {
@@ -110,10 +111,10 @@ func (f folder) readGame(game int) (Result, error) {
 	return r, nil
 }
 
-// hasGames reports whether the folder is in use, by a run of any kind.
-func (f folder) hasGames() bool {
-	entries, _ := os.ReadDir(f.dir)
+// InUse reports whether a folder holds a run of any kind.
+func InUse(dir string) bool {
+	entries, _ := os.ReadDir(dir)
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
-		return e.Name() == resultsFile || e.Name() == gamesFolder || e.Name() == tournamentKind.file()
+		return e.Name() == resultsFile || e.Name() == gamesFolder || e.Name() == TournamentKind.File()
 	})
 }

@@ -16,8 +16,8 @@ import (
 // return an error only for what must stop the whole match.
 type game struct {
 	settings *Settings
-	players  [goban.White + 1]*player
-	referee  *seat // may be nil
+	players  [goban.White + 1]*mover
+	referee  *Contender // may be nil
 
 	*goban.Game
 	record *sgf.Node
@@ -32,18 +32,18 @@ type game struct {
 	disputed bool // the dead stones were disputed, and no stone has been played since
 }
 
-// A player is a seat for the length of one game.
-type player struct {
-	*seat
+// A mover is a contender for the length of one game.
+type mover struct {
+	*Contender
 	side   Side
 	effort *Effort
 	clock  *host.Clock // may be nil
 }
 
-func newGame(s *Settings, t table, number int) (*game, error) {
-	g := &game{settings: s, referee: t.referee}
+func newGame(s *Settings, t Table, number int) (*game, error) {
+	g := &game{settings: s, referee: t.Referee}
 	var err error
-	if g.Game, err = s.opening(pairOf(number)); err != nil {
+	if g.Game, err = s.opening(PairOf(number)); err != nil {
 		return nil, err
 	}
 	g.result = Result{
@@ -51,7 +51,7 @@ func newGame(s *Settings, t table, number int) (*game, error) {
 		Seed: s.gameSeed(number), Moves: countMoves(g.Position()),
 	}
 	g.opening = g.result.Moves
-	black, white := &player{seat: t.a, side: A, effort: &g.result.A}, &player{seat: t.b, side: B, effort: &g.result.B}
+	black, white := &mover{Contender: t.A, side: A, effort: &g.result.A}, &mover{Contender: t.B, side: B, effort: &g.result.B}
 	if number%2 == 0 {
 		black, white = white, black
 	}
@@ -143,7 +143,7 @@ func (g *game) advance(move goban.Move) error {
 func (g *game) forfeit(color goban.Color, err error) error {
 	end, ok := fault(err)
 	if !ok {
-		return fmt.Errorf("%s, in game %d: %w", g.players[color].role, g.result.Game, err)
+		return fmt.Errorf("%s, in game %d: %w", g.players[color].Role, g.result.Game, err)
 	}
 	const longest = 2000 // a dying engine may say a lot
 	g.lose(color, end, fmt.Sprintf("%v: %.*s", color, longest, err))

@@ -37,13 +37,13 @@ func TestEachFaultIsCountedApart(t *testing.T) {
 		<-ctx.Done()
 		return gkeabi.Report{}, ctx.Err()
 	})
-	limited := func(m mind, limits gkeabi.Limits) Player {
+	limited := func(m mind, limits gkeabi.Limits) Entrant {
 		p := m.player()
 		p.Limits = limits
 		return p
 	}
 	for name, c := range map[string]struct {
-		b       Player
+		b       Entrant
 		end     End
 		outcome string
 		detail  string
@@ -63,20 +63,20 @@ func TestEachFaultIsCountedApart(t *testing.T) {
 			time.Sleep(30 * time.Millisecond)
 			return fills(ctx, job)
 		}, gkeabi.Limits{Clock: &gkeabi.Clock{Main: 10 * time.Millisecond}}), EndTime, "B+T", "with 10ms left"},
-		"silent": {waits.player(), EndHang, "B+F", "no answer in 100ms"},
+		"silent": {waits.player(), EndHang, "B+F", "hung: no answer"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir, s := t.TempDir(), small(fills.player(), c.b, 1)
 			if s.Margin = time.Millisecond; c.end == EndHang {
-				s.HangAfter = 100 * time.Millisecond
+				s.HangAfter, s.A.Limits.Time = 100*time.Millisecond, time.Hour // which keeps the healthy side from hanging
 			}
 			assert.Equal(t, map[End]int{c.end: 1}, play(t, dir, s).B.Losses)
 			r, game := results(t, dir)[0], record(t, dir, 1)
 			assert.Equal(t, c.outcome, game.Get("RE"))
 			assert.Contains(t, r.Detail, c.detail)
 			assert.Contains(t, game.Last().Get("C"), c.detail)
-			embedded, err := folder{dir: dir}.readGame(1)
+			embedded, err := Folder{Dir: dir}.readGame(1)
 			require.NoError(t, err)
 			assert.Equal(t, r, embedded)
 		})
@@ -136,8 +136,8 @@ func TestCounting(t *testing.T) {
 	})
 	both, onlyE3 := passes.judging("A3", "E3"), passes.judging("E3")
 	for name, c := range map[string]struct {
-		a, b        Player
-		referee     *Player
+		a, b        Entrant
+		referee     *Entrant
 		outcome, by string
 		moves       int
 	}{

@@ -3,35 +3,36 @@ package match
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
-	"unicode"
 
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/journal"
 )
 
-// A manifest is match.json or tuning.json: the settings of the games in a folder.
-type manifest struct {
-	Version int   `json:"version"`
-	Games   int   `json:"games"`
-	Shard   Shard `json:"shard"`
-	SPRT    *SPRT `json:"sprt,omitempty"`
+// A Manifest is match.json or tuning.json: the settings of the games in a folder.
+type Manifest struct {
+	Version int         `json:"version"`
+	Games   int         `json:"games"`
+	Shard   arena.Shard `json:"shard"`
+	SPRT    *SPRT       `json:"sprt,omitempty"`
 
-	A       entrant  `json:"a"`
-	B       entrant  `json:"b"`
-	Referee *entrant `json:"referee,omitempty"`
+	A       arena.Engine  `json:"a"`
+	B       arena.Engine  `json:"b"`
+	Referee *arena.Engine `json:"referee,omitempty"`
 
-	conditions
-	Tuning *tuningPlan `json:"tuning,omitempty"`
+	Conditions
+	// Tuning is the plan of a tuning, which its package reads.
+	Tuning json.RawMessage `json:"tuning,omitempty"`
 
-	text journal.Manifest
+	text arena.Manifest
 }
 
-// conditions are the settings that do not depend on who plays.
-type conditions struct {
+// Conditions are the settings that do not depend on who plays.
+type Conditions struct {
 	Size     string  `json:"size"`
 	Rules    rules   `json:"rules"`
 	Komi     float64 `json:"komi"`
@@ -50,36 +51,24 @@ type conditions struct {
 	Temperature      float64 `json:"temperature,omitempty"`
 }
 
-// A kind is a use of a folder of games. Its manifest is named after it.
-type kind string
+// A Kind is a use of a folder of games. Its manifest is named after it.
+type Kind string
 
+// The kinds.
 const (
-	matchKind      kind = "match"
-	tuningKind     kind = "tuning"
-	tournamentKind kind = "tournament"
+	MatchKind      Kind = "match"
+	TuningKind     Kind = "tuning"
+	TournamentKind Kind = "tournament"
 )
 
-func (k kind) file() string { return string(k) + ".json" }
+// File returns the name of the manifest.
+func (k Kind) File() string { return string(k) + ".json" }
 
-func (m manifest) kind() kind {
+func (m Manifest) kind() Kind {
 	if m.Tuning != nil {
-		return tuningKind
+		return TuningKind
 	}
-	return matchKind
-}
-
-// An entrant is what identifies a Player. It holds no path, so that shards may
-// keep their engines in different places.
-type entrant struct {
-	Name        string            `json:"name"`
-	Version     string            `json:"version"`
-	Command     string            `json:"command,omitempty"`
-	SHA256      string            `json:"sha256,omitempty"`
-	Options     map[string]string `json:"options,omitempty"`
-	Threads     int               `json:"threads"`
-	TimeSeconds float64           `json:"time_seconds,omitempty"`
-	Nodes       int64             `json:"nodes,omitempty"`
-	Clock       *timeControl      `json:"clock,omitempty"`
+	return MatchKind
 }
 
 type rules struct {
@@ -104,22 +93,9 @@ func rulesOf(s Settings) rules {
 	return r
 }
 
-type timeControl struct {
-	MainSeconds      float64 `json:"main_seconds"`
-	IncrementSeconds float64 `json:"increment_seconds,omitempty"`
-	PeriodSeconds    float64 `json:"period_seconds,omitempty"`
-	Periods          int     `json:"periods,omitempty"`
-	Stones           int     `json:"stones,omitempty"`
-}
-
-// title returns the name and version, fit for a line of a table.
-func (e entrant) title() string {
-	unprintable := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
-	return strings.Join(strings.FieldsFunc(e.Name+" "+e.Version, unprintable), " ")
-}
-
-func conditionsOf(s Settings) conditions {
-	c := conditions{
+// ConditionsOf picks them from settings.
+func ConditionsOf(s Settings) Conditions {
+	c := Conditions{
 		Size: s.Size.String(), Rules: rulesOf(s), Komi: s.Komi, Handicap: s.Handicap, Seed: s.Seed, MaxMoves: s.MaxMoves,
 		MarginSeconds: s.Margin.Seconds(), HangAfterSeconds: s.HangAfter.Seconds(),
 		Record: s.Record, SampleMoves: s.SampleMoves, Temperature: s.Temperature,
@@ -136,36 +112,35 @@ func conditionsOf(s Settings) conditions {
 }
 
 // newManifest describes the games at a table whose engines have been identified.
-func newManifest(s Settings, t table, tuning *tuningPlan) (m manifest, err error) {
-	m = manifest{
+func newManifest(s Settings, t Table, tuning json.RawMessage) (m Manifest, err error) {
+	m = Manifest{
 		Version: journal.Version, Games: s.Games, Shard: s.Shard, SPRT: s.SPRT,
-		A: t.a.entrant, B: t.b.entrant, conditions: conditionsOf(s), Tuning: tuning,
+		A: t.A.Record, B: t.B.Record, Conditions: ConditionsOf(s), Tuning: tuning,
 	}
-	if t.referee != nil {
-		m.Referee = &t.referee.entrant
+	if t.Referee != nil {
+		m.Referee = &t.Referee.Record
 	}
-	m.text, err = journal.NewManifest(m)
+	m.text, err = arena.NewManifest(m)
 	return m, err
 }
 
-func readManifest(dir string, k kind) (m manifest, err error) {
-	path := filepath.Join(dir, k.file())
-	if m.text, err = journal.ReadManifest(path, &m); err == nil && m.kind() != k {
+// ReadManifest reads that of a folder.
+func ReadManifest(dir string, k Kind) (m Manifest, err error) {
+	path := filepath.Join(dir, k.File())
+	if m.text, err = arena.ReadManifest(path, &m); err == nil && m.kind() != k {
 		err = fmt.Errorf("cannot read %s: it is not that of a %s", path, k)
 	}
 	return m, err
 }
 
-func (m *manifest) Validate() error {
-	if m.Games < 1 || m.Games > maxGames {
+// Validate checks what has been read.
+func (m *Manifest) Validate() error {
+	if m.Games < 1 || m.Games > MaxGames {
 		return errors.New("its number of games is missing or impossible")
 	}
-	err := m.Shard.validate()
+	err := m.Shard.Validate()
 	if m.SPRT != nil {
 		err = errors.Join(m.SPRT.validate(), err)
-	}
-	if m.Tuning != nil {
-		err = errors.Join(m.Tuning.validate(), err)
 	}
 	return err
 }

@@ -147,7 +147,7 @@ func (s Settings) opening(pair int) (*goban.Game, error) {
 		if len(choices) == 0 {
 			break
 		}
-		m := choices[s.draw("opening", pair, number)%uint64(len(choices))]
+		m := choices[s.Draw("opening", pair, number)%uint64(len(choices))]
 		if err := game.Play(m); err != nil {
 			return nil, err
 		}
@@ -156,10 +156,10 @@ func (s Settings) opening(pair int) (*goban.Game, error) {
 }
 
 // gameSeed is positive in 32 signed bits, as GTP programs want it.
-func (s Settings) gameSeed(game int) uint32 { return uint32(s.draw("game", game, 0)%(1<<31-1)) + 1 }
+func (s Settings) gameSeed(game int) uint32 { return uint32(s.Draw("game", game, 0)%(1<<31-1)) + 1 }
 
-// draw returns a random number that only the seed and the arguments decide.
-func (s Settings) draw(purpose string, i, j int) uint64 {
+// Draw returns a random number that only the seed and the arguments decide.
+func (s Settings) Draw(purpose string, i, j int) uint64 {
 	sum := sha256.Sum256(fmt.Appendln(nil, purpose, s.Seed, i, j))
 	return binary.BigEndian.Uint64(sum[:])
 }

@@ -31,9 +31,9 @@ func noteTime(node *sgf.Node, mover goban.Color, c *host.Clock) {
 }
 
 // finishRecord returns the SGF of a game that is over.
-func (g *game) finishRecord(m manifest) *sgf.Node {
+func (g *game) finishRecord(m Manifest) *sgf.Node {
 	root, r := g.record, g.result
-	names := map[Side]string{A: m.A.title(), B: m.B.title()}
+	names := map[Side]string{A: m.A.Title(), B: m.B.Title()}
 	for color := goban.Black; color <= goban.White; color++ {
 		side := g.players[color].side
 		root.Set("P"+color.Letter(), fmt.Sprintf("%s (%s)", names[side], strings.ToUpper(string(side))))

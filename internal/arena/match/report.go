@@ -3,8 +3,8 @@ package match
 import (
 	"fmt"
 
+	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/arena/stats"
-	"github.com/gkekit/gkekit/internal/journal"
 )
 
 // Report adds up one match, or its shards, and names what is missing. A folder
@@ -13,52 +13,53 @@ import (
 func Report(dirs ...string) (Summary, error) {
 	t, s, err := merge(dirs)
 	if err == nil && !t.decided() {
-		s.MissingGames = journal.Spans(t.manifest.Games, func(game int) bool { return !t.has(game) })
+		s.MissingGames = arena.Spans(t.manifest.Games, func(game int) bool { return !t.has(game) })
 	}
 	return s, err
 }
 
-func merge(dirs []string) (*tally, Summary, error) {
-	parts, err := readShards(dirs, matchKind)
+func merge(dirs []string) (*Tally, Summary, error) {
+	parts, err := ReadShards(dirs, MatchKind)
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	t := newTally(parts.whole, Shard{1, 1})
-	for _, part := range parts.folders {
-		if err := part.read(t); err != nil {
+	t := NewTally(parts.Whole, arena.Shard{Index: 1, Count: 1}, nil)
+	for _, part := range parts.Folders {
+		if err := part.Read(t); err != nil {
 			return nil, Summary{}, err
 		}
 	}
-	s := t.summary()
+	s := t.Summary()
 	s.Warnings, s.MissingShards = append(s.Warnings, parts.Warnings...), parts.Missing()
 	return t, s, nil
 }
 
-// shards are the folders of one match or tuning.
-type shards struct {
-	*journal.Shards
-	folders []folder
-	whole   manifest
+// Shards are the folders of one match or tuning.
+type Shards struct {
+	*arena.Shards
+	Folders []Folder
+	Whole   Manifest // with the most games of any
 }
 
-func readShards(dirs []string, k kind) (s shards, err error) {
-	if s.Shards, err = journal.FindShards(dirs, k.file(), string(k)); err != nil {
+// ReadShards finds them, and refuses folders of different runs.
+func ReadShards(dirs []string, k Kind) (s Shards, err error) {
+	if s.Shards, err = arena.FindShards(dirs, k.File(), string(k)); err != nil {
 		return s, err
 	}
 	for i, dir := range s.Dirs {
-		m, err := readManifest(dir, k)
+		m, err := ReadManifest(dir, k)
 		if err != nil {
 			return s, err
 		}
 		if i == 0 {
-			s.whole = m
+			s.Whole = m
 		}
-		if list := s.whole.text.Differences(m.text, "games", "shard.index"); list != "" {
-			plural := map[kind]string{matchKind: "matches", tuningKind: "tunings"}[k]
+		if list := s.Whole.text.Differences(m.text, "games", "shard.index"); list != "" {
+			plural := map[Kind]string{MatchKind: "matches", TuningKind: "tunings"}[k]
 			return s, fmt.Errorf("%s and %s are different %s: in the first, %s", s.Dirs[0], dir, plural, list)
 		}
 		s.Add(dir, m.Shard.Index, m.Shard.Count, "game")
-		s.folders, s.whole.Games = append(s.folders, folder{dir, m}), max(s.whole.Games, m.Games)
+		s.Folders, s.Whole.Games = append(s.Folders, Folder{dir, m}), max(s.Whole.Games, m.Games)
 	}
 	return s, nil
 }

@@ -31,6 +31,13 @@ const (
 	EndMoveLimit   End = "move_limit"   // nobody won within Settings.MaxMoves
 )
 
+// AddEnds adds counts of games to a sum.
+func AddEnds(sum, more map[End]int) {
+	for end, n := range more {
+		sum[end] += n
+	}
+}
+
 // The values of Result.ScoredBy.
 const (
 	byAgreement = "agreement"
@@ -62,8 +69,25 @@ type Result struct {
 	Fingerprint string    `json:"fingerprint"`
 	SGF         string    `json:"sgf"` // relative to the folder
 	Finished    time.Time `json:"finished"`
-	// Trial is set in the games of a Tuning.
+	// Trial is set in the games of a tuning.
 	Trial *Trial `json:"trial,omitempty"`
+}
+
+// A Trial is what both games of a pair try, in a tuning.
+type Trial struct {
+	// A and B hold each side's values of the options.
+	A map[string]string `json:"a"`
+	B map[string]string `json:"b"`
+	// Step is the part of its range by which each option moves, for each game
+	// that A wins more than B.
+	Step map[string]float64 `json:"step"`
+}
+
+// Trials choose each pair's options from the results so far.
+type Trials interface {
+	Trial(pair int) *Trial
+	// Add takes a game. If that completes its pair, lead is A's wins less B's.
+	Add(r Result, lead int, complete bool)
 }
 
 // Effort is what an engine spent on the moves that it was asked for.
@@ -98,7 +122,7 @@ func parseResult(line []byte) (Result, error) {
 	if err := journal.Decode(line, &r); err != nil {
 		return r, err
 	}
-	if r.Game < 1 || r.Game > maxGames || r.End == "" ||
+	if r.Game < 1 || r.Game > MaxGames || r.End == "" ||
 		r.Black != A && r.Black != B || r.Winner != A && r.Winner != B && r.Winner != Nobody {
 		return r, errors.New("its game, black, winner or end is missing or impossible")
 	}

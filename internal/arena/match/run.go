@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/signal"
@@ -12,13 +13,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/internal/journal"
+	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/suspend"
 )
-
-// MaxJobs is the most games that can run at once.
-const MaxJobs = 1024
 
 // A Runner plays a match into a folder.
 type Runner struct {
@@ -31,69 +28,78 @@ type Runner struct {
 	Progress func(*Result, Summary)
 }
 
-// A table is a board with its seats.
-type table struct{ a, b, referee *seat }
+// A Table is the contenders at one board. The referee may be nil.
+type Table struct{ A, B, Referee *Contender }
 
-// A session plays the games that one folder lacks.
-type session struct {
+// A Session plays the games that one folder lacks.
+type Session struct {
 	Runner
-	settings Settings
-	stop     context.CancelFunc // may be nil without an SPRT
+	Settings Settings // with their defaults
+	// Caveats are warnings of this run alone.
+	Caveats []string
 
-	mu      sync.Mutex
-	store   *store
-	dealt   int      // the last game that was handed out
-	caveats []string // warnings of this run alone
+	stop context.CancelFunc // may be nil without an SPRT
+
+	mu    sync.Mutex
+	store *store
+	dealt int // the last game that was handed out
 }
 
 // Run plays the games that the folder lacks, until all are there or the SPRT
 // has a verdict. If ctx ends first it drops the games in play, and returns the
 // context's error. With any error, the Summary holds the games that are safe.
 func (r Runner) Run(ctx context.Context, settings Settings) (Summary, error) {
-	if err := cmp.Or(settings.Validate(), validateJobs(r.Jobs)); err != nil {
+	if err := cmp.Or(settings.Validate(), ValidateJobs(r.Jobs)); err != nil {
 		return Summary{}, err
 	}
-	s := &session{Runner: r, settings: settings.withDefaults()}
-	warnings := s.keepFolderRules()
+	s := &Session{Runner: r, Settings: settings.WithDefaults()}
 	// Engines come first, so that a mistake in naming one leaves no folder.
-	first, err := s.firstTable(ctx)
-	defer first.clear()
+	first, err := s.FirstTable(ctx)
+	defer first.Stop()
 	if err != nil {
 		return Summary{}, err
 	}
-	if err := s.open(first, nil); err != nil {
+	if err := s.Open(first, nil, nil); err != nil {
 		return Summary{}, err
 	}
-	defer s.store.close()
-	s.caveats = slices.Concat(warnings, first.a.caveats(), first.b.caveats())
-	err = s.run(ctx, first)
-	return s.summary(), err
+	defer s.Close()
+	s.Caveats = slices.Concat(first.A.Caveats(), first.B.Caveats())
+	err = s.Play(ctx, first)
+	return s.Summary(), err
 }
 
-func validateJobs(jobs int) error {
-	if jobs < 0 || jobs > MaxJobs {
-		return fmt.Errorf("a match runs 1 to %d games at once, not %d", MaxJobs, jobs)
+// ValidateJobs checks a number of games to play at once.
+func ValidateJobs(jobs int) error {
+	if jobs < 0 || jobs > arena.MaxJobs {
+		return fmt.Errorf("a match runs 1 to %d games at once, not %d", arena.MaxJobs, jobs)
 	}
 	return nil
 }
 
-// open takes up the folder for the games at a table. Its store is to be closed.
-func (s *session) open(t table, tuning *tuningPlan) error {
-	m, err := newManifest(s.settings, t, tuning)
+// Open takes up the folder for the games at a table, and Close is due after it.
+// Only a tuning has a plan and trials.
+func (s *Session) Open(t Table, plan json.RawMessage, trials Trials) error {
+	m, err := newManifest(s.Settings, t, plan)
 	if err == nil {
-		s.store, err = openStore(s.Dir, m, max(s.Jobs, 1))
+		s.store, err = openStore(s.Dir, NewTally(m, m.Shard, trials), max(s.Jobs, 1))
 	}
 	return err
 }
 
-// run plays at the first table, and at a twin of it for each further job.
-func (s *session) run(ctx context.Context, first table) error {
+// Close lets the folder go.
+func (s *Session) Close() { s.store.close() }
+
+// Tally returns the games so far. During Play, only Progress may look at it.
+func (s *Session) Tally() *Tally { return s.store.tally }
+
+// Play plays at the first Table, and at a twin of it for each further job.
+func (s *Session) Play(ctx context.Context, first Table) error {
 	s.report(nil)
 	playing, stop := context.WithCancel(ctx)
 	defer stop()
 	s.stop = stop
 	group, playing := errgroup.WithContext(playing)
-	tables := []table{first}
+	tables := []Table{first}
 	for len(tables) < s.Jobs {
 		tables = append(tables, first.twin())
 	}
@@ -107,53 +113,40 @@ func (s *session) run(ctx context.Context, first table) error {
 	return err
 }
 
-// keepFolderRules lets a match go on under the rules of its first games, if its
-// folder was begun when each set of area rules was counted as Chinese rules are.
-func (s *session) keepFolderRules() (warnings []string) {
-	older := s.settings
-	older.Rules.HandicapBonus, older.Rules.CaptureDead = goban.BonusN, false
-	if m, err := readManifest(s.Dir, matchKind); err != nil || m.Rules != rulesOf(older) || m.Rules == rulesOf(s.settings) {
-		return nil
-	}
-	s.settings = older
-	return []string{s.Dir + " was begun with a handicap bonus of N and dead stones by agreement, " +
-		"so its new games are counted that way too: choose another folder for the rules as given"}
-}
-
-// firstTable starts each engine, to learn what the match is between.
-func (s *session) firstTable(ctx context.Context) (t table, err error) {
-	t.a, t.b = newSeat(s.settings.A, "engine A", &s.settings), newSeat(s.settings.B, "engine B", &s.settings)
-	for _, player := range []*seat{t.a, t.b} {
-		if err := player.identify(ctx); err != nil {
+// FirstTable starts each engine, to learn what the match is between.
+func (s *Session) FirstTable(ctx context.Context) (t Table, err error) {
+	t.A, t.B = NewContender(s.Settings.A, "engine A", &s.Settings), NewContender(s.Settings.B, "engine B", &s.Settings)
+	for _, player := range []*Contender{t.A, t.B} {
+		if err := player.Identify(ctx); err != nil {
 			return t, err
 		}
 	}
-	t.referee, err = newReferee(ctx, &s.settings)
+	t.Referee, err = NewReferee(ctx, &s.Settings)
 	return t, err
 }
 
-// twin returns a table with the same players, whose engines are yet to start.
-func (t table) twin() table { return table{t.a.vacant(), t.b.vacant(), t.referee.vacant()} }
+// twin returns a table with the same entrants, whose engines are yet to start.
+func (t Table) twin() Table { return Table{t.A.twin(), t.B.twin(), t.Referee.twin()} }
 
-// clear ends the engines, all at once, as each takes a moment to go.
-func (t table) clear() {
+// Stop ends the engines, all at once, as each takes a moment to go.
+func (t Table) Stop() {
 	var leaving sync.WaitGroup
-	leaving.Go(t.a.leave)
-	leaving.Go(t.b.leave)
-	leaving.Go(t.referee.leave)
+	leaving.Go(t.A.Stop)
+	leaving.Go(t.B.Stop)
+	leaving.Go(t.Referee.Stop)
 	leaving.Wait()
 }
 
 // serve plays games at one table while there are any.
-func (s *session) serve(ctx context.Context, t table) error {
-	defer t.clear()
+func (s *Session) serve(ctx context.Context, t Table) error {
+	defer t.Stop()
 	for number := s.deal(); number != 0 && ctx.Err() == nil; number = s.deal() {
 		g, err := s.play(ctx, t, number)
 		if err != nil || g.result.End == EndCrash {
 			select {
 			case <-ctx.Done():
 				return nil
-			case <-time.After(journal.SignalDelay):
+			case <-time.After(arena.SignalDelay):
 			}
 		}
 		if err == nil {
@@ -164,8 +157,8 @@ func (s *session) serve(ctx context.Context, t table) error {
 		}
 		// Node limits promise the same games however they are shared out, so
 		// nothing that an engine remembers may reach the next one.
-		if s.settings.A.Limits.Nodes > 0 || s.settings.B.Limits.Nodes > 0 {
-			t.clear()
+		if s.Settings.A.Limits.Nodes > 0 || s.Settings.B.Limits.Nodes > 0 {
+			t.Stop()
 		}
 	}
 	return nil
@@ -173,17 +166,17 @@ func (s *session) serve(ctx context.Context, t table) error {
 
 // play plays a game, and again if it may have been lost only because the match
 // was suspended, by Ctrl-Z or a scheduler, while the clock ran.
-func (s *session) play(ctx context.Context, t table, number int) (*game, error) {
+func (s *Session) play(ctx context.Context, t Table, number int) (*game, error) {
 	woken := make(chan os.Signal, 1)
 	suspend.Notify(woken)
 	defer signal.Stop(woken)
 	trial := s.trial(number)
 	if trial != nil {
-		t.a.retune(trial.A)
-		t.b.retune(trial.B)
+		t.A.retune(trial.A)
+		t.B.retune(trial.B)
 	}
 	for {
-		g, err := newGame(&s.settings, t, number)
+		g, err := newGame(&s.Settings, t, number)
 		if err == nil {
 			g.result.Trial = trial
 			err = g.play(ctx)
@@ -193,18 +186,18 @@ func (s *session) play(ctx context.Context, t table, number int) (*game, error) 
 		}
 		select {
 		case <-woken:
-			t.clear()
-		case <-time.After(journal.SignalDelay):
+			t.Stop()
+		case <-time.After(arena.SignalDelay):
 			return g, nil
 		}
 	}
 }
 
 // deal returns the next game to play, or 0.
-func (s *session) deal() int {
+func (s *Session) deal() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for s.dealt < s.settings.Games && !s.store.tally.decided() {
+	for s.dealt < s.Settings.Games && !s.store.tally.decided() {
 		if s.dealt++; s.store.holds(s.dealt) && !s.store.tally.has(s.dealt) {
 			return s.dealt
 		}
@@ -213,17 +206,17 @@ func (s *session) deal() int {
 }
 
 // trial returns the options that a game is to try, or nil outside a tuning.
-func (s *session) trial(game int) *Trial {
+func (s *Session) trial(game int) *Trial {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if spsa := s.store.tally.spsa; spsa != nil {
-		return spsa.trial(pairOf(game))
+	if trials := s.store.tally.trials; trials != nil {
+		return trials.Trial(PairOf(game))
 	}
 	return nil
 }
 
-func (s *session) save(g *game) error {
-	record := g.finishRecord(s.store.manifest)
+func (s *Session) save(g *game) error {
+	record := g.finishRecord(s.store.Manifest)
 	moves, err := g.moveLines()
 	if err != nil {
 		return err
@@ -231,8 +224,8 @@ func (s *session) save(g *game) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, caveat := range g.caveats {
-		if !slices.Contains(s.caveats, caveat) {
-			s.caveats = append(s.caveats, caveat)
+		if !slices.Contains(s.Caveats, caveat) {
+			s.Caveats = append(s.Caveats, caveat)
 		}
 	}
 	if err := s.store.add(g.result, record, moves); err != nil {
@@ -245,14 +238,15 @@ func (s *session) save(g *game) error {
 	return nil
 }
 
-func (s *session) report(r *Result) {
+func (s *Session) report(r *Result) {
 	if s.Progress != nil {
-		s.Progress(r, s.summary())
+		s.Progress(r, s.Summary())
 	}
 }
 
-func (s *session) summary() Summary {
-	summary := s.store.tally.summary()
-	summary.Warnings = append(summary.Warnings, s.caveats...)
+// Summary is that of the folder, with the caveats.
+func (s *Session) Summary() Summary {
+	summary := s.store.tally.Summary()
+	summary.Warnings = append(summary.Warnings, s.Caveats...)
 	return summary
 }

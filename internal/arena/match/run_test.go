@@ -14,6 +14,7 @@ import (
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/arena"
 )
 
 func TestShardsMergeIntoTheUnshardedResult(t *testing.T) {
@@ -23,7 +24,7 @@ func TestShardsMergeIntoTheUnshardedResult(t *testing.T) {
 	var dirs []string
 	parent := t.TempDir()
 	for i := range 4 {
-		s.Shard, dirs = Shard{i + 1, 4}, append(dirs, filepath.Join(parent, strconv.Itoa(i)))
+		s.Shard, dirs = arena.Shard{Index: i + 1, Count: 4}, append(dirs, filepath.Join(parent, strconv.Itoa(i)))
 		part := play(t, dirs[i], s)
 		assert.Equal(t, part.Planned, part.Games)
 	}
@@ -62,14 +63,14 @@ func TestSPRTStopsEarlyWithOneVerdictHoweverGamesAreShared(t *testing.T) {
 
 	dirs := []string{t.TempDir(), t.TempDir()}
 	for i, dir := range dirs {
-		s.Shard = Shard{i + 1, 2}
+		s.Shard = arena.Shard{Index: i + 1, Count: 2}
 		assert.Nil(t, play(t, dir, s).Test)
 	}
 	merged, err := Report(dirs...)
 	require.NoError(t, err)
 	assert.Equal(t, want.Test, merged.Test)
 
-	s.A, s.B, s.Shard = s.B, s.A, Shard{}
+	s.A, s.B, s.Shard = s.B, s.A, arena.Shard{}
 	assert.Equal(t, "h0", play(t, t.TempDir(), s).Test.Verdict)
 }
 
@@ -99,11 +100,11 @@ func TestAMatchThatCannotStartLeavesNoFolder(t *testing.T) {
 		"1 to 1000000 games":                  func(s *Settings) { s.Games = 0 },
 		"komi must be":                        func(s *Settings) { s.Komi = math.NaN() },
 		"has no fixed handicap":               func(s *Settings) { s.Handicap = 2 },
-		"there is no shard 3/2":               func(s *Settings) { s.Shard = Shard{3, 2} },
+		"there is no shard 3/2":               func(s *Settings) { s.Shard = arena.Shard{Index: 3, Count: 2} },
 		"ELO0 < ELO1":                         func(s *Settings) { s.SPRT = &SPRT{5, 0, 0.05, 0.05} },
 		"engine A: Test cannot play on 21x21": func(s *Settings) { s.Size = goban.Square(21) },
 		"engine A: Test cannot play on 4x5":   func(s *Settings) { s.Size.Height = 5 },
-		"cannot start engine B":               func(s *Settings) { s.B.Options = map[string]string{"level": "99"} },
+		"cannot start engine B":               func(s *Settings) { s.B.Source = with(s.B.Source, "level", "99") },
 		"cannot referee":                      func(s *Settings) { s.Referee = new(passes.player()) },
 	} {
 		dir, s := filepath.Join(t.TempDir(), "new"), quick(2)
@@ -117,7 +118,7 @@ func TestAMatchThatCannotStartLeavesNoFolder(t *testing.T) {
 func TestShardsInsideAnotherMatchAreNotPassedOverInSilence(t *testing.T) {
 	dir, s := t.TempDir(), small(resigns.player(), resigns.player(), 1)
 	play(t, dir, s)
-	s.Shard = Shard{1, 2}
+	s.Shard = arena.Shard{Index: 1, Count: 2}
 	play(t, filepath.Join(dir, "1"), s)
 	got, err := Report(dir)
 	require.NoError(t, err)
@@ -127,25 +128,25 @@ func TestShardsInsideAnotherMatchAreNotPassedOverInSilence(t *testing.T) {
 
 func TestAnEngineRebuiltDuringTheMatchStopsIt(t *testing.T) {
 	builds, s := t.TempDir(), quick(4)
-	s.A.File, s.A.Limits.Nodes = write(t, builds, "a.so", "old"), 1
+	s.A.Source, s.A.Limits.Nodes = with(s.A.Source, "weights", write(t, builds, "a.bin", "old")), 1
 	summary, err := Runner{Dir: t.TempDir(), Progress: func(r *Result, _ Summary) {
 		if r != nil {
-			write(t, builds, "a.so", "newer")
+			write(t, builds, "a.bin", "newer")
 		}
 	}}.Run(t.Context(), s)
-	assert.ErrorContains(t, err, "a.so has changed during the match")
+	assert.ErrorContains(t, err, "a.bin has changed since the engine was first started")
 	assert.Equal(t, 1, summary.Games)
 }
 
 func TestAnEngineOverwrittenInAGameDoesNotLoseIt(t *testing.T) {
 	builds := t.TempDir()
 	s := small(mind(func(context.Context, *gkeabi.Job) (gkeabi.Report, error) {
-		write(t, builds, "a.so", "newer")
+		write(t, builds, "a.bin", "newer")
 		panic("bus error")
 	}).player(), fills.player(), 1)
-	s.A.File = write(t, builds, "a.so", "old")
+	s.A.Source = with(s.A.Source, "weights", write(t, builds, "a.bin", "old"))
 	summary, err := Runner{Dir: t.TempDir()}.Run(t.Context(), s)
-	assert.ErrorContains(t, err, "a.so has changed during the match")
+	assert.ErrorContains(t, err, "a.bin has changed since the engine was first started")
 	assert.Zero(t, summary.Games)
 }
 
@@ -170,7 +171,7 @@ func TestParseShardAndSPRT(t *testing.T) {
 		assert.Error(t, err, text)
 	}
 	for _, text := range []string{"", "1", "0/4", "5/4", "1/0", "1/2/3", "-1/-1"} {
-		_, err := ParseShard(text)
+		_, err := arena.ParseShard(text)
 		assert.Error(t, err, text)
 	}
 }

@@ -37,7 +37,7 @@ type search struct {
 
 // sample returns the move to play, and whether it was drawn by visits. A pass
 // is never drawn or replaced, since two of them would end the game by chance.
-func (g *game) sample(p *player, answer host.Result) (move goban.Move, drawn bool) {
+func (g *game) sample(p *mover, answer host.Result) (move goban.Move, drawn bool) {
 	s := g.settings
 	if g.result.Moves >= g.opening+s.SampleMoves || answer.Move.Kind != goban.Play {
 		return answer.Move, false
@@ -50,7 +50,7 @@ func (g *game) sample(p *player, answer host.Result) (move goban.Move, drawn boo
 		}
 	}
 	if len(choices) == 0 {
-		g.caveats = append(g.caveats, p.role+" reported no visits for a move, which was therefore not drawn")
+		g.caveats = append(g.caveats, p.Role+" reported no visits for a move, which was therefore not drawn")
 		return answer.Move, false
 	}
 	total, upTo := 0.0, make([]float64, len(choices))
@@ -58,15 +58,15 @@ func (g *game) sample(p *player, answer host.Result) (move goban.Move, drawn boo
 		total += math.Pow(float64(c.Visits)/float64(most), 1/s.Temperature)
 		upTo[i] = total
 	}
-	i, _ := slices.BinarySearch(upTo, total*uniform(s.draw("sample", g.result.Game, g.result.Moves)))
+	i, _ := slices.BinarySearch(upTo, total*Uniform(s.Draw("sample", g.result.Game, g.result.Moves)))
 	return choices[i].Move, true
 }
 
-// uniform turns random bits into a number from 0 up to 1.
-func uniform(bits uint64) float64 { return float64(bits>>11) / (1 << 53) }
+// Uniform turns random bits into a number from 0 up to 1.
+func Uniform(bits uint64) float64 { return float64(bits>>11) / (1 << 53) }
 
 // note records the search behind the move that has just been played.
-func (g *game) note(p *player, move goban.Move, drawn bool, answer host.Result) {
+func (g *game) note(p *mover, move goban.Move, drawn bool, answer host.Result) {
 	size := g.settings.Size
 	report := reportjson.New(gkeabi.Report{WinRate: answer.WinRate, Score: answer.Score, BestMoves: answer.BestMoves}, nil, size)
 	s := search{

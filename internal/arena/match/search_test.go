@@ -68,7 +68,7 @@ func TestEarlyMovesAreDrawnByVisits(t *testing.T) {
 	for temperature, want := range map[float64][]float64{1: {0.6, 0.3, 0.1}, 0.5: {36.0 / 46, 9.0 / 46, 1.0 / 46}} {
 		const games = 2000
 		s := Settings{Size: goban.Square(5), SampleMoves: 1, Temperature: temperature}
-		g, err := newGame(&s, table{a: new(seat), b: new(seat)}, 1)
+		g, err := newGame(&s, Table{A: new(Contender), B: new(Contender)}, 1)
 		require.NoError(t, err)
 		report, _ := weighs(t.Context(), &gkeabi.Job{Request: gkeabi.Request{Position: g.Position()}})
 		shares := make([]float64, 3)

@@ -1,7 +1,6 @@
 // Package match plays two engines against each other, keeps the games in a
-// folder that survives crashes, and says which engine is stronger. It plays
-// tournaments and tunes options with the same games and folders. The formats
-// are described in docs/match.md, docs/tournament.md and docs/tune.md.
+// folder that survives crashes, and says which engine is stronger. The formats
+// are described in docs/match.md.
 package match
 
 import (
@@ -15,25 +14,26 @@ import (
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/internal/arena"
 )
 
 // Limits that keep a slip of the finger from costing all memory.
 const (
-	maxGames     = 1_000_000
+	MaxGames     = 1_000_000
 	maxGameMoves = 10_000
 )
 
 // Settings are all that decides the games of a match. A folder holds the games
 // of one Settings, in which only Games may grow.
 type Settings struct {
-	A, B Player
+	A, B Entrant
 	// Referee, if set, names the dead stones when A and B do not agree.
-	Referee *Player
+	Referee *Entrant
 
 	// Games are numbered from 1. A is Black in the odd ones, and the game
 	// after each has the same opening.
 	Games int
-	Shard Shard
+	Shard arena.Shard
 	SPRT  *SPRT
 
 	Size     goban.Size
@@ -66,56 +66,30 @@ type Settings struct {
 	Temperature float64
 }
 
-// A Player is an engine with its options and limits.
-type Player struct {
-	// Open starts a new copy of the engine, which is given the options of host.
-	Open func(...host.Option) (*host.Engine, error)
-	// File is the engine's library or program, if known. Its contents, and not
-	// its path, tell one build from another.
-	File string
-	// Command is the command line of an engine that has one.
-	Command string
-
-	Options map[string]string
+// An Entrant is an engine with its limits.
+type Entrant struct {
+	Source  host.Source
 	Threads int // zero means one
 	// Limits hold for each move. A Clock is the time at the start of a game, and
 	// the only limit whose breach loses it.
 	Limits gkeabi.Limits
 }
 
-// A Shard is one of Count fixed parts of a match, counted from 1. The zero
-// Shard is the whole.
-type Shard struct {
-	Index int `json:"index"`
-	Count int `json:"count"`
-}
-
-// ParseShard reads a shard such as "2/8".
-func ParseShard(text string) (Shard, error) {
-	index, count, _ := strings.Cut(text, "/")
-	i, errIndex := strconv.Atoi(index)
-	n, errCount := strconv.Atoi(count)
-	if errIndex != nil || errCount != nil {
-		return Shard{}, fmt.Errorf("%.40q is not a shard: want I/N, such as 2/8", text)
-	}
-	return Shard{i, n}, Shard{i, n}.validate()
-}
-
-// String returns the form that ParseShard reads.
-func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
-
-func (s Shard) validate() error {
-	if s.Index < 1 || s.Index > s.Count || s.Count > maxGames {
-		return fmt.Errorf("there is no shard %v: I/N needs 1 <= I <= N <= %d", s, maxGames)
-	}
-	return nil
-}
-
 // holds deals out whole pairs, so that each shard's Elo means something.
-func (s Shard) holds(game int) bool { return pairOf(game)%s.Count == s.Index-1 }
+func holds(s arena.Shard, game int) bool { return PairOf(game)%s.Count == s.Index-1 }
 
-// pairOf returns the pair of a game, counted from 0.
-func pairOf(game int) int { return (game - 1) / 2 }
+// Planned returns how many of a match's games fall to a shard.
+func Planned(games int, s arena.Shard) (n int) {
+	for game := 1; game <= games; game++ {
+		if holds(s, game) {
+			n++
+		}
+	}
+	return n
+}
+
+// PairOf returns the pair of a game, counted from 0.
+func PairOf(game int) int { return (game - 1) / 2 }
 
 // An SPRT is a sequential test of "A is Elo1 stronger than B" against "A is
 // Elo0 stronger". Alpha and Beta are the chances of wrongly accepting the first
@@ -157,13 +131,13 @@ func (t SPRT) validate() error {
 
 // Validate reports whether a match can be played with these settings.
 func (s Settings) Validate() error {
-	s = s.withDefaults()
-	if err := errors.Join(s.Size.Validate(), goban.ValidateKomi(s.Komi), s.Shard.validate()); err != nil {
+	s = s.WithDefaults()
+	if err := errors.Join(s.Size.Validate(), goban.ValidateKomi(s.Komi), s.Shard.Validate()); err != nil {
 		return err
 	}
 	switch {
-	case s.Games < 1 || s.Games > maxGames:
-		return fmt.Errorf("a match has 1 to %d games, not %d", maxGames, s.Games)
+	case s.Games < 1 || s.Games > MaxGames:
+		return fmt.Errorf("a match has 1 to %d games, not %d", MaxGames, s.Games)
 	case s.MaxMoves < 1 || s.MaxMoves > maxGameMoves:
 		return fmt.Errorf("the move limit must be from 1 to %d, not %d", maxGameMoves, s.MaxMoves)
 	case s.RandomMoves < 0 || s.RandomMoves > s.Size.Area():
@@ -180,7 +154,7 @@ func (s Settings) Validate() error {
 			return err
 		}
 	}
-	for _, p := range []*Player{&s.A, &s.B, s.Referee} {
+	for _, p := range []*Entrant{&s.A, &s.B, s.Referee} {
 		if p != nil && (p.Threads < 0 || p.Limits.Time < 0 || p.Limits.Nodes < 0 || p.Limits.UntilStopped) {
 			return errors.New("an engine's threads, time and nodes must be finite, and cannot be negative")
 		}
@@ -188,9 +162,10 @@ func (s Settings) Validate() error {
 	return s.validateOpenings()
 }
 
-func (s Settings) withDefaults() Settings {
-	if s.Shard == (Shard{}) {
-		s.Shard = Shard{1, 1}
+// WithDefaults fills in what zero values stand for.
+func (s Settings) WithDefaults() Settings {
+	if s.Shard == (arena.Shard{}) {
+		s.Shard = arena.Shard{Index: 1, Count: 1}
 	}
 	if s.MaxMoves == 0 {
 		s.MaxMoves = 4 * s.Size.Area()

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/internal/journal"
 )
@@ -18,18 +19,19 @@ const reservePerJob = 32 << 10
 
 // A store is a folder that this process alone may add games to.
 type store struct {
-	folder
-	tally   *tally
+	Folder
+	tally   *Tally
 	unlock  func()
 	results *journal.Journal
 	failed  error // the first failure to write, after which no line is added
 }
 
 // openStore makes a folder for the match, or takes up the one that is there.
-func openStore(dir string, m manifest, jobs int) (_ *store, err error) {
-	s := &store{folder: folder{dir, m}, tally: newTally(m, m.Shard)}
+func openStore(dir string, t *Tally, jobs int) (_ *store, err error) {
+	m := t.manifest
+	s := &store{Folder: Folder{dir, m}, tally: t}
 	s.results = s.journal()
-	if s.unlock, err = journal.Lock(dir, string(m.kind())); err != nil {
+	if s.unlock, err = arena.Lock(dir, string(m.kind())); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -56,28 +58,35 @@ func openStore(dir string, m manifest, jobs int) (_ *store, err error) {
 
 // adopt checks that the folder is this match's, and makes it so if it is new.
 func (s *store) adopt() error {
-	kind := s.manifest.kind()
-	old, err := readManifest(s.dir, kind)
+	kind := s.Manifest.kind()
+	old, err := ReadManifest(s.Dir, kind)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		if s.hasGames() {
-			return fmt.Errorf("%s has %s or %s but no %s, so it is not this %s's: choose another folder", s.dir, resultsFile, gamesFolder, kind.file(), kind)
+		if InUse(s.Dir) {
+			return fmt.Errorf("%s has %s or %s but no %s, so it is not this %s's: choose another folder", s.Dir, resultsFile, gamesFolder, kind.File(), kind)
 		}
 	case err != nil:
 		return err
 	default:
 		var mayDiffer []string
-		if s.manifest.Games > old.Games {
+		if s.Manifest.Games > old.Games {
 			mayDiffer = []string{"games"}
 		}
-		if list := old.text.Differences(s.manifest.text, mayDiffer...); list != "" {
-			return journal.Changed(s.dir, string(kind), list)
-		}
-		if s.manifest.Games == old.Games {
-			return nil
+		if list := old.text.Differences(s.Manifest.text, mayDiffer...); list != "" {
+			return s.changed(old, list)
 		}
 	}
-	return atomicfile.Write(s.path(kind.file()), s.manifest.text)
+	return s.Manifest.text.Save(s.path(kind.File()), old.text)
+}
+
+// changed is the error of a folder with other settings.
+func (s *store) changed(old Manifest, differences string) error {
+	plain := s.Manifest.Rules
+	if plain.HandicapBonus, plain.CaptureDead = "", false; old.Rules == plain && plain != s.Manifest.Rules {
+		return fmt.Errorf("%s cannot be extended: its games were counted with a handicap bonus of N and dead stones by agreement, "+
+			"which is not how these rules count. gke match report still reads it; choose another folder for new games", s.Dir)
+	}
+	return arena.Changed(s.Dir, string(s.Manifest.kind()), differences)
 }
 
 // repair loads the games, and leaves results.jsonl with one whole line for each.
@@ -89,7 +98,7 @@ func (s *store) repair() error {
 	if err := os.MkdirAll(s.path(gamesFolder), 0o777); err != nil {
 		return err
 	}
-	halfWritten, _ := fs.Glob(os.DirFS(s.dir), gamesFolder+"/.*.tmp")
+	halfWritten, _ := fs.Glob(os.DirFS(s.Dir), gamesFolder+"/.*.tmp")
 	for _, name := range halfWritten {
 		os.Remove(s.path(name))
 	}

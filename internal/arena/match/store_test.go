@@ -13,6 +13,7 @@ import (
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/arena"
 )
 
 // resume runs a match, and returns the games that it played.
@@ -71,7 +72,7 @@ func TestFilesThatAnEditorSavedStillRead(t *testing.T) {
 	dir := t.TempDir()
 	want := play(t, dir, quick(2))
 	require.NoError(t, os.RemoveAll(filepath.Join(dir, gamesFolder)))
-	for _, name := range []string{matchKind.file(), resultsFile} {
+	for _, name := range []string{MatchKind.File(), resultsFile} {
 		write(t, dir, name, "\uFEFF"+strings.TrimSpace(strings.ReplaceAll(read(t, dir, name), "\n", "\r\n\r\n")))
 	}
 	assert.Equal(t, want, play(t, dir, quick(2)))
@@ -81,9 +82,9 @@ func TestFilesThatAnEditorSavedStillRead(t *testing.T) {
 
 func TestDamageIsNamedAndLeftAlone(t *testing.T) {
 	for name, c := range map[string]struct{ file, old, new, want string }{
-		"newer settings":  {matchKind.file(), `"version": 1,`, `"version": 2, "games": "many",`, "written by a newer gke, in format 2"},
+		"newer settings":  {MatchKind.File(), `"version": 1,`, `"version": 2, "games": "many",`, "written by a newer gke, in format 2"},
 		"newer result":    {resultsFile, `"version":1,"game":2`, `"version":2,"game":"two"`, "line 2: written by a newer gke"},
-		"broken settings": {matchKind.file(), `"games": 2`, `"games": -2`, "number of games"},
+		"broken settings": {MatchKind.File(), `"games": 2`, `"games": -2`, "number of games"},
 		"broken line":     {resultsFile, `"game":1,`, `"game":`, "results.jsonl, line 1"},
 		"joined lines":    {resultsFile, "\n", "\r", "results.jsonl, line 1"},
 		"foreign game":    {resultsFile, `"game":1,`, `"game":9,`, "game 9 is not in shard 1/1 of 2 games"},
@@ -105,7 +106,7 @@ func TestDamageIsNamedAndLeftAlone(t *testing.T) {
 func TestOtherSettingsAreRefusedByName(t *testing.T) {
 	dir, builds := t.TempDir(), t.TempDir()
 	base := quick(2)
-	base.A.File = write(t, builds, "old.so", "old")
+	base.A.Source = with(base.A.Source, "weights", write(t, builds, "old.bin", "old"))
 	play(t, dir, base)
 	for want, change := range map[string]func(*Settings){
 		"komi is 0.5, not 7.5":                   func(s *Settings) { s.Komi = 7.5 },
@@ -113,19 +114,19 @@ func TestOtherSettingsAreRefusedByName(t *testing.T) {
 		`size is "4x4", not "5x5"`:               func(s *Settings) { s.Size = goban.Square(5) },
 		`rules.ko is "positional", not "simple"`: func(s *Settings) { s.Rules.Ko = goban.SimpleKo },
 		"seed is 0, not 1":                       func(s *Settings) { s.Seed = 1 },
-		"shard.count is 1, not 2":                func(s *Settings) { s.Shard = Shard{1, 2} },
-		`b.options.level is unset, not "3"`:      func(s *Settings) { s.B.Options = map[string]string{"level": "3"} },
+		"shard.count is 1, not 2":                func(s *Settings) { s.Shard = arena.Shard{Index: 1, Count: 2} },
+		`b.options.level is "1", not "3"`:        func(s *Settings) { s.B.Source = with(s.B.Source, "level", "3") },
 		"a.nodes is unset, not 10":               func(s *Settings) { s.A.Limits.Nodes = 10 },
 		"b.clock.main_seconds is unset, not 60":  func(s *Settings) { s.B.Limits.Clock = &gkeabi.Clock{Main: time.Minute} },
 		"openings.count is unset, not 1":         func(s *Settings) { s.Openings = openings(t, "(;SZ[4])") },
-		"the contents of a differ":               func(s *Settings) { s.A.File = write(t, builds, "new.so", "new") },
+		"the contents of a.files.weights differ": func(s *Settings) { s.A.Source = with(s.A.Source, "weights", write(t, builds, "new.bin", "new")) },
 	} {
 		s := base
 		change(&s)
 		_, err := Runner{Dir: dir}.Run(t.Context(), s)
 		assert.ErrorContains(t, err, want)
 	}
-	base.A.File = write(t, builds, "moved.so", "old")
+	base.A.Source = with(base.A.Source, "weights", write(t, builds, "moved.bin", "old"))
 	assert.Empty(t, resume(t, dir, base))
 }
 
@@ -138,16 +139,16 @@ func TestAFolderOfOtherGamesIsNotTaken(t *testing.T) {
 }
 
 func TestAFullDiskUnderTheResultsLosesNoGame(t *testing.T) {
-	dir, s := t.TempDir(), quick(2).withDefaults()
-	session := session{Runner: Runner{Dir: dir}, settings: s}
-	table, err := session.firstTable(t.Context())
+	dir, s := t.TempDir(), quick(2).WithDefaults()
+	session := Session{Runner: Runner{Dir: dir}, Settings: s}
+	table, err := session.FirstTable(t.Context())
 	require.NoError(t, err)
-	defer table.clear()
-	require.NoError(t, session.open(table, nil))
+	defer table.Stop()
+	require.NoError(t, session.Open(table, nil, nil))
 	session.store.results.Path = dir // every write now fails
 
 	require.ErrorContains(t, session.serve(t.Context(), table), "the same command resumes")
-	session.store.close()
+	session.Close()
 	assert.Equal(t, []int{2}, resume(t, dir, s))
 	assert.Len(t, results(t, dir), 2)
 }
@@ -163,6 +164,7 @@ func TestVersion1StillOpensAndResumes(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, os.DirFS(stored)))
 	assert.Equal(t, []int{6}, resume(t, dir, version1()))
+	assert.Contains(t, read(t, dir, MatchKind.File()), `"in_force"`, "it now knows what the engines were")
 
 	fresh := t.TempDir()
 	play(t, fresh, version1())
@@ -175,7 +177,7 @@ func TestVersion1StillOpensAndResumes(t *testing.T) {
 func version1() Settings {
 	s := quick(6)
 	s.Seed, s.SPRT, s.Referee = 7, &SPRT{0, 50, 0.05, 0.05}, new(passes.judging())
-	s.A.Options, s.A.Limits.Nodes = map[string]string{"level": "2"}, 100
+	s.A.Source, s.A.Limits.Nodes = with(s.A.Source, "level", "2"), 100
 	s.B.Limits.Clock = &gkeabi.Clock{Main: time.Hour, Period: time.Minute, Periods: 3, Stones: 1}
 	return s
 }

@@ -3,9 +3,11 @@ package match
 import (
 	"fmt"
 	"hash/maphash"
+	"iter"
 	"maps"
 	"math"
 
+	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/arena/stats"
 	"github.com/gkekit/gkekit/internal/journal"
 )
@@ -72,33 +74,26 @@ type Test struct {
 
 const undecided = "undecided"
 
-// A tally adds up results. Of each game it keeps only the points and a hash.
-type tally struct {
-	manifest  manifest
+// A Tally adds up results. Of each game it keeps only the points and a hash.
+type Tally struct {
+	manifest  Manifest
 	sum       Summary
 	points    []int8 // by game number: A's half points plus one, or 0 if unplayed
 	seen      map[uint64]struct{}
 	tested    stats.Pairs
 	fallbacks int
-	spsa      *spsa // nil unless the games tune an engine
+	trials    Trials // nil unless the games tune an engine
 }
 
 var hashSeed = maphash.MakeSeed()
 
-func newTally(m manifest, part Shard) *tally {
-	t := &tally{manifest: m, points: make([]int8, m.Games+1), seen: map[uint64]struct{}{}}
+// NewTally plans the games of a part of the match. Only a tuning has trials.
+func NewTally(m Manifest, part arena.Shard, trials Trials) *Tally {
+	t := &Tally{manifest: m, trials: trials, points: make([]int8, m.Games+1), seen: map[uint64]struct{}{}}
 	t.sum = Summary{
-		Version: journal.Version, Stronger: Nobody, Ends: map[End]int{},
-		A: Standing{Name: m.A.title(), Losses: map[End]int{}},
-		B: Standing{Name: m.B.title(), Losses: map[End]int{}},
-	}
-	for game := 1; game <= m.Games; game++ {
-		if part.holds(game) {
-			t.sum.Planned++
-		}
-	}
-	if m.Tuning != nil {
-		t.spsa = newSPSA(m, (t.sum.Planned+1)/2)
+		Version: journal.Version, Planned: Planned(m.Games, part), Stronger: Nobody, Ends: map[End]int{},
+		A: Standing{Name: m.A.Title(), Losses: map[End]int{}},
+		B: Standing{Name: m.B.Title(), Losses: map[End]int{}},
 	}
 	if m.SPRT != nil && part.Count == 1 { // a shard lacks the pairs between its own
 		t.sum.Test = &Test{SPRT: *m.SPRT, Verdict: undecided}
@@ -107,12 +102,15 @@ func newTally(m manifest, part Shard) *tally {
 	return t
 }
 
-func (t *tally) has(game int) bool { return game < len(t.points) && t.points[game] != 0 }
+func (t *Tally) has(game int) bool { return game < len(t.points) && t.points[game] != 0 }
 
-func (t *tally) decided() bool { return t.sum.Test != nil && t.sum.Test.Verdict != undecided }
+func (t *Tally) decided() bool { return t.sum.Test != nil && t.sum.Test.Verdict != undecided }
+
+// Distinct yields a hash of each game that differs from the others.
+func (t *Tally) Distinct() iter.Seq[uint64] { return maps.Keys(t.seen) }
 
 // pair returns A's half points from a pair, and whether both games are in.
-func (t *tally) pair(index int) (int, bool) {
+func (t *Tally) pair(index int) (int, bool) {
 	first, second := 2*index+1, 2*index+2
 	if !t.has(first) || !t.has(second) {
 		return 0, false
@@ -120,10 +118,10 @@ func (t *tally) pair(index int) (int, bool) {
 	return int(t.points[first] + t.points[second] - 2), true
 }
 
-// singles counts the games whose partner is missing, by A's half points.
-func (t *tally) singles() (counts [3]int) {
+// Singles counts the games whose partner is missing, by A's half points.
+func (t *Tally) Singles() (counts [3]int) {
 	for game, points := range t.points {
-		if _, complete := t.pair(pairOf(game)); points != 0 && !complete {
+		if _, complete := t.pair(PairOf(game)); points != 0 && !complete {
 			counts[points-1]++
 		}
 	}
@@ -131,7 +129,7 @@ func (t *tally) singles() (counts [3]int) {
 }
 
 // add counts a game of the match that the tally does not have yet.
-func (t *tally) add(r Result) {
+func (t *Tally) add(r Result) {
 	s := &t.sum
 	t.points[r.Game] = int8(r.halfPoints() + 1)
 	s.Games++
@@ -151,13 +149,13 @@ func (t *tally) add(r Result) {
 	}
 	t.seen[maphash.String(hashSeed, r.Fingerprint)] = struct{}{}
 	s.Duplicates = s.Games - len(t.seen)
-	points, complete := t.pair(pairOf(r.Game))
+	points, complete := t.pair(PairOf(r.Game))
 	if complete {
 		s.Pairs[points]++
 		t.advanceTest()
 	}
-	if t.spsa != nil {
-		t.spsa.add(r, points-2, complete)
+	if t.trials != nil {
+		t.trials.Add(r, points-2, complete)
 	}
 }
 
@@ -171,7 +169,7 @@ func (s *Standing) beat(loser *Standing, r Result) {
 	loser.Losses[r.End]++
 }
 
-func (t *tally) advanceTest() {
+func (t *Tally) advanceTest() {
 	for test := t.sum.Test; test != nil && test.Verdict == undecided; {
 		points, complete := t.pair(test.Pairs)
 		if !complete {
@@ -188,8 +186,8 @@ func (t *tally) advanceTest() {
 	}
 }
 
-// summary returns a copy that later games leave alone.
-func (t *tally) summary() Summary {
+// Summary returns a copy that later games leave alone.
+func (t *Tally) Summary() Summary {
 	s := t.sum
 	s.Ends, s.A.Losses, s.B.Losses = maps.Clone(s.Ends), maps.Clone(s.A.Losses), maps.Clone(s.B.Losses)
 	if s.Test != nil {
@@ -219,7 +217,7 @@ func finite(x float64) *float64 {
 	return &x
 }
 
-func (t *tally) warnings() (list []string) {
+func (t *Tally) warnings() (list []string) {
 	warn := func(format string, args ...any) { list = append(list, fmt.Sprintf(format, args...)) }
 	s, m := t.sum, t.manifest
 	if s.Duplicates > 0 {

@@ -11,31 +11,26 @@ import (
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/gnulink/gtpengine"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/gtp"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/host/gtpserver"
-	"github.com/gkekit/gkekit/internal/journal"
+	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/suspend"
 )
 
 // An Engine is what answers the problems.
 type Engine struct {
-	// Open starts a new copy of the engine, with its options set. It is served as
-	// package gtpserver does, under Request's limits, threads and seed.
-	Open    func() (*host.Engine, error)
+	// Source is served as package gtpserver does, under Request's limits, threads and seed.
+	Source  host.Source
 	Request gkeabi.Request
 	// Rules names the rule set, if it is not to be that of each record.
 	Rules string
 	// Dial, if set, starts the engine as a GTP program. If that knows loadsgf and
 	// reg_genmove, it is sent the commands itself, and so can answer its own too.
 	Dial func() (Program, error)
-
-	// File, Command and Options tell one engine from another, as in a match.Player.
-	File    string
-	Command string
-	Options map[string]string
 }
 
 // A Program answers GTP commands. After an error it is only closed.
@@ -44,55 +39,20 @@ type Program interface {
 	Close() error
 }
 
-// A served engine is a Program whose server runs in this process.
-type served struct {
-	commands *io.PipeWriter
-	replies  *gtp.Reader
-	stop     func()
-	done     chan struct{}
-}
-
-func (e Engine) serve() *served {
-	in, commands := io.Pipe()
-	replies, out := io.Pipe()
-	ctx, cancel := context.WithCancel(context.Background())
-	s := &served{commands: commands, replies: gtp.NewReader(replies), done: make(chan struct{})}
-	s.stop = func() {
-		cancel()
-		replies.Close()
-	}
-	config := gtpserver.Config{
-		Rules: goban.Japanese, Limits: e.Request.Limits, Threads: max(e.Request.Threads, 1), Seed: &e.Request.Seed, Analyze: true,
-		Open: func() (*host.Engine, error) {
-			engine, err := e.Open()
-			if err == nil {
-				context.AfterFunc(ctx, func() { engine.Close() }) // even one that hangs
-			}
-			return engine, err
-		},
-	}
-	go func() {
-		defer close(s.done)
-		err := gtpserver.Serve(ctx, in, out, config)
-		in.CloseWithError(err)
-		out.CloseWithError(err)
-	}()
-	return s
-}
-
-func (s *served) Ask(ctx context.Context, command string) (gtp.Reply, error) {
-	defer context.AfterFunc(ctx, s.stop)()
-	if _, err := io.WriteString(s.commands, command+"\n"); err != nil {
-		return gtp.Reply{}, err
-	}
-	return s.replies.ReadReply(nil)
-}
-
-func (s *served) Close() error {
-	s.commands.Close()
-	<-s.done
-	s.stop()
-	return nil
+// serve returns the engine as a Program whose server runs in this process.
+func (e Engine) serve() Program {
+	return gtpengine.Pipe(func(ctx context.Context, in io.Reader, out io.Writer) error {
+		return gtpserver.Serve(ctx, in, out, gtpserver.Config{
+			Rules: goban.Japanese, Limits: e.Request.Limits, Threads: max(e.Request.Threads, 1), Seed: &e.Request.Seed, Analyze: true,
+			Open: func(opening context.Context) (*host.Engine, error) {
+				engine, err := e.Source.Open(opening)
+				if err == nil {
+					context.AfterFunc(ctx, func() { engine.Close() }) // even one that hangs
+				}
+				return engine, err
+			},
+		})
+	})
 }
 
 // A profile is what the first start of an engine has shown.
@@ -101,7 +61,7 @@ type profile struct {
 	name, version string
 	direct        bool // it is asked through Dial
 	knows         map[string]bool
-	build         journal.Build
+	identity      host.Identity
 	timeout       time.Duration
 }
 
@@ -117,7 +77,7 @@ func identify(ctx context.Context, e Engine, timeout time.Duration) (p *profile,
 	if err != nil {
 		return nil, nil, err
 	}
-	if p.build, err = journal.ReadBuild(e.File); err != nil {
+	if p.identity, err = e.Source.Identity(ctx); err != nil {
 		program.Close()
 		return nil, nil, err
 	}
@@ -145,7 +105,7 @@ func (p *profile) introduce(ctx context.Context) (Program, error) {
 
 // start returns an engine that has shown that it runs, by listing its commands.
 func (p *profile) start(ctx context.Context) (program Program, commands string, err error) {
-	if err := p.build.Check("run"); err != nil {
+	if err := arena.Unchanged(p.identity); err != nil {
 		return nil, "", err
 	}
 	if !p.direct {

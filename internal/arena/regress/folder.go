@@ -8,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gkekit/gkekit/internal/arena/match"
-	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/journal"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 const (
@@ -20,28 +20,21 @@ const (
 
 // A manifest is regress.json: all that decides the results in a folder.
 type manifest struct {
-	Version  int               `json:"version"`
-	Problems int               `json:"problems"`
-	Shard    match.Shard       `json:"shard"`
-	Files    map[string]digest `json:"files"`
-	Only     string            `json:"only,omitempty"`
+	Version  int                     `json:"version"`
+	Problems int                     `json:"problems"`
+	Shard    arena.Shard             `json:"shard"`
+	Files    map[string]arena.Digest `json:"files"`
+	Only     string                  `json:"only,omitempty"`
 	Engine   struct {
-		Name        string            `json:"name"`
-		Version     string            `json:"version"`
-		Command     string            `json:"command,omitempty"`
-		SHA256      string            `json:"sha256,omitempty"`
-		Options     map[string]string `json:"options,omitempty"`
-		Direct      bool              `json:"direct,omitempty"`
-		Threads     int               `json:"threads"`
-		TimeSeconds float64           `json:"time_seconds,omitempty"`
-		Nodes       int64             `json:"nodes,omitempty"`
+		arena.Engine
+		Direct bool `json:"direct,omitempty"`
 	} `json:"engine"`
 	Rules            string  `json:"rules,omitempty"`
 	Seed             uint32  `json:"seed"`
 	KeepEngine       bool    `json:"keep_engine,omitempty"`
 	HangAfterSeconds float64 `json:"hang_after_seconds,omitempty"`
 
-	text journal.Manifest
+	text arena.Manifest
 }
 
 func newManifest(s *session, suite *Suite) (m manifest, err error) {
@@ -50,19 +43,15 @@ func newManifest(s *session, suite *Suite) (m manifest, err error) {
 		Version: journal.Version, Problems: suite.Len(), Shard: s.Shard, Files: suite.digests, Only: suite.only,
 		Rules: p.Rules, Seed: p.Request.Seed, KeepEngine: s.KeepEngine, HangAfterSeconds: s.HangAfter.Seconds(),
 	}
-	e.Name, e.Version, e.Command, e.SHA256, e.Options, e.Direct = p.name, p.version, p.Command, p.build.SHA256, p.Options, p.direct
-	e.Threads, e.TimeSeconds, e.Nodes = max(p.Request.Threads, 1), p.Request.Limits.Time.Seconds(), p.Request.Limits.Nodes
-	m.text, err = journal.NewManifest(m)
+	e.Engine, e.Direct = arena.NewEngine(p.name, p.version, p.Source, p.identity, p.Request.Threads, p.Request.Limits), p.direct
+	m.text, err = arena.NewManifest(m)
 	return m, err
 }
 
-func (m *manifest) Validate() error {
-	_, err := match.ParseShard(m.Shard.String())
-	return err
-}
+func (m *manifest) Validate() error { return m.Shard.Validate() }
 
 func readManifest(dir string) (m manifest, err error) {
-	m.text, err = journal.ReadManifest(filepath.Join(dir, manifestFile), &m)
+	m.text, err = arena.ReadManifest(filepath.Join(dir, manifestFile), &m)
 	return m, err
 }
 
@@ -70,27 +59,24 @@ func readManifest(dir string) (m manifest, err error) {
 func (s *session) open(m manifest) (closeFolder func(), err error) {
 	dir := s.Dir
 	if dir == "" {
-		cache, err := os.UserCacheDir()
-		if cache = filepath.Join(cache, "gkekit"); err != nil || os.MkdirAll(cache, 0o777) != nil {
+		cache, err := toolchain.CacheDir()
+		if err != nil {
 			cache = os.TempDir()
 		}
 		dir = filepath.Join(cache, fmt.Sprintf("regress-%.8x", sha256.Sum256(m.text)))
 	}
-	unlock, err := journal.Lock(dir, kind)
+	unlock, err := arena.Lock(dir, kind)
 	if err != nil {
 		return nil, err
 	}
 	s.results = map[string]Result{}
-	s.lines = &journal.Journal{Path: filepath.Join(dir, journal.Results)}
+	s.lines = &journal.Journal{Path: filepath.Join(dir, arena.Results)}
 	if err = adopt(dir, m); err == nil {
 		err = s.lines.Resume(damagedLine, collect(s.results))
 	}
 	if err != nil {
 		unlock()
 		return nil, err
-	}
-	if s.Dir == "" && len(s.results) > 0 {
-		s.warn("%d verdicts are those of a run that was stopped: if a script or weights have changed since, run the command again", len(s.results))
 	}
 	return func() {
 		unlock()
@@ -103,17 +89,15 @@ func (s *session) open(m manifest) (closeFolder func(), err error) {
 func adopt(dir string, m manifest) error {
 	old, err := readManifest(dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		if _, err := os.Stat(filepath.Join(dir, journal.Results)); err == nil {
-			return fmt.Errorf("%s has %s but no %s, so it is not this run's: choose another folder", dir, journal.Results, manifestFile)
+		if _, err := os.Stat(filepath.Join(dir, arena.Results)); err == nil {
+			return fmt.Errorf("%s has %s but no %s, so it is not this run's: choose another folder", dir, arena.Results, manifestFile)
 		}
-		return atomicfile.Write(filepath.Join(dir, manifestFile), m.text)
 	} else if err != nil {
 		return err
+	} else if list := old.text.Differences(m.text); list != "" {
+		return arena.Changed(dir, kind, list)
 	}
-	if list := old.text.Differences(m.text); list != "" {
-		return journal.Changed(dir, kind, list)
-	}
-	return nil
+	return m.text.Save(filepath.Join(dir, manifestFile), old.text)
 }
 
 const damagedLine = "remove that line, and its problem is asked again"
@@ -131,7 +115,7 @@ func collect(results map[string]Result) func(line []byte) error {
 // Report adds up one run, or its shards. A folder of shards stands for them all.
 // It only reads, so they may still be running.
 func Report(dirs ...string) (Summary, error) {
-	shards, err := journal.FindShards(dirs, manifestFile, kind)
+	shards, err := arena.FindShards(dirs, manifestFile, kind)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -149,7 +133,7 @@ func Report(dirs ...string) (Summary, error) {
 			return Summary{}, fmt.Errorf("%s and %s are different runs: in the first, %s", shards.Dirs[0], dir, list)
 		}
 		shards.Add(dir, m.Shard.Index, m.Shard.Count, "problem")
-		lines := journal.Journal{Path: filepath.Join(dir, journal.Results)}
+		lines := journal.Journal{Path: filepath.Join(dir, arena.Results)}
 		if err := lines.Read(damagedLine, collect(results)); err != nil {
 			return Summary{}, err
 		}

@@ -115,7 +115,7 @@ type Summary struct {
 
 func summarize(m manifest, results map[string]Result, planned int) Summary {
 	s := Summary{
-		Version: journal.Version, Engine: strings.Join(strings.Fields(m.Engine.Name+" "+m.Engine.Version), " "),
+		Version: journal.Version, Engine: m.Engine.Title(),
 		Problems: len(results), Planned: planned, Verdicts: map[Verdict]int{},
 	}
 	for _, v := range verdicts {

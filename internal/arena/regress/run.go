@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gkekit/gkekit/internal/arena/match"
+	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/journal"
 	"github.com/gkekit/gkekit/internal/reportjson"
 )
@@ -25,7 +25,7 @@ type Runner struct {
 	Dir string
 	// Jobs is how many engines work at once. Zero means one.
 	Jobs  int
-	Shard match.Shard
+	Shard arena.Shard
 	// KeepEngine lets an engine run on from one position of a file to the next.
 	// What it remembers may then make its answers depend on Jobs and Shard.
 	KeepEngine bool
@@ -53,12 +53,12 @@ type session struct {
 // Run asks the problems that the folder lacks. If ctx ends first it returns the
 // context's error. With any error, the Summary holds the results that are safe.
 func (r Runner) Run(ctx context.Context, engine Engine, suite *Suite) (Summary, error) {
-	r.Shard = cmp.Or(r.Shard, match.Shard{Index: 1, Count: 1})
-	if _, err := match.ParseShard(r.Shard.String()); err != nil {
+	r.Shard = cmp.Or(r.Shard, arena.Shard{Index: 1, Count: 1})
+	if err := r.Shard.Validate(); err != nil {
 		return Summary{}, err
 	}
-	if r.Jobs < 0 || r.Jobs > match.MaxJobs || r.HangAfter < 0 {
-		return Summary{}, fmt.Errorf("a run has 1 to %d jobs, and the wait for a hung engine cannot be negative", match.MaxJobs)
+	if r.Jobs < 0 || r.Jobs > arena.MaxJobs || r.HangAfter < 0 {
+		return Summary{}, fmt.Errorf("a run has 1 to %d jobs, and the wait for a hung engine cannot be negative", arena.MaxJobs)
 	}
 	profile, first, err := identify(ctx, engine, engine.Request.Limits.Time+cmp.Or(r.HangAfter, defaultHangAfter))
 	if err != nil {
@@ -227,9 +227,9 @@ func (w *worker) solve(ctx context.Context, sec *section, st *step, lacking stri
 	w.dismiss() // the next problem is set up again, on a new engine
 	select {
 	case <-ctx.Done():
-	case <-time.After(journal.SignalDelay):
+	case <-time.After(arena.SignalDelay):
 	}
-	return r, cmp.Or(ctx.Err(), w.engine.build.Check("run"))
+	return r, cmp.Or(ctx.Err(), arena.Unchanged(w.engine.identity))
 }
 
 // setUp sends what the engine has yet to hear of before a line.

@@ -18,8 +18,7 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/gtp"
 	"github.com/gkekit/gkekit/host"
-	"github.com/gkekit/gkekit/internal/arena/match"
-	"github.com/gkekit/gkekit/internal/journal"
+	"github.com/gkekit/gkekit/internal/arena"
 )
 
 type mind func(context.Context, *gkeabi.Job) (gkeabi.Report, error)
@@ -27,13 +26,11 @@ type mind func(context.Context, *gkeabi.Job) (gkeabi.Report, error)
 func (m mind) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) { return m(ctx, job) }
 
 func (m mind) engine() Engine {
-	return Engine{Open: func() (*host.Engine, error) {
-		return host.New(gkeabi.Descriptor{
-			Name: "Test", Version: "1.0", MaxSize: 19,
-			Features: []gkeabi.Feature{gkeabi.FeatureBestMoves, gkeabi.FeatureSeed, gkeabi.FeatureStop, gkeabi.FeatureRestriction},
-			New:      func(gkeabi.Env) (gkeabi.Engine, error) { return m, nil },
-		})
-	}}
+	return Engine{Source: host.Linked(gkeabi.Descriptor{
+		Name: "Test", Version: "1.0", MaxSize: 19,
+		Features: []gkeabi.Feature{gkeabi.FeatureBestMoves, gkeabi.FeatureSeed, gkeabi.FeatureStop, gkeabi.FeatureRestriction},
+		New:      func(gkeabi.Env) (gkeabi.Engine, error) { return m, nil },
+	})}
 }
 
 // counts plays on the first line, as far to the right as there have been moves.
@@ -235,7 +232,7 @@ func TestARunResumesAndItsShardsMerge(t *testing.T) {
 	_, added := run(t, Runner{}, counts.engine(), suite)
 	assert.Equal(t, 8, added, "without a folder, a run that was complete is forgotten")
 
-	lines := filepath.Join(dir, journal.Results)
+	lines := filepath.Join(dir, arena.Results)
 	info, err := os.Stat(lines)
 	require.NoError(t, err)
 	require.NoError(t, os.Truncate(lines, info.Size()-9))
@@ -246,7 +243,7 @@ func TestARunResumesAndItsShardsMerge(t *testing.T) {
 
 	dir = t.TempDir()
 	for index, missing := range []string{"2", ""} {
-		run(t, Runner{Dir: filepath.Join(dir, fmt.Sprint(index)), Shard: match.Shard{Index: index + 1, Count: 2}}, counts.engine(), suite)
+		run(t, Runner{Dir: filepath.Join(dir, fmt.Sprint(index)), Shard: arena.Shard{Index: index + 1, Count: 2}}, counts.engine(), suite)
 		s, err := Report(dir)
 		require.NoError(t, err)
 		assert.Equal(t, missing, s.MissingShards)

@@ -15,6 +15,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/journal"
 	"github.com/gkekit/gkekit/internal/textfile"
 )
@@ -31,12 +32,8 @@ type Suite struct {
 	Warnings []string
 
 	sections []*section
-	digests  map[string]digest // by file, with the records that it loads
+	digests  map[string]arena.Digest // by file, with the records that it loads
 	only     string
-}
-
-type digest struct {
-	SHA256 string `json:"sha256"`
 }
 
 // A section is the commands from one loadsgf or boardsize to the next. After the
@@ -92,7 +89,7 @@ func Read(paths ...string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, records := &Suite{digests: map[string]digest{}}, map[string]*record{}
+	s, records := &Suite{digests: map[string]arena.Digest{}}, map[string]*record{}
 	names := shortNames(paths)
 	var faults []error
 	for i, path := range paths {
@@ -105,7 +102,7 @@ func Read(paths ...string) (*Suite, error) {
 			values: map[string][]string{}, ids: map[string]int{},
 		}
 		faults = append(faults, p.parse(text)...)
-		s.digests[p.name] = digest{hex.EncodeToString(p.hash.Sum(nil))}
+		s.digests[p.name] = arena.Digest{SHA256: hex.EncodeToString(p.hash.Sum(nil))}
 	}
 	if faults == nil && s.Len() == 0 {
 		faults = append(faults, errors.New("there is no problem to run: one is a numbered command, with a line such as #? [D4] below it"))

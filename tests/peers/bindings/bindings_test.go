@@ -131,7 +131,7 @@ func TestAWholeGameWithEveryEngine(t *testing.T) {
 	}
 	ours.EachEngine(t, toolchain.LinuxAMD64, play)
 	t.Run("released", func(t *testing.T) {
-		play(t, ours.Engine{Path: filepath.Join(kittest.Release(t), "dist", "linux-amd64", "refengine.so"), Option: "resign", Value: "0"})
+		play(t, ours.Engine{Path: filepath.Join(kittest.Release(t, kittest.FirstRelease), "dist", "linux-amd64", "refengine.so"), Option: "resign", Value: "0"})
 	})
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
-	"github.com/gkekit/gkekit/internal/arena/match"
 )
 
 // engineMargin is how far the engine may exceed its clock, for the way there and back.
@@ -83,7 +82,7 @@ func newContest(s settings, position goban.Position, engine host.Info) (*contest
 		root.Set("P"+c.Engine.Letter(), strings.TrimSpace(engine.Name+" "+engine.Version))
 	}
 	if text := strings.TrimSpace(s.Clock); text != "" {
-		rule, err := match.ParseClock(text)
+		rule, err := host.ParseClock(text)
 		if err != nil {
 			return nil, nil, err
 		}

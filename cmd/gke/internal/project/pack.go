@@ -38,7 +38,7 @@ LICENSES.txt has the licences of all that is in it, and SHA256SUMS the checksums
 
 // Pack returns a product's archive, once it has been unpacked and verified. It
 // adds to the product's notes what it could not try.
-func (p Plan) Pack(ctx context.Context, product *Product, version string, verifier *verify.Verifier) (release.File, error) {
+func (p Plan) Pack(ctx context.Context, product *Product, version string, verifier *verify.Verifier, programFlags []string) (release.File, error) {
 	if product.NoProgram != nil {
 		return release.File{}, product.NoProgram
 	}
@@ -69,7 +69,7 @@ func (p Plan) Pack(ctx context.Context, product *Product, version string, verifi
 				return err
 			}
 		}
-		err := tryProgram(ctx, p.Target, filepath.Join(dir, p.Target.Program(p.Name)))
+		err := tryProgram(ctx, p.Target, filepath.Join(dir, p.Target.Program(p.Name)), programFlags)
 		if errors.Is(err, toolchain.ErrCannotRun) {
 			product.Notes = append(product.Notes, "was compiled and not run: "+err.Error())
 			return nil
@@ -93,15 +93,18 @@ func verifyLibrary(ctx context.Context, verifier *verify.Verifier, path string) 
 
 var aMove = regexp.MustCompile(`(?i)(^|\n)=1 ([a-z]\d+|pass|resign)\s`)
 
-// tryProgram asks for a move as a board would, from another folder.
-func tryProgram(ctx context.Context, target toolchain.Target, path string) error {
+// tryProgram asks for a move as a board would, from another folder than its own.
+func tryProgram(ctx context.Context, target toolchain.Target, path string, flags []string) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
-	cmd, err := toolchain.Command(ctx, target, path, "--time", "1s")
+	cmd, err := toolchain.Command(ctx, target, path, append([]string{"--time", "1s"}, flags...)...)
 	if err != nil {
 		return err
 	}
-	cmd.Dir, cmd.Stdin = filepath.Dir(filepath.Dir(path)), strings.NewReader("1 genmove b\nquit\n")
+	cmd.Stdin = strings.NewReader("1 genmove b\nquit\n")
+	if !slices.Contains(flags, "-o") { // a path that the user gave starts in their folder
+		cmd.Dir = filepath.Dir(filepath.Dir(path))
+	}
 	cmd.WaitDelay = 200 * time.Millisecond // Wine's services keep the pipe open
 	if output, err := cmd.CombinedOutput(); !aMove.Match(output) {
 		return errors.Join(fmt.Errorf("%s gives no move: %.2000s", filepath.Base(path), output), err)

@@ -93,8 +93,8 @@ func writeOverlay(dir, scratch string) (string, error) {
 }
 
 // writeWorkspace makes the kit a main module beside the project's, so that its
-// go.mod and go.sum serve for what the GTP server imports. A project whose kit is
-// too old to make programs gets this gke's. In the kit itself it returns "".
+// go.mod and go.sum serve for what the GTP server imports. A project that vendors
+// its kit gets this gke's. In the kit itself it returns "".
 func writeWorkspace(ctx context.Context, dir, scratch string) (string, error) {
 	list := func(args ...string) string {
 		cmd := exec.CommandContext(ctx, "go", args...)
@@ -103,7 +103,7 @@ func writeWorkspace(ctx context.Context, dir, scratch string) (string, error) {
 		return strings.TrimSpace(string(out))
 	}
 	kit := list("list", "-m", "-f", "{{.Dir}}", module)
-	if kit == "" || !exists(filepath.Join(kit, "host", "program")) {
+	if kit == "" {
 		var err error
 		if kit, err = toolchain.Cached(ctx, filepath.Join("kits", toolchain.KitID()), toolchain.WriteKit); err != nil {
 			return "", err

@@ -40,6 +40,7 @@ import (
 	"os/exec"
 	"runtime/debug"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
@@ -78,9 +79,13 @@ func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, err
 		if C.take(1800) == 0 {
 			return pass, errors.New("malloc failed")
 		}
-	case "slow stop":
-		<-ctx.Done()
-		time.Sleep(100 * time.Millisecond)
+	case "suspend the host":
+		const linuxStop, linuxContinue = syscall.Signal(19), syscall.Signal(18)
+		host, _ := os.FindProcess(os.Getppid())
+		stopped := host.Signal(linuxStop)
+		time.Sleep(3500 * time.Millisecond)
+		defer time.Sleep(100 * time.Millisecond) // for its timers to fire, if they would
+		return pass, errors.Join(stopped, host.Signal(linuxContinue))
 	case "deadlock":
 		deadlock()
 	case "recurse":

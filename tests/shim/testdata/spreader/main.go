@@ -14,6 +14,7 @@ import (
 type engine struct{}
 
 func (engine) Think(context.Context, *gkeabi.Job) (gkeabi.Report, error) {
+	runtime.UnlockOSThread() // Go would hand a locked thread's creations to another, but not at every moment
 	for range 16 {
 		var started atomic.Bool
 		go func() {

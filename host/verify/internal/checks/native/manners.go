@@ -101,7 +101,7 @@ func threadsLeft(t *checks.T) {
 	t.Throng()
 	t.Churn() // Go makes its threads as it collects garbage
 	if left, most := threadCount()-before, 24+2*runtime.NumCPU(); left > most {
-		t.Warnf("expected at most %d more threads, got %d", most, left)
+		t.Failf("expected at most %d more threads, got %d", most, left)
 	}
 }
 

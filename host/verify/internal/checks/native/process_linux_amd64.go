@@ -36,9 +36,9 @@ func (p *process) signalStack(t *checks.T) {
 	alternate := new(struct{ start, _, size uintptr })
 	callC(libc("sigaltstack"), 0, uintptr(unsafe.Pointer(alternate)))
 	if handlerStack == 0 {
-		t.Warnf("expected the host's handler to run, and it did not")
+		t.Failf("expected the host's handler to run, and it did not")
 	} else if handlerStack-alternate.start < alternate.size {
-		t.Warnf("expected the host's handler to run on the thread's own stack, got the alternate stack")
+		t.Failf("expected the host's handler to run on the thread's own stack, got the alternate stack")
 	}
 }
 
@@ -65,11 +65,11 @@ func (p *process) fork(t *checks.T) {
 		if pid, _ := unix.Wait4(int(j.child), &status, unix.WNOHANG, nil); pid <= 0 {
 			continue
 		} else if status != 0 {
-			t.Warnf("expected a job or an error code in the child, got a crash")
+			t.Failf("expected a job or an error code in the child, got a crash")
 		}
 		return
 	}
 	_ = unix.Kill(int(j.child), unix.SIGKILL)
 	_, _ = unix.Wait4(int(j.child), nil, 0, nil)
-	t.Warnf("expected a job or an error code in the child, got no answer in %v", t.Limit/3)
+	t.Failf("expected a job or an error code in the child, got no answer in %v", t.Limit/3)
 }

@@ -1,4 +1,4 @@
-package match
+package tournament
 
 import (
 	"cmp"
@@ -8,41 +8,43 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkekit/gkekit/internal/arena"
+	"github.com/gkekit/gkekit/internal/arena/match"
 	"github.com/gkekit/gkekit/internal/arena/stats"
 	"github.com/gkekit/gkekit/internal/journal"
 )
 
-// A TournamentSummary is what the finished games of a tournament say.
-type TournamentSummary struct {
+// Standings are what the finished games of a tournament say.
+type Standings struct {
 	Version int `json:"version"`
 	Games   int `json:"games"`
 	Planned int `json:"planned"`
 	// Ratings run from the strongest engine to the weakest.
-	Ratings       []Rating    `json:"ratings"`
-	Pairings      []Pairing   `json:"pairings"`
-	Ends          map[End]int `json:"ends"`
-	Warnings      []string    `json:"warnings,omitempty"`
-	MissingShards string      `json:"missing_shards,omitempty"`
+	Ratings       []Rating          `json:"ratings"`
+	Pairings      []Pairing         `json:"pairings"`
+	Ends          map[match.End]int `json:"ends"`
+	Warnings      []string          `json:"warnings,omitempty"`
+	MissingShards string            `json:"missing_shards,omitempty"`
 }
 
-// A Rating is one engine's part of a TournamentSummary.
+// A Rating is one engine's part of the Standings.
 type Rating struct {
 	Name   string `json:"name"`
 	Engine string `json:"engine"` // the name and version that it gives itself
 	// Elo is above the mean of the engines. An engine that no games link to the
 	// others has none, and one that won or lost every game has an open interval.
-	Elo    Elo         `json:"elo"`
-	Games  int         `json:"games"`
-	Points float64     `json:"points"`
-	Losses map[End]int `json:"losses"`
+	Elo    match.Elo         `json:"elo"`
+	Games  int               `json:"games"`
+	Points float64           `json:"points"`
+	Losses map[match.End]int `json:"losses"`
 }
 
 // A Pairing is one match of a tournament.
 type Pairing struct {
-	A       string  `json:"a"`
-	B       string  `json:"b"`
-	Folder  string  `json:"folder"` // within the tournament's
-	Summary Summary `json:"summary"`
+	A       string        `json:"a"`
+	B       string        `json:"b"`
+	Folder  string        `json:"folder"` // within the tournament's
+	Summary match.Summary `json:"summary"`
 }
 
 // Points returns what each side took: one for a win, and a half for a game
@@ -57,17 +59,17 @@ type rosterFolder struct {
 	roster
 }
 
-// ReportTournament is Report for a tournament, or for its shards.
-func ReportTournament(dirs ...string) (TournamentSummary, error) {
-	shards, err := journal.FindShards(dirs, tournamentKind.file(), string(tournamentKind))
+// Report adds up a tournament, or its shards. It only reads.
+func Report(dirs ...string) (Standings, error) {
+	shards, err := arena.FindShards(dirs, match.TournamentKind.File(), string(match.TournamentKind))
 	if err != nil {
-		return TournamentSummary{}, err
+		return Standings{}, err
 	}
 	var parts []rosterFolder
 	for _, dir := range shards.Dirs {
 		r, err := readRoster(dir)
 		if err != nil {
-			return TournamentSummary{}, err
+			return Standings{}, err
 		}
 		parts = append(parts, rosterFolder{dir, r})
 		shards.Add(dir, r.Shard.Index, r.Shard.Count, "game")
@@ -82,22 +84,22 @@ func ReportTournament(dirs ...string) (TournamentSummary, error) {
 			}
 		}
 		if list != "" {
-			return TournamentSummary{}, fmt.Errorf("%s and %s are different tournaments: in the first, %s", parts[0].dir, part.dir, list)
+			return Standings{}, fmt.Errorf("%s and %s are different tournaments: in the first, %s", parts[0].dir, part.dir, list)
 		}
 	}
-	s, err := summarizeTournament(parts, Shard{1, 1})
+	s, err := summarize(parts, arena.Shard{Index: 1, Count: 1})
 	s.Warnings, s.MissingShards = append(s.Warnings, shards.Warnings...), shards.Missing()
 	return s, err
 }
 
-// summarizeTournament adds up folders, the first of which has all engines. It
+// summarize adds up folders, the first of which has all engines. It
 // plans the games of a shard.
-func summarizeTournament(parts []rosterFolder, shard Shard) (TournamentSummary, error) {
+func summarize(parts []rosterFolder, shard arena.Shard) (Standings, error) {
 	whole := parts[0].roster
-	s := TournamentSummary{Version: journal.Version, Ends: map[End]int{}}
+	s := Standings{Version: journal.Version, Ends: map[match.End]int{}}
 	for number := 1; number <= len(whole.Engines); number++ {
 		name := whole.name(number)
-		s.Ratings = append(s.Ratings, Rating{Name: name, Engine: whole.Engines[name].title(), Losses: map[End]int{}})
+		s.Ratings = append(s.Ratings, Rating{Name: name, Engine: whole.Engines[name].Title(), Losses: map[match.End]int{}})
 	}
 	planned := map[pairing]int{}
 	for _, part := range parts {
@@ -110,28 +112,30 @@ func summarizeTournament(parts []rosterFolder, shard Shard) (TournamentSummary, 
 	seen, distinct := map[uint64]struct{}{}, 0
 	for _, p := range slices.SortedFunc(maps.Keys(planned), func(a, b pairing) int { return slices.Compare(a[:], b[:]) }) {
 		a, b := &s.Ratings[p[0]-1], &s.Ratings[p[1]-1]
-		m := manifest{Games: planned[p], A: whole.Engines[a.Name].entrant, B: whole.Engines[b.Name].entrant, conditions: whole.conditions}
-		t := newTally(m, p.shard(shard))
+		m := match.Manifest{Games: planned[p], A: whole.Engines[a.Name].Engine, B: whole.Engines[b.Name].Engine, Conditions: whole.Conditions}
+		t := match.NewTally(m, p.shard(shard), nil)
 		for _, part := range parts {
 			m.Shard = p.shard(part.Shard)
-			if err := (folder{p.folder(part.dir), m}).read(t); err != nil {
-				return TournamentSummary{}, err
+			if err := (match.Folder{Dir: p.folder(part.dir), Manifest: m}).Read(t); err != nil {
+				return Standings{}, err
 			}
 		}
-		maps.Copy(seen, t.seen)
-		distinct += len(t.seen)
-		played := Pairing{a.Name, b.Name, p.folder(""), t.summary()}
+		for game := range t.Distinct() {
+			seen[game] = struct{}{}
+			distinct++
+		}
+		played := Pairing{a.Name, b.Name, p.folder(""), t.Summary()}
 		sum := played.Summary
 		pointsA, pointsB := played.Points()
 		a.add(sum.Games, pointsA, sum.A.Losses)
 		b.add(sum.Games, pointsB, sum.B.Losses)
 		s.Games, s.Planned, s.Pairings = s.Games+sum.Games, s.Planned+sum.Planned, append(s.Pairings, played)
-		addEnds(s.Ends, sum.Ends)
+		match.AddEnds(s.Ends, sum.Ends)
 		for _, warning := range sum.Warnings {
 			s.Warnings = append(s.Warnings, fmt.Sprintf("%s (A) against %s (B): %s", a.Name, b.Name, warning))
 		}
 		if sum.Games > 0 {
-			encounters = append(encounters, stats.Encounter{First: p[0] - 1, Second: p[1] - 1, Pairs: sum.Pairs, Singles: t.singles()})
+			encounters = append(encounters, stats.Encounter{First: p[0] - 1, Second: p[1] - 1, Pairs: sum.Pairs, Singles: t.Singles()})
 		}
 	}
 	if repeats := distinct - len(seen); repeats > 0 {
@@ -142,19 +146,13 @@ func summarizeTournament(parts []rosterFolder, shard Shard) (TournamentSummary, 
 	return s, nil
 }
 
-func (r *Rating) add(games int, points float64, losses map[End]int) {
+func (r *Rating) add(games int, points float64, losses map[match.End]int) {
 	r.Games, r.Points = r.Games+games, r.Points+points
-	addEnds(r.Losses, losses)
-}
-
-func addEnds(sum, more map[End]int) {
-	for end, n := range more {
-		sum[end] += n
-	}
+	match.AddEnds(r.Losses, losses)
 }
 
 // rate fits the largest group of engines that games link, and sorts them.
-func (s *TournamentSummary) rate(encounters []stats.Encounter) {
+func (s *Standings) rate(encounters []stats.Encounter) {
 	var group []int
 	for i := range s.Ratings {
 		if linked := stats.Linked(i, encounters); len(linked) > max(len(group), 1) {

@@ -1,4 +1,8 @@
-package journal
+// Package arena keeps the folder of a long run: a lock, a manifest with the
+// settings and engines, and a journal of results. A run that is killed at any
+// moment can take the folder up again, and shards of one add up. Each kind of run
+// is a package below.
+package arena
 
 import (
 	"context"
@@ -12,6 +16,9 @@ import (
 )
 
 const (
+	// MaxJobs is the most games or problems that run at once.
+	MaxJobs = 1024
+
 	// Results is the name of a run's journal.
 	Results = "results.jsonl"
 

@@ -1,8 +1,10 @@
-package match
+// Package tune finds the best values of an engine's options by self-play.
+package tune
 
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +16,9 @@ import (
 	"strings"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/internal/arena"
+	"github.com/gkekit/gkekit/internal/arena/match"
 	"github.com/gkekit/gkekit/internal/journal"
 )
 
@@ -23,7 +28,7 @@ import (
 type Tuning struct {
 	// Settings has the engine as A, and ignores B. Games counts those that tune.
 	// The SPRT is for the closing match.
-	Settings
+	match.Settings
 	Params []Param
 	// CEnd is how far the last pair moves each value either way, as a part of
 	// its range. Zero means a sixth.
@@ -82,14 +87,14 @@ func (t Tuning) Validate() error {
 		return errors.New("an option to tune is named twice")
 	case t.Games%2 != 0 || t.Games < 2*t.Shard.Count:
 		return fmt.Errorf("a tuning plays pairs of games, and at least one in each shard, so it cannot have %d", t.Games)
-	case t.ClosingGames < 0 || t.ClosingGames > maxGames:
-		return fmt.Errorf("the closing match has 0 to %d games, not %d", maxGames, t.ClosingGames)
+	case t.ClosingGames < 0 || t.ClosingGames > match.MaxGames:
+		return fmt.Errorf("the closing match has 0 to %d games, not %d", match.MaxGames, t.ClosingGames)
 	}
 	return plan.validate()
 }
 
-func (t Tuning) plan() *tuningPlan {
-	plan := &tuningPlan{Params: map[string]axis{}, CEnd: cmp.Or(t.CEnd, 1.0/6), REnd: t.REnd}
+func (t Tuning) plan() *plan {
+	plan := &plan{Params: map[string]axis{}, CEnd: cmp.Or(t.CEnd, 1.0/6), REnd: t.REnd}
 	for _, p := range t.Params {
 		plan.Params[p.Name] = axis{Low: p.Low, High: p.High, Log: p.Log}
 	}
@@ -97,8 +102,8 @@ func (t Tuning) plan() *tuningPlan {
 }
 
 // complete checks the plan against an engine's options, and notes their values.
-func (p *tuningPlan) complete(player *seat, params []Param) error {
-	info := player.engine.Info()
+func (p *plan) complete(player *host.Player, params []Param) error {
+	info := player.Info()
 	var numeric []string
 	for _, o := range info.Options {
 		if o.Type == gkeabi.TypeInt || o.Type == gkeabi.TypeFloat {
@@ -116,7 +121,7 @@ func (p *tuningPlan) complete(player *seat, params []Param) error {
 				return err
 			}
 		}
-		value, err := player.engine.Option(o.Name)
+		value, err := player.Option(o.Name)
 		if err == nil {
 			a.Start, err = strconv.ParseFloat(value, 64)
 		}
@@ -129,19 +134,19 @@ func (p *tuningPlan) complete(player *seat, params []Param) error {
 	return nil
 }
 
-// A TuningSummary is what the finished games of a tuning say.
-type TuningSummary struct {
+// A Summary is what the finished games of a tuning say.
+type Summary struct {
 	Version int     `json:"version"`
 	Engine  string  `json:"engine"`
 	Games   int     `json:"games"`
 	Planned int     `json:"planned"`
 	Params  []Tuned `json:"params"` // in order of name
 	// Ends counts the games that tune, without the closing match.
-	Ends map[End]int `json:"ends"`
+	Ends map[match.End]int `json:"ends"`
 	// Closing has the tuned values as A, once that match has begun.
-	Closing       *Summary `json:"closing,omitempty"`
-	Warnings      []string `json:"warnings,omitempty"`
-	MissingShards string   `json:"missing_shards,omitempty"`
+	Closing       *match.Summary `json:"closing,omitempty"`
+	Warnings      []string       `json:"warnings,omitempty"`
+	MissingShards string         `json:"missing_shards,omitempty"`
 }
 
 // Tuned is where a Param has got to.
@@ -153,68 +158,70 @@ type Tuned struct {
 	// Option is Value, rounded as the engine is to be given it.
 	Option string `json:"option"`
 	// History has up to 200 values after equal numbers of games, from the first
-	// to Value. Only ReportTuning fills it.
+	// to Value. Only Report fills it.
 	History []float64 `json:"-"`
 }
 
-// A Tuner plays a tuning into a folder. Its fields are those of a Runner.
-type Tuner struct {
+// A Runner plays a tuning into a folder. Its fields are those of a match.Runner.
+type Runner struct {
 	Dir  string
 	Jobs int
 	// Progress is called with no result at the start of the closing match too.
-	Progress func(*Result, TuningSummary)
+	Progress func(*match.Result, Summary)
 }
 
 // Run plays what the folder lacks of the tuning, and then of the closing match.
-// It ends early as Runner.Run does.
-func (r Tuner) Run(ctx context.Context, t Tuning) (TuningSummary, error) {
-	if err := cmp.Or(t.Validate(), validateJobs(r.Jobs)); err != nil {
-		return TuningSummary{}, err
+// It ends early as a match does.
+func (r Runner) Run(ctx context.Context, t Tuning) (Summary, error) {
+	if err := cmp.Or(t.Validate(), match.ValidateJobs(r.Jobs)); err != nil {
+		return Summary{}, err
 	}
-	s := &session{Runner: Runner{Dir: r.Dir, Jobs: r.Jobs}, settings: t.withDefaults()}
-	s.settings.B, s.settings.SPRT = t.A, nil
-	first, err := s.firstTable(ctx)
-	defer first.clear()
+	s := &match.Session{Runner: match.Runner{Dir: r.Dir, Jobs: r.Jobs}, Settings: t.WithDefaults()}
+	s.Settings.B, s.Settings.SPRT = t.A, nil
+	first, err := s.FirstTable(ctx)
+	defer first.Stop()
 	plan := t.plan()
 	if err == nil {
-		err = plan.complete(first.a, t.Params)
-	}
-	if err == nil {
-		err = s.open(first, plan)
+		err = plan.complete(first.A.Player(), t.Params)
 	}
 	if err != nil {
-		return TuningSummary{}, err
+		return Summary{}, err
 	}
-	defer s.store.close()
-	s.caveats = first.a.caveats()
-	report := func(result *Result, closing *Summary) {
+	state := newSPSA(plan, t.Seed, t.Games, s.Settings.Shard)
+	text, _ := json.Marshal(plan) // its numbers are finite
+	if err := s.Open(first, text, state); err != nil {
+		return Summary{}, err
+	}
+	defer s.Close()
+	s.Caveats = first.A.Caveats()
+	report := func(result *match.Result, closing *match.Summary) {
 		if r.Progress != nil {
-			summary := summarizeTuning(s.store.tally)
+			summary := summarize(part{state, s.Tally().Summary()})
 			summary.Closing = closing
 			r.Progress(result, summary)
 		}
 	}
-	s.Progress = func(result *Result, _ Summary) { report(result, nil) }
-	err = s.run(ctx, first)
-	summary := summarizeTuning(s.store.tally)
-	summary.Warnings = append(summary.Warnings, s.caveats...)
-	if err != nil || t.ClosingGames == 0 || s.settings.Shard.Count > 1 {
+	s.Progress = func(result *match.Result, _ match.Summary) { report(result, nil) }
+	err = s.Play(ctx, first)
+	summary := summarize(part{state, s.Tally().Summary()})
+	summary.Warnings = append(summary.Warnings, s.Caveats...)
+	if err != nil || t.ClosingGames == 0 || s.Settings.Shard.Count > 1 {
 		return summary, err
 	}
 
-	if err := first.a.build.Check(string(tuningKind)); err != nil {
+	if err := first.A.Unchanged(); err != nil {
 		return summary, err
 	}
 	closing := t.Settings
-	closing.Games, closing.B, closing.A.Options = t.ClosingGames, t.A, overlay(t.A.Options, summary.Options())
+	closing.Games, closing.B, closing.A.Source = t.ClosingGames, t.A, t.A.Source.With(host.WithOptions(summary.Options()))
 	closing.Seed++ // other openings than those that the values were fitted to
 	dir := closingFolder(r.Dir, t.Games)
-	result, err := Runner{Dir: dir, Jobs: r.Jobs, Progress: func(result *Result, s Summary) { report(result, &s) }}.Run(ctx, closing)
+	result, err := match.Runner{Dir: dir, Jobs: r.Jobs, Progress: func(result *match.Result, s match.Summary) { report(result, &s) }}.Run(ctx, closing)
 	if result.Version != 0 {
 		summary.Closing = &result
-	} else if changed, ok := errors.AsType[*journal.ChangedError](err); ok {
+	} else if changed, ok := errors.AsType[*arena.ChangedError](err); ok {
 		changed.Remedy = "remove it to test the values anew" // another folder would mean tuning again
-		if earlier, err := Report(dir); err == nil {
+		if earlier, err := match.Report(dir); err == nil {
 			summary.Closing = &earlier
 		}
 	}
@@ -227,7 +234,7 @@ func closingFolder(dir string, games int) string {
 }
 
 // Options returns the tuned values, as the engine takes them.
-func (s TuningSummary) Options() map[string]string {
+func (s Summary) Options() map[string]string {
 	options := map[string]string{}
 	for _, p := range s.Params {
 		options[p.Name] = p.Option
@@ -235,14 +242,20 @@ func (s TuningSummary) Options() map[string]string {
 	return options
 }
 
-// summarizeTuning adds up the tallies of shards. Each has tuned on its own, so
+// A part is a shard of a tuning, or the whole.
+type part struct {
+	spsa *spsa
+	sum  match.Summary
+}
+
+// summarize adds up shards. Each has tuned on its own, so
 // their values are averaged, by their numbers of pairs.
-func summarizeTuning(parts ...*tally) TuningSummary {
-	s := TuningSummary{Version: journal.Version, Engine: parts[0].sum.A.Name, Ends: map[End]int{}}
+func summarize(parts ...part) Summary {
+	s := Summary{Version: journal.Version, Engine: parts[0].sum.A.Name, Ends: map[match.End]int{}}
 	for _, t := range parts {
 		s.Games, s.Planned = s.Games+t.sum.Games, s.Planned+t.sum.Planned
-		addEnds(s.Ends, t.sum.Ends)
-		s.Warnings = append(s.Warnings, t.warnings()...)
+		match.AddEnds(s.Ends, t.sum.Ends)
+		s.Warnings = append(s.Warnings, t.sum.Warnings...)
 	}
 	for _, name := range parts[0].spsa.names {
 		a := parts[0].spsa.Params[name]
@@ -258,7 +271,7 @@ func summarizeTuning(parts ...*tally) TuningSummary {
 	return s
 }
 
-func meanPlace(parts []*tally, place func(*spsa) float64) float64 {
+func meanPlace(parts []part, place func(*spsa) float64) float64 {
 	sum, pairs := 0.0, 0
 	for _, t := range parts {
 		sum, pairs = sum+float64(t.spsa.pairs)*place(t.spsa), pairs+t.spsa.pairs
@@ -269,39 +282,46 @@ func meanPlace(parts []*tally, place func(*spsa) float64) float64 {
 	return sum / float64(pairs)
 }
 
-// ReportTuning is Report for a tuning, or for its shards.
-func ReportTuning(dirs ...string) (TuningSummary, error) {
-	shards, err := readShards(dirs, tuningKind)
+// Report adds up a tuning, or its shards. It only reads.
+func Report(dirs ...string) (Summary, error) {
+	shards, err := match.ReadShards(dirs, match.TuningKind)
 	if err != nil {
-		return TuningSummary{}, err
+		return Summary{}, err
 	}
-	var parts []*tally
-	steps := 0
-	for _, f := range shards.folders {
-		if slices.ContainsFunc(parts, func(t *tally) bool { return t.manifest.Shard == f.manifest.Shard }) {
+	plan := new(plan)
+	if err := cmp.Or(json.Unmarshal(shards.Whole.Tuning, plan), plan.validate()); err != nil {
+		return Summary{}, fmt.Errorf("cannot read %s: %w", filepath.Join(shards.Dirs[0], match.TuningKind.File()), err)
+	}
+	var parts []part
+	steps, seen := 0, map[arena.Shard]bool{}
+	for _, f := range shards.Folders {
+		m := f.Manifest
+		if seen[m.Shard] {
 			continue
 		}
-		t := newTally(f.manifest, f.manifest.Shard)
-		if err := f.read(t); err != nil {
-			return TuningSummary{}, err
+		seen[m.Shard] = true
+		state := newSPSA(plan, m.Seed, m.Games, m.Shard)
+		t := match.NewTally(m, m.Shard, state)
+		if err := f.Read(t); err != nil {
+			return Summary{}, err
 		}
-		parts, steps = append(parts, t), max(steps, len(t.spsa.history))
+		parts, steps = append(parts, part{state, t.Summary()}), max(steps, len(state.history))
 	}
-	s := summarizeTuning(parts...)
-	s.Planned, s.MissingShards, s.Warnings = shards.whole.Games, shards.Missing(), append(s.Warnings, shards.Warnings...)
+	s := summarize(parts...)
+	s.Planned, s.MissingShards, s.Warnings = shards.Whole.Games, shards.Missing(), append(s.Warnings, shards.Warnings...)
 	for i := range s.Params {
 		p := &s.Params[i]
 		for step := range steps {
 			place := meanPlace(parts, func(s *spsa) float64 { return s.history[step*len(s.history)/steps][p.Name] })
-			p.History = append(p.History, shards.whole.Tuning.Params[p.Name].value(place))
+			p.History = append(p.History, plan.Params[p.Name].value(place))
 		}
 		p.History = append(p.History[:max(steps-1, 1)], p.Value)
 	}
-	dir := closingFolder(shards.folders[0].dir, shards.whole.Games)
-	if _, err := os.Stat(filepath.Join(dir, matchKind.file())); errors.Is(err, fs.ErrNotExist) {
+	dir := closingFolder(shards.Folders[0].Dir, shards.Whole.Games)
+	if _, err := os.Stat(filepath.Join(dir, match.MatchKind.File())); errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	}
-	closing, err := Report(dir)
+	closing, err := match.Report(dir)
 	s.Closing = &closing
 	return s, err
 }

@@ -5,14 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strconv"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host"
-	"github.com/gkekit/gkekit/internal/journal"
+	"github.com/gkekit/gkekit/internal/arena"
 )
 
 // The defaults of Settings.HangAfter.
@@ -24,120 +23,113 @@ const (
 // leastScoringNodes keeps a tiny node limit for moves from spoiling the count.
 const leastScoringNodes = 2000
 
-// A seat is the place of one Player at one board.
-type seat struct {
-	Player
-	role     string
+// A Contender is an Entrant at one board, with its own copy of the engine.
+type Contender struct {
+	Entrant
+	Role   string       // for messages
+	Record arena.Engine // what Identify found
+
 	settings *Settings
 	engine   *host.Player
-
-	// What identify found.
-	entrant entrant
-	build   journal.Build
+	identity host.Identity
 }
 
-func newSeat(p Player, role string, settings *Settings) *seat {
-	s := &seat{Player: p, role: role, settings: settings}
-	s.engine = &host.Player{Options: p.Options, Open: func(context.Context) (*host.Engine, error) {
-		if err := s.build.Check("match"); err != nil {
+// NewContender returns one whose engine is yet to start.
+func NewContender(e Entrant, role string, settings *Settings) *Contender {
+	s := &Contender{Entrant: e, Role: role, settings: settings}
+	s.engine = &host.Player{Open: func(ctx context.Context) (*host.Engine, error) {
+		if err := s.Unchanged(); err != nil {
 			return nil, err
 		}
-		return p.Open(host.WithGrace(settings.Margin + cmp.Or(settings.HangAfter, hangAfterTimed)))
+		return s.Source.With(host.WithGrace(settings.Margin + cmp.Or(settings.HangAfter, hangAfterTimed))).Open(ctx)
 	}}
 	return s
 }
 
-// vacant returns a seat for the same player, whose engine is yet to start.
-func (s *seat) vacant() *seat {
+// twin returns the same contender for another board.
+func (s *Contender) twin() *Contender {
 	if s == nil {
 		return nil
 	}
-	twin := newSeat(s.Player, s.role, s.settings)
-	twin.entrant, twin.build = s.entrant, s.build
+	twin := NewContender(s.Entrant, s.Role, s.settings)
+	twin.Record, twin.identity = s.Record, s.identity
 	return twin
 }
 
-// identify starts the engine, checks that it can play, and notes what it is.
-func (s *seat) identify(ctx context.Context) (err error) {
+// Player returns what runs the engine.
+func (s *Contender) Player() *host.Player { return s.engine }
+
+// Unchanged fails if the engine's files have changed since Identify.
+func (s *Contender) Unchanged() error { return arena.Unchanged(s.identity) }
+
+// Identify starts the engine, checks that it can play, and notes what it is.
+func (s *Contender) Identify(ctx context.Context) (err error) {
 	if err := s.start(ctx); err != nil {
 		return err
 	}
 	info := s.engine.Info()
 	if err := info.CheckSize(s.settings.Size); err != nil {
-		return fmt.Errorf("%s: %w", s.role, err)
+		return fmt.Errorf("%s: %w", s.Role, err)
 	}
 	// An engine that lists only its best few candidates may have this way to list them all.
-	if o, _ := info.Option("best_moves"); s.settings.Record && o.Type == gkeabi.TypeInt && s.Options[o.Name] == "" {
+	if o, _ := info.Option("best_moves"); s.settings.Record && o.Type == gkeabi.TypeInt && s.Source.Options()[o.Name] == "" {
 		if err := s.engine.SetOption(o.Name, strconv.Itoa(int(o.Max))); err != nil {
-			return fmt.Errorf("%s: %w", s.role, err)
+			return fmt.Errorf("%s: %w", s.Role, err)
 		}
-		s.Options = s.engine.Options
+		s.Source = s.Source.With(host.WithOptions(s.engine.Options))
 	}
-	if s.build, err = journal.ReadBuild(s.File); err != nil {
-		return err
+	if s.identity, err = s.engine.Identity(ctx); err != nil {
+		return fmt.Errorf("%s: %w", s.Role, err)
 	}
-	s.entrant = entrant{
-		Name: info.Name, Version: info.Version, Command: s.Command, SHA256: s.build.SHA256, Options: s.Options,
-		Threads: max(s.Threads, 1), TimeSeconds: s.Limits.Time.Seconds(), Nodes: s.Limits.Nodes,
-	}
-	if c := s.Limits.Clock; c != nil {
-		s.entrant.Clock = &timeControl{c.Main.Seconds(), c.Increment.Seconds(), c.Period.Seconds(), c.Periods, c.Stones}
-	}
+	s.Record = arena.NewEngine(info.Name, info.Version, s.Source, s.identity, s.Threads, s.Limits)
 	return nil
 }
 
-// newReferee returns the seat of the settings' referee, identified, or nil.
-// With an error it is still to be left.
-func newReferee(ctx context.Context, settings *Settings) (*seat, error) {
+// NewReferee returns the settings' referee, identified, or nil. With an error it
+// is still to be stopped.
+func NewReferee(ctx context.Context, settings *Settings) (*Contender, error) {
 	if settings.Referee == nil {
 		return nil, nil
 	}
-	s := newSeat(*settings.Referee, "the referee", settings)
-	err := s.identify(ctx)
+	s := NewContender(*settings.Referee, "the referee", settings)
+	err := s.Identify(ctx)
 	if err == nil && !s.engine.Info().Supports(gkeabi.FeatureDeadStones) {
-		err = fmt.Errorf("%s cannot referee: it does not name dead stones", s.entrant.title())
+		err = fmt.Errorf("%s cannot referee: it does not name dead stones", s.Record.Title())
 	}
 	return s, err
 }
 
-// caveats says what of the settings an identified player cannot honor.
-func (s *seat) caveats() (list []string) {
+// Caveats says what of the settings an identified engine cannot honor.
+func (s *Contender) Caveats() (list []string) {
 	for _, caveat := range s.engine.Info().Caveats(gkeabi.Request{Position: goban.Position{Rules: s.settings.Rules}}) {
-		list = append(list, s.role+": "+caveat)
+		list = append(list, s.Role+": "+caveat)
 	}
 	return list
 }
 
-// retune has the next engine start with these options on top of the player's.
-func (s *seat) retune(options map[string]string) {
-	s.leave()
-	s.engine.Options = overlay(s.Options, options)
-}
-
-func overlay(options, more map[string]string) map[string]string {
-	all := map[string]string{}
-	maps.Copy(all, options)
-	maps.Copy(all, more)
-	return all
+// retune has the next engine start with these options on top of the entrant's.
+func (s *Contender) retune(options map[string]string) {
+	s.Stop()
+	s.engine.Options = options
 }
 
 // start makes sure that the engine is running.
-func (s *seat) start(ctx context.Context) error {
+func (s *Contender) start(ctx context.Context) error {
 	s.engine.Timeout = cmp.Or(s.settings.HangAfter, hangAfterUntimed)
 	if err := s.engine.Prepare(ctx); err != nil {
-		return fmt.Errorf("cannot start %s: %w", s.role, err)
+		return fmt.Errorf("cannot start %s: %w", s.Role, err)
 	}
 	return nil
 }
 
-// leave ends the engine, if there is one.
-func (s *seat) leave() {
+// Stop ends the engine, if there is one.
+func (s *Contender) Stop() {
 	if s != nil {
 		s.engine.Close()
 	}
 }
 
-func (s *seat) move(ctx context.Context, game *goban.Game, clock *host.Clock, seed uint32) (answer host.Result, err error) {
+func (s *Contender) move(ctx context.Context, game *goban.Game, clock *host.Clock, seed uint32) (answer host.Result, err error) {
 	err = s.ask(ctx, s.Limits, seed, func() error {
 		answer, err = s.engine.Move(ctx, game, clock, nil)
 		return err
@@ -146,7 +138,7 @@ func (s *seat) move(ctx context.Context, game *goban.Game, clock *host.Clock, se
 }
 
 // count asks for an engine's opinion, off the clock. It may have none.
-func (s *seat) count(ctx context.Context, game *goban.Game, seed uint32) (count host.Count, err error) {
+func (s *Contender) count(ctx context.Context, game *goban.Game, seed uint32) (count host.Count, err error) {
 	if err := s.start(ctx); err != nil || !s.engine.Info().Supports(gkeabi.FeatureDeadStones) {
 		return count, err
 	}
@@ -163,18 +155,18 @@ func (s *seat) count(ctx context.Context, game *goban.Game, seed uint32) (count 
 }
 
 // ask does a job under some limits. After any error the engine is gone.
-func (s *seat) ask(ctx context.Context, limits gkeabi.Limits, seed uint32, job func() error) error {
+func (s *Contender) ask(ctx context.Context, limits gkeabi.Limits, seed uint32, job func() error) error {
 	s.engine.Request = gkeabi.Request{Limits: limits, Seed: seed, Threads: max(s.Threads, 1)}
 	s.engine.Timeout = cmp.Or(s.settings.HangAfter, hangAfterUntimed)
 	if limits.Time > 0 || limits.Clock != nil {
 		s.engine.Timeout = cmp.Or(s.settings.HangAfter, hangAfterTimed)
 	}
-	defer context.AfterFunc(ctx, s.leave)() // the match has no use for a last answer
+	defer context.AfterFunc(ctx, s.Stop)() // the match has no use for a last answer
 	err := job()
 	if err = cmp.Or(ctx.Err(), err); err != nil {
-		s.leave()
+		s.Stop()
 		// Copying over a loaded library crashes it, through no fault of its own.
-		err = cmp.Or(ctx.Err(), s.build.Check("match"), err)
+		err = cmp.Or(ctx.Err(), s.Unchanged(), err)
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-package match
+package host_test
 
 import (
 	"testing"
@@ -20,7 +20,7 @@ func TestClocks(t *testing.T) {
 		"0+1x5s":    {{6, 6}, {6, 6}},
 		"10s+3/20s": {{11, 20}, {20, 0}, {0, 21}, {5, 16}},
 	} {
-		rule, err := ParseClock(text)
+		rule, err := host.ParseClock(text)
 		require.NoError(t, err)
 		c := host.Clock{Rule: rule, Left: rule, Margin: time.Second}
 		for i, move := range moves {
@@ -33,7 +33,7 @@ func TestClocks(t *testing.T) {
 
 func TestBadClocksAreRefused(t *testing.T) {
 	for _, text := range []string{"", "5", "0", "0+1s", "-5m", "5m+", "5m+0x3s", "5m+3x0s", "5m+x3s", "5m+2/", "5m+1s+1s", "9999h"} {
-		_, err := ParseClock(text)
+		_, err := host.ParseClock(text)
 		assert.ErrorContains(t, err, "is not a clock", text)
 	}
 }

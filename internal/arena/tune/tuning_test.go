@@ -1,61 +1,44 @@
-package match
+package tune
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/gkeabi"
-	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/arena"
+	"github.com/gkekit/gkekit/internal/arena/arenatest"
+	"github.com/gkekit/gkekit/internal/arena/match"
 	"github.com/gkekit/gkekit/internal/arena/stats"
 )
 
-// handicapOf is how many Elo a simulated engine loses by its options. It is best
-// with x at 7, scale at 100 and depth at 3.
-func handicapOf(options gkeabi.Options) float64 {
-	x, scale, depth := (options.Float("x")-7)/5, math.Log10(options.Float("scale")/100)/1.5, (options.Float("depth")-3)/4
-	return 200 * (x*x + scale*scale + depth*depth)
+var read, write, handicapOf = arenatest.Read, arenatest.Write, arenatest.Weakness
+
+func small(a match.Entrant, games int) match.Settings {
+	return match.Settings{A: a, B: a, Games: games, Size: goban.Square(5), Komi: 0.5, RandomMoves: 3, Margin: time.Second}
 }
+
+func simulated() match.Entrant { return match.Entrant{Source: arenatest.Simulated()} }
 
 var simulatedParams = []Param{{"x", 0, 10, false}, {"scale", 1, 1000, true}, {"depth", 1, 9, false}}
 
-// simulated resigns at each move with a chance that grows with its handicap, so
-// that two of them win by about the Elo formula.
-func simulated() Player {
-	think := mind(func(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
-		rng := rand.New(rand.NewPCG(uint64(job.Seed), uint64(len(job.Position.Moves))))
-		if rng.ExpFloat64() < 0.3*math.Pow(10, handicapOf(job.Options)/400) {
-			return resigns(ctx, job)
-		}
-		return fills(ctx, job)
-	})
-	return Player{Open: func(...host.Option) (*host.Engine, error) {
-		return host.New(gkeabi.Descriptor{
-			Name: "Simulated", Version: "1", MaxSize: 19,
-			Options: []gkeabi.Option{
-				gkeabi.FloatOption("x", 3, 0, 10, ""), gkeabi.FloatOption("scale", 10, 1, 1e6, ""),
-				gkeabi.IntOption("depth", 6, 1, 9, ""), gkeabi.BoolOption("book", true, ""),
-			},
-			New: func(gkeabi.Env) (gkeabi.Engine, error) { return think, nil },
-		})
-	}}
-}
-
 func simulatedTuning(games int) Tuning {
-	return Tuning{Settings: small(simulated(), Player{}, games), Params: simulatedParams}
+	return Tuning{Settings: small(simulated(), games), Params: simulatedParams}
 }
 
-func tune(t *testing.T, dir string, tuning Tuning) TuningSummary {
+func tune(t *testing.T, dir string, tuning Tuning) Summary {
 	t.Helper()
-	summary, err := Tuner{Dir: dir}.Run(t.Context(), tuning)
+	summary, err := Runner{Dir: dir}.Run(t.Context(), tuning)
 	require.NoError(t, err)
 	return summary
 }
@@ -63,17 +46,17 @@ func tune(t *testing.T, dir string, tuning Tuning) TuningSummary {
 func TestTuningFindsTheOptimumOfASimulatedEngine(t *testing.T) {
 	t.Parallel()
 	dir, tuning := t.TempDir(), simulatedTuning(600)
-	tuning.ClosingGames, tuning.SPRT = 200, &SPRT{0, 100, 0.05, 0.05}
+	tuning.ClosingGames, tuning.SPRT = 200, &match.SPRT{Elo1: 100, Alpha: 0.05, Beta: 0.05}
 	s := tune(t, dir, tuning)
 	require.Greater(t, handicapOf(gkeabi.Options{"x": "3", "scale": "10", "depth": "6"}), 300.0)
 	assert.Less(t, handicapOf(s.Options()), 40.0, s.Options())
 	assert.Equal(t, "h1", s.Closing.Test.Verdict)
-	closing, err := readManifest(closingFolder(dir, 600), matchKind)
+	closing, err := match.ReadManifest(closingFolder(dir, 600), match.MatchKind)
 	require.NoError(t, err)
 	assert.Equal(t, s.Options(), closing.A.Options)
 	assert.Empty(t, closing.B.Options)
 
-	reported, err := ReportTuning(dir)
+	reported, err := Report(dir)
 	require.NoError(t, err)
 	assert.Equal(t, s.Options(), reported.Options())
 	assert.Equal(t, s.Closing.Pairs, reported.Closing.Pairs)
@@ -94,19 +77,19 @@ func TestSPSAOverManySimulatedTunings(t *testing.T) {
 				a.Start, a.Whole = start, name == "depth"
 				plan.Params[name] = a
 			}
-			s := newSPSA(manifest{Shard: Shard{1, 1}, Tuning: plan, conditions: conditions{Seed: seed}}, games/2)
+			s := newSPSA(plan, seed, games, arena.Shard{Index: 1, Count: 1})
 			rng := rand.New(rand.NewPCG(uint64(seed), 0))
 			for pair := range games / 2 {
-				trial, lead := s.trial(pair), -2
+				trial, lead := s.Trial(pair), -2
 				for range 2 {
 					if rng.Float64() < stats.Score(handicapOf(trial.B)-handicapOf(trial.A)) {
 						lead += 2
 					}
 				}
-				s.add(Result{Game: 2*pair + 1, Trial: trial}, lead, true)
+				s.Add(match.Result{Game: 2*pair + 1, Trial: trial}, lead, true)
 			}
 			assert.Empty(t, s.open)
-			left = append(left, handicapOf(summarizeTuning(&tally{spsa: s}).Options()))
+			left = append(left, handicapOf(summarize(part{spsa: s}).Options()))
 		}
 		slices.Sort(left)
 		t.Logf("%d games end %.1f Elo from the optimum at the median, and %.1f at worst", games, left[10], left[20])
@@ -115,7 +98,7 @@ func TestSPSAOverManySimulatedTunings(t *testing.T) {
 }
 
 func TestGainsAreThoseOfFishtest(t *testing.T) {
-	s := spsa{tuningPlan: &tuningPlan{CEnd: 0.05}, iterations: 10_000}
+	s := spsa{plan: &plan{CEnd: 0.05}, iterations: 10_000}
 	c, step := s.gains(10_000)
 	assert.InDeltaSlice(t, []float64{0.05, 0.002 * 0.05}, []float64{c, step}, 1e-12)
 	c, step = s.gains(1)
@@ -127,20 +110,25 @@ func TestATuningResumesInTheMiddleOfAPairAndFromItsRecords(t *testing.T) {
 	calm, dir, tuning := t.TempDir(), t.TempDir(), simulatedTuning(20)
 	want := tune(t, calm, tuning)
 	ctx, stop := context.WithCancel(t.Context())
-	s, err := Tuner{Dir: dir, Progress: func(_ *Result, s TuningSummary) {
+	s, err := Runner{Dir: dir, Progress: func(_ *match.Result, s Summary) {
 		if s.Games == 7 {
 			stop()
 		}
 	}}.Run(ctx, tuning)
 	require.ErrorIs(t, err, context.Canceled)
 	require.Equal(t, 7, s.Games)
-	write(t, dir, resultsFile, read(t, dir, resultsFile)[:1500])
+	write(t, dir, arena.Results, read(t, dir, arena.Results)[:1500])
 	assert.Equal(t, want, tune(t, dir, tuning))
 
 	tuning.Games = 30
-	_, err = Tuner{Dir: dir, Jobs: 3}.Run(t.Context(), tuning)
+	_, err = Runner{Dir: dir, Jobs: 3}.Run(t.Context(), tuning)
 	require.NoError(t, err)
-	games := results(t, dir)
+	var games []match.Result
+	for lines := json.NewDecoder(strings.NewReader(read(t, dir, arena.Results))); lines.More(); {
+		games = append(games, match.Result{})
+		require.NoError(t, lines.Decode(&games[len(games)-1]))
+	}
+	slices.SortFunc(games, func(a, b match.Result) int { return a.Game - b.Game })
 	require.Len(t, games, 30)
 	for pair := range slices.Chunk(games, 2) {
 		assert.Equal(t, pair[0].Trial, pair[1].Trial)
@@ -148,9 +136,9 @@ func TestATuningResumesInTheMiddleOfAPairAndFromItsRecords(t *testing.T) {
 	}
 
 	tuning.Params = simulatedParams[:2]
-	_, err = Tuner{Dir: dir}.Run(t.Context(), tuning)
+	_, err = Runner{Dir: dir}.Run(t.Context(), tuning)
 	assert.ErrorContains(t, err, "tuning.params.depth.high is 9, not unset")
-	_, err = Runner{Dir: dir}.Run(t.Context(), quick(2))
+	_, err = match.Runner{Dir: dir}.Run(t.Context(), small(simulated(), 2))
 	assert.ErrorContains(t, err, "not this match's")
 }
 
@@ -160,8 +148,8 @@ func TestTheClosingMatchKeepsItsSettingsAndTheEnginesOwnValues(t *testing.T) {
 	tuning.Params, tuning.ClosingGames = []Param{{Name: "x", Low: 5, High: 9}}, 2
 	assert.Contains(t, tune(t, dir, tuning).Warnings, "x is 3, outside its range: the tuning starts at 5, and is tested against 3")
 
-	tuning.SPRT = &SPRT{Elo1: 50, Alpha: 0.05, Beta: 0.05}
-	s, err := Tuner{Dir: dir}.Run(t.Context(), tuning)
+	tuning.SPRT = &match.SPRT{Elo1: 50, Alpha: 0.05, Beta: 0.05}
+	s, err := Runner{Dir: dir}.Run(t.Context(), tuning)
 	assert.ErrorContains(t, err, "or remove it to test the values anew")
 	require.NotNil(t, s.Closing)
 	assert.Equal(t, 2, s.Closing.Games)
@@ -172,12 +160,12 @@ func TestShardsOfATuningAreAveraged(t *testing.T) {
 	dir, tuning, sum := t.TempDir(), simulatedTuning(24), 0.0
 	tuning.ClosingGames = 2
 	for _, index := range []int{1, 3} {
-		tuning.Shard = Shard{index, 3}
+		tuning.Shard = arena.Shard{Index: index, Count: 3}
 		s := tune(t, filepath.Join(dir, fmt.Sprint(index)), tuning)
 		assert.Nil(t, s.Closing)
 		sum += s.Params[2].Value
 	}
-	s, err := ReportTuning(dir)
+	s, err := Report(dir)
 	require.NoError(t, err)
 	assert.Equal(t, []any{16, 24, "2"}, []any{s.Games, s.Planned, s.MissingShards})
 	assert.InDelta(t, sum/2, s.Params[2].Value, 1e-9)
@@ -210,7 +198,7 @@ func TestMistakesInATuningAreNamedBeforeAnyGame(t *testing.T) {
 			tuning.Params = append(tuning.Params, p)
 		}
 		if err == nil {
-			_, err = Tuner{Dir: dir}.Run(t.Context(), tuning)
+			_, err = Runner{Dir: dir}.Run(t.Context(), tuning)
 		}
 		assert.ErrorContains(t, err, want)
 		assert.NoDirExists(t, dir)

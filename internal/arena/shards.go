@@ -1,4 +1,4 @@
-package journal
+package arena
 
 import (
 	"errors"
@@ -13,6 +13,37 @@ import (
 
 // commands gives the gke command that writes each kind of manifest.
 var commands = map[string]string{"match.json": "match", "tournament.json": "tournament", "tuning.json": "tune", "regress.json": "regress"}
+
+const maxShards = 1_000_000
+
+// A Shard is one of Count fixed parts of a run, counted from 1. The zero
+// Shard is the whole.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+// ParseShard reads a shard such as "2/8".
+func ParseShard(text string) (Shard, error) {
+	index, count, _ := strings.Cut(text, "/")
+	i, errIndex := strconv.Atoi(index)
+	n, errCount := strconv.Atoi(count)
+	if errIndex != nil || errCount != nil {
+		return Shard{}, fmt.Errorf("%.40q is not a shard: want I/N, such as 2/8", text)
+	}
+	return Shard{i, n}, Shard{i, n}.Validate()
+}
+
+// String returns the form that ParseShard reads.
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
+
+// Validate reports whether there is such a shard.
+func (s Shard) Validate() error {
+	if s.Index < 1 || s.Index > s.Count || s.Count > maxShards {
+		return fmt.Errorf("there is no shard %v: I/N needs 1 <= I <= N <= %d", s, maxShards)
+	}
+	return nil
+}
 
 // Shards are the folders that a report adds up.
 type Shards struct {

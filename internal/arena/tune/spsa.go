@@ -1,4 +1,4 @@
-package match
+package tune
 
 import (
 	"errors"
@@ -7,6 +7,9 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/gkekit/gkekit/internal/arena"
+	"github.com/gkekit/gkekit/internal/arena/match"
 )
 
 // The exponents and the stability constant of SPSA, as fishtest has them.
@@ -16,8 +19,11 @@ const (
 	spsaStability = 0.1 // of all iterations
 )
 
-// A tuningPlan is the part of tuning.json that a match does not have.
-type tuningPlan struct {
+// checkpoints is about how many points a plot has.
+const checkpoints = 200
+
+// A plan is the part of tuning.json that a match does not have.
+type plan struct {
 	Params map[string]axis `json:"params"`
 	CEnd   float64         `json:"c_end"`
 	REnd   float64         `json:"r_end,omitempty"` // zero lets it follow the number of games
@@ -32,7 +38,7 @@ type axis struct {
 	Start float64 `json:"start"`
 }
 
-func (p *tuningPlan) validate() error {
+func (p *plan) validate() error {
 	if len(p.Params) == 0 {
 		return errors.New("there is no option to tune")
 	}
@@ -81,35 +87,25 @@ func (a axis) option(place, dither float64) string {
 	return strconv.FormatFloat(clamp(value, a.Low, a.High), 'f', -1, 64)
 }
 
-// A Trial is what both games of a pair try, in a tuning.
-type Trial struct {
-	// A and B hold each side's values of the options.
-	A map[string]string `json:"a"`
-	B map[string]string `json:"b"`
-	// Step is the part of its range by which each option moves, for each game
-	// that A wins more than B.
-	Step map[string]float64 `json:"step"`
-}
-
 // An spsa is the state of a tuning. It follows from the results alone, so a
 // folder needs nothing else to resume.
 type spsa struct {
-	*tuningPlan
+	*plan
 	names      []string
 	seed       uint32
 	shards     int
 	iterations int // pairs that this shard plans
 
-	theta   map[string]float64 // places
-	open    map[int]*Trial     // of pairs that have begun and are not complete
-	pairs   int                // that are complete
+	theta   map[string]float64   // places
+	open    map[int]*match.Trial // of pairs that have begun and are not complete
+	pairs   int                  // that are complete
 	history []map[string]float64
 }
 
-func newSPSA(m manifest, iterations int) *spsa {
+func newSPSA(p *plan, seed uint32, games int, shard arena.Shard) *spsa {
 	s := &spsa{
-		tuningPlan: m.Tuning, names: slices.Sorted(maps.Keys(m.Tuning.Params)), seed: m.Seed, shards: m.Shard.Count,
-		iterations: iterations, theta: map[string]float64{}, open: map[int]*Trial{},
+		plan: p, names: slices.Sorted(maps.Keys(p.Params)), seed: seed, shards: shard.Count,
+		iterations: (match.Planned(games, shard) + 1) / 2, theta: map[string]float64{}, open: map[int]*match.Trial{},
 	}
 	for name, a := range s.Params {
 		s.theta[name] = a.place(a.Start)
@@ -130,16 +126,16 @@ func (s *spsa) gains(k float64) (c, step float64) {
 	return c, a / c
 }
 
-// trial returns a pair's options. A new pair starts from all results so far.
-func (s *spsa) trial(pair int) *Trial {
+// Trial returns a pair's options. A new pair starts from all results so far.
+func (s *spsa) Trial(pair int) *match.Trial {
 	if t := s.open[pair]; t != nil {
 		return t
 	}
-	t := &Trial{A: map[string]string{}, B: map[string]string{}, Step: map[string]float64{}}
+	t := &match.Trial{A: map[string]string{}, B: map[string]string{}, Step: map[string]float64{}}
 	c, step := s.gains(float64(pair/s.shards + 1))
 	for i, name := range s.names {
-		bits := Settings{Seed: s.seed}.draw("trial", pair, i)
-		flip, dither := float64(bits&1)*2-1, uniform(bits)
+		bits := match.Settings{Seed: s.seed}.Draw("trial", pair, i)
+		flip, dither := float64(bits&1)*2-1, match.Uniform(bits)
 		t.A[name] = s.Params[name].option(s.theta[name]+flip*c, dither)
 		t.B[name] = s.Params[name].option(s.theta[name]-flip*c, dither)
 		t.Step[name] = flip * step
@@ -148,13 +144,13 @@ func (s *spsa) trial(pair int) *Trial {
 	return t
 }
 
-// add takes a game. If that completes its pair, lead is A's wins less B's.
-func (s *spsa) add(r Result, lead int, complete bool) {
+// Add takes a game.
+func (s *spsa) Add(r match.Result, lead int, complete bool) {
 	if !complete {
-		s.open[pairOf(r.Game)] = r.Trial
+		s.open[match.PairOf(r.Game)] = r.Trial
 		return
 	}
-	delete(s.open, pairOf(r.Game))
+	delete(s.open, match.PairOf(r.Game))
 	for _, name := range s.names {
 		s.theta[name] = clamp(s.theta[name]+r.Trial.Step[name]*float64(lead), 0, 1)
 	}

@@ -1,16 +1,17 @@
-package journal
+package arena
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/journal"
+	"github.com/gkekit/gkekit/internal/textfile"
 )
 
 // A Manifest is the JSON of a run's settings, with any keys that this program
@@ -30,8 +31,8 @@ func ReadManifest(path string, settings interface{ Validate() error }) (Manifest
 	if err != nil {
 		return nil, err
 	}
-	text = bytes.TrimPrefix(text, byteOrderMark)
-	if err = Decode(text, settings); err == nil {
+	text = textfile.Unmark(text)
+	if err = journal.Decode(text, settings); err == nil {
 		err = settings.Validate()
 	}
 	if err != nil {
@@ -40,11 +41,22 @@ func ReadManifest(path string, settings interface{ Validate() error }) (Manifest
 	return text, nil
 }
 
+// Save writes the manifest, unless the file has it already.
+func (m Manifest) Save(path string, old Manifest) error {
+	if bytes.Equal(m, old) {
+		return nil
+	}
+	return atomicfile.Write(path, m)
+}
+
 // Differences lists the settings that other has changed, each as "komi is 7.5,
 // not 6.5" with the value of m first, or is empty. It leaves out the keys that
 // are named, and all within them.
 func (m Manifest) Differences(other Manifest, apartFrom ...string) string {
-	ours, theirs := m.flat(apartFrom), other.flat(apartFrom)
+	var a, b map[string]any
+	_, _ = json.Unmarshal(m, &a), json.Unmarshal(other, &b) // checked when they were made
+	alignEngines(a, b)
+	ours, theirs := flatten(a, apartFrom), flatten(b, apartFrom)
 	all := maps.Clone(ours)
 	maps.Copy(all, theirs)
 	show := func(value string) string {
@@ -67,8 +79,8 @@ func (m Manifest) Differences(other Manifest, apartFrom ...string) string {
 	return strings.Join(list, "; ")
 }
 
-// flat returns each value as JSON, under a dotted name such as a.options.level.
-func (m Manifest) flat(apartFrom []string) map[string]string {
+// flatten returns each value as JSON, under a dotted name such as a.options.level.
+func flatten(root any, apartFrom []string) map[string]string {
 	values := map[string]string{}
 	var walk func(name string, value any)
 	walk = func(name string, value any) {
@@ -84,8 +96,6 @@ func (m Manifest) flat(apartFrom []string) map[string]string {
 		text, _ := json.Marshal(value) // it has just been JSON
 		values[strings.TrimPrefix(name, ".")] = string(text)
 	}
-	var root any
-	_ = json.Unmarshal(m, &root) // checked when m was made
 	walk("", root)
 	return values
 }
@@ -100,42 +110,4 @@ type ChangedError struct{ Cause, Remedy string }
 
 func (e *ChangedError) Error() string {
 	return e.Cause + ". Give the same ones to resume it, or " + e.Remedy
-}
-
-// A Build is an engine's file as it was when a run began. The zero Build stands
-// for an engine without one.
-type Build struct {
-	SHA256 string
-	path   string
-	info   os.FileInfo
-}
-
-// ReadBuild identifies a file by its contents. The path may be empty.
-func ReadBuild(path string) (Build, error) {
-	if path == "" {
-		return Build{}, nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return Build{}, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return Build{}, err
-	}
-	digest := sha256.New()
-	_, err = io.Copy(digest, file)
-	return Build{hex.EncodeToString(digest.Sum(nil)), path, info}, err
-}
-
-// Check fails if the file has changed since.
-func (b Build) Check(kind string) error {
-	if b.info == nil {
-		return nil
-	}
-	if now, err := os.Stat(b.path); err != nil || now.Size() != b.info.Size() || !now.ModTime().Equal(b.info.ModTime()) {
-		return fmt.Errorf("%s has changed during the %s, which resumes only with the old build", b.path, kind)
-	}
-	return nil
 }
