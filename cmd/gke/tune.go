@@ -108,7 +108,7 @@ func newTuneReportCommand() *cobra.Command {
 
 // tuning shows a tuning's progress, and then that of its closing match.
 func (v *runView) tuning(dir string, r *match.Result, s tune.Summary) {
-	values := strings.Join(optionList(s.Options()), " ")
+	values := strings.Join(engineOptions(s.Options()).list(), " ")
 	switch {
 	case s.Closing != nil:
 		if r == nil {
@@ -138,7 +138,7 @@ func printTuning(out io.Writer, s tune.Summary) {
 		fmt.Fprintf(table, "%s\t%g to %g\t%g\t%s\n", p.Name, p.Low, p.High, p.Start, p.Option)
 	}
 	table.Flush()
-	fmt.Fprintf(out, "\nTo use them: -o %s\n", strings.Join(optionList(s.Options()), " -o "))
+	fmt.Fprintf(out, "\nTo use them: -o %s\n", strings.Join(engineOptions(s.Options()).list(), " -o "))
 	if faults := listFaults(s.Ends); faults != "" {
 		fmt.Fprintln(out, "Games that ended badly:", faults)
 	}

@@ -1,5 +1,5 @@
 // Package kittest gives the kit's own tests real artefacts: libraries and
-// programs for each target. A missing tool fails the test; nothing is skipped.
+// programs for each target. A missing tool fails the test.
 package kittest
 
 import (
@@ -32,7 +32,12 @@ func Root() string {
 func EachTarget(t *testing.T, test func(t *testing.T, target toolchain.Target)) {
 	t.Helper()
 	for _, target := range toolchain.Targets() {
-		t.Run(target.String(), func(t *testing.T) { test(t, target) })
+		t.Run(target.String(), func(t *testing.T) {
+			if target.OS == "windows" {
+				NeedsWine(t)
+			}
+			test(t, target)
+		})
 	}
 }
 
@@ -69,7 +74,9 @@ func Program(t testing.TB, target toolchain.Target, pkg string) string {
 // GKE builds the gke command for this machine, and returns its path.
 func GKE(t testing.TB) string {
 	t.Helper()
-	keepWine()
+	if !testing.Short() {
+		keepWine()
+	}
 	return Program(t, toolchain.Native(), "./cmd/gke")
 }
 
@@ -80,7 +87,7 @@ var built sync.Map // from a path to the function that makes it once
 func artefact(t testing.TB, target toolchain.Target, name string, build func(out string) error) string {
 	t.Helper()
 	if target.OS == "windows" {
-		keepWine()
+		NeedsWine(t)
 	}
 	path := filepath.Join(Root(), "dist", "test", target.String(), name)
 	once, _ := built.LoadOrStore(path, sync.OnceValue(func() error {
@@ -103,7 +110,7 @@ func artefact(t testing.TB, target toolchain.Target, name string, build func(out
 func CompileC(t testing.TB, target toolchain.Target, name string, args ...string) string {
 	t.Helper()
 	if target.OS == "windows" {
-		keepWine()
+		NeedsWine(t)
 	}
 	cc, err := target.CheckCC()
 	require.NoError(t, err)
@@ -160,6 +167,14 @@ func SkipOutsideCI(t testing.TB, format string, args ...any) {
 		t.Fatalf(format, args...)
 	}
 	t.Skipf(format, args...)
+}
+
+// Slow leaves a test out of make quick, and says what it needs.
+func Slow(t testing.TB, need string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skipf("this test needs %s", need)
+	}
 }
 
 // Links returns the paths of the files that a Markdown page links to.

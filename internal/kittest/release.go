@@ -23,6 +23,7 @@ const (
 // A clone without that history skips the test, outside the project's CI.
 func Release(t testing.TB, released string) string {
 	t.Helper()
+	Slow(t, "the build of a release")
 	if exec.Command("git", "-C", Root(), "cat-file", "-e", released).Run() != nil {
 		SkipOutsideCI(t, "this test builds commit %s, which the git history lacks", released)
 	}

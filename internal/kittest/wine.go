@@ -6,6 +6,7 @@ import (
 	"io"
 	"os/exec"
 	"sync"
+	"testing"
 
 	"github.com/gkekit/gkekit/internal/toolchain"
 )
@@ -13,6 +14,13 @@ import (
 // wineHolder is a program that waits for the end of its input, which is the end
 // of this process.
 var wineHolder *exec.Cmd
+
+// NeedsWine marks a test that runs Windows code.
+func NeedsWine(t testing.TB) {
+	t.Helper()
+	Slow(t, "Wine")
+	keepWine()
+}
 
 // keepWine keeps Wine's server up. It leaves with its last program, and one that
 // starts at that very moment fails with "Connection reset by peer". Where Wine does

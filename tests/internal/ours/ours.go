@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gkekit/gkekit/internal/engines"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/registry"
 	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
@@ -25,7 +25,7 @@ func EachEngine(t *testing.T, target toolchain.Target, test func(t *testing.T, e
 		"gnulink":   {Option: "level", Value: "1"},
 		"gtplink":   {Option: "command", Value: kittest.GNUGo(t) + " --mode gtp --level 1"},
 	}
-	for _, name := range engines.Names() {
+	for _, name := range registry.KitEngines() {
 		t.Run(name, func(t *testing.T) {
 			engine := settings[name]
 			if name == "neural" {

@@ -8,10 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/gkekit/gkekit/host/verify/internal/checks"
+	"github.com/gkekit/gkekit/internal/child"
 	"github.com/gkekit/gkekit/internal/loader"
 )
 
@@ -94,9 +94,9 @@ func orders(in io.Reader) <-chan Order {
 		for decoder := gob.NewDecoder(in); ; {
 			var order Order
 			if err := decoder.Decode(&order); errors.Is(err, io.EOF) {
-				os.Exit(0)
+				child.Exit(0)
 			} else if err != nil {
-				os.Exit(1)
+				child.Exit(1)
 			}
 			orders <- order
 		}
