@@ -1,6 +1,7 @@
 // Package engine and the packages below it are the parts of a strong engine:
-// board is a fast board, network runs KataGo's networks, and search grows a
-// tree with any Evaluator. They need only the standard library, and no cgo.
+// board is a fast board, network runs KataGo's networks, search grows a tree
+// with any Evaluator, and judge ends games. They need only the standard
+// library, and no cgo.
 package engine
 
 import (

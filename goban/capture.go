@@ -56,7 +56,7 @@ func (r *reader) weakChains(c Color, points []Point, most int) (chains []weakCha
 		}
 		var seen pointSet
 		seen.add(start)
-		stones, liberties := append(buffer[:0], start), make([]Point, 0, 6)
+		stones, liberties := append(buffer[:0], start), make([]Point, 0, 8)
 		for i := 0; i < len(stones) && len(liberties) <= most; i++ {
 			for q := range r.size.Neighbors(stones[i]) {
 				if at := r.At(q); at == Empty && seen.add(q) {

@@ -51,8 +51,8 @@ const settlingBudget = 50_000
 type settling struct {
 	reader
 	final   finalBoard // as the players left it
-	living  pointSet
-	neutral []Point // still open
+	living  pointSet   // the stones that are not dead, fills included
+	neutral []Point    // still open
 	// played holds the fills, and the defenses that they forced.
 	played []Move
 }
@@ -80,7 +80,7 @@ func (f finalBoard) settle(inSeki *[White + 1]pointSet) []Move {
 		}
 	}
 	for c, passes := f.next, 0; passes < 2; c = c.Opponent() {
-		if passes++; s.repair(c, all) || s.fill(c) {
+		if passes++; s.repair(c, all) || s.fill(c) || f.rules.Scoring == AreaScoring && s.prepare(c) {
 			passes = 0
 		}
 	}
@@ -195,4 +195,22 @@ func (s *settling) fill(c Color) bool {
 		s.play(c.Play(best))
 	}
 	return most > 0
+}
+
+// prepare makes a play in c's own territory that lets it fill a neutral point. By
+// area that costs nothing.
+func (s *settling) prepare(c Color) bool {
+	for _, p := range s.neutral {
+		sides := s.size.beside(p)
+		for _, q := range append(s.defenses(c, s.weakChains(c, sides, 3)), sides...) {
+			if s.budget > 0 && s.final.owner(q) == c && s.after(c.Play(q), func() bool {
+				safe, _ := s.forces(c.Play(p))
+				return safe && len(s.endangered(c, []Point{q})) == 0
+			}) {
+				s.play(c.Play(q))
+				return true
+			}
+		}
+	}
+	return false
 }

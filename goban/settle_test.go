@@ -46,6 +46,12 @@ func TestByAreaTheNeutralPointsGoInTurn(t *testing.T) {
 
 	// White must answer the atari, so Black gets both points.
 	assert.Equal(t, 19.0-16, countFor(t, goban.Chinese, black, "..XO... ..X.O.. ..XXO.. ..X.O.. ..XXO..").Score)
+
+	// Each must connect before it can fill the corner.
+	const corner = "..O.OO. ..OOXOX ..OXXX. ..OX.X. ..OX..."
+	for _, mover := range []goban.Color{black, white} {
+		assert.Equal(t, mover, countFor(t, goban.Chinese, mover, corner).Territory[6])
+	}
 }
 
 func TestTheTurnFollowsTheGame(t *testing.T) {
