@@ -15,7 +15,7 @@ import (
 // shipped are the files of the checkout that go beside the binaries, under the
 // same names.
 var shipped = []string{
-	"README.md", "LICENSE", "gnulink/gnugo/NOTICE", "gnulink/gnugo/COPYING",
+	"README.md", "CHANGELOG.md", "LICENSE", "gnulink/gnugo/NOTICE", "gnulink/gnugo/COPYING",
 	"include/*.h", "include/*.pas", "docs/*.*", "examples/game.sgf", "examples/*.tst", "examples/*/*.*",
 	"bindings/python/*.*", "bindings/python/src/gkekit/*.*", "bindings/csharp/*.*", "bindings/csharp/src/*.cs",
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the Slurm recipe of docs/clusters.md on a cluster of its own: one node on
+# Runs the Slurm recipe of docs/match.md on a cluster of its own: one node on
 # loopback. It needs root, Debian's slurm-wlm and munge, and a build:
 #
 #     sudo sh tests/slurm.sh [FOLDER OF gke AND refengine.so]
@@ -98,9 +98,9 @@ for engine in new old third; do cp "$dist/refengine.so" $engine.so; done
 try() {
 	kind=$1 engines=$2 settings="--size 7 --rules tromp-taylor --nodes 40 --games $3"
 	rm -rf patch-2 plain
-	sed -n '/^#!\/bin\/sh/,/^```/p' "$root/docs/clusters.md" |
+	sed -n '/^#!\/bin\/sh/,/^```/p' "$root/docs/match.md" |
 		sed "\$d; s/gke match new.so old.so --size 9 --nodes 1000 --games 4000/gke $kind $engines $settings/" >job.sbatch
-	grep -q -- "$settings" job.sbatch || fail "the recipe in docs/clusters.md has changed"
+	grep -q -- "$settings" job.sbatch || fail "the recipe in docs/match.md has changed"
 
 	# Each task is stopped once it has saved a game, and so while it plays others.
 	job=$(sbatch --parsable job.sbatch)

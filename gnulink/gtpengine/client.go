@@ -135,8 +135,9 @@ func (c *client) quit() {
 	if c.lost() {
 		return
 	}
-	defer time.AfterFunc(time.Second, c.process.kill).Stop() // if the write blocks
-	_ = c.send("quit")                                       // it may have left already
+	go func(stdout io.Reader) { _, _ = io.Copy(io.Discard, stdout) }(c.process.stdout) // its last reply must not block
+	defer time.AfterFunc(time.Second, c.process.kill).Stop()                           // if the write blocks
+	_ = c.send("quit")                                                                 // it may have left already
 	c.process.stdin.Close()
 	c.process.end(time.Second)
 	c.process = nil

@@ -54,3 +54,14 @@ func TestGNUGoTakesARecordThatBreaksTheRules(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyListOfDeadStonesCountsOnlyFromAProgramThatNamesSome(t *testing.T) {
+	request := gkeabi.Request{Kind: gkeabi.KindScore, Position: game("B:D1 W:E1 B:D2 W:E2 B:D3 W:E3 B:D4 W:E4 B:D5 W:E5 B:D6 W:E6 B:D7 W:E7 B:D8 W:E8 B:D9 W:E9")}
+	blind := puppet(t, "final_status_list=", "final_score=W+6.5").run(request)
+	assert.Nil(t, blind.Status)
+	assert.Nil(t, blind.Score)
+
+	seeing := open(t, gnugoCommand(t)).run(request)
+	assert.Len(t, seeing.Status, 81)
+	assert.Empty(t, seeing.DeadStones(request.Position.Size))
+}

@@ -21,6 +21,7 @@ type program struct {
 	knows            map[string]bool
 	minSize, maxSize int
 	defaults         map[string]string // its own values of KataGo's search limits
+	namesDead        *bool             // whether it ever calls a stone dead; nil until that is known
 
 	held     goban.Position    // zero if not known
 	rejected []goban.Move      // a record up to a move that it would not play

@@ -3,14 +3,12 @@ package gtpengine
 import (
 	"context"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/goban/gtp"
 )
 
 // Variants of genmove: for a game in which dead stones must be captured, and
@@ -30,7 +28,7 @@ func (p *program) think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, er
 	case job.Position.Rules.CaptureDead && (job.Kind == gkeabi.KindScore || job.Kind == gkeabi.KindAnalyze && job.Position.Passes() >= 2):
 		return gkeabi.FinalReport(job.Board(), nil), nil
 	case job.Kind == gkeabi.KindScore:
-		return p.score(ctx, job.Board())
+		return p.score(ctx, job)
 	case !job.Restriction.IsZero() && permitted(job) == nil:
 		return gkeabi.Report{Move: goban.Empty.Pass()}, nil
 	case p.dialect() != "" && (job.Kind == gkeabi.KindAnalyze || !job.Restriction.IsZero()):
@@ -117,70 +115,4 @@ func (p *program) analyze(ctx context.Context, job *gkeabi.Job) (report gkeabi.R
 		}
 	}
 	return report, nil
-}
-
-// score counts the game here, from the program's dead stones, so that the
-// result follows the job's rules and agrees with the map. If the program's own
-// score contradicts that, the range runs from the one to the other.
-func (p *program) score(ctx context.Context, board *goban.Board) (report gkeabi.Report, err error) {
-	if !p.knows["final_status_list"] {
-		if p.knows["final_score"] {
-			report.Score, err = p.askScore(ctx, "final_score")
-		}
-		return report, err
-	}
-	dead, err := p.askStones(ctx, board, "dead")
-	if err != nil {
-		return report, err
-	}
-	seki, err := p.askStones(ctx, board, "seki")
-	if optional(err) != nil {
-		return report, err
-	}
-	report = gkeabi.FinalReport(board, dead)
-	for _, point := range seki {
-		if status := &report.Status[board.Size().Index(point)]; *status == gkeabi.Alive {
-			*status = gkeabi.Seki
-		}
-	}
-	if !p.knows["final_score"] {
-		return report, nil
-	}
-	// A program that was not told the rules may count a point or two otherwise.
-	if own, err := p.askScore(ctx, "final_score"); own != nil && math.Abs(*own-*report.Score) > 2 {
-		report.Range = &gkeabi.Range{Low: min(*own, *report.Score), High: max(*own, *report.Score)}
-		report.Explanation = "The program's own score is " + goban.FormatScore(*own) + ".\n"
-	} else if p.lost() {
-		return report, err
-	}
-	return report, nil
-}
-
-func (p *program) askStones(ctx context.Context, board *goban.Board, status string) ([]goban.Point, error) {
-	text, err := p.await(ctx, 0, "final_status_list "+status)
-	if err != nil {
-		return nil, err
-	}
-	var stones []goban.Point
-	for _, vertex := range strings.Fields(text) {
-		point, err := board.Size().ParseVertex(vertex)
-		if err != nil {
-			return nil, fmt.Errorf("the GTP program's list of %s stones: %w", status, err)
-		}
-		stones = append(stones, point)
-	}
-	return stones, nil
-}
-
-func (p *program) askScore(ctx context.Context, command string) (*float64, error) {
-	text, err := p.await(ctx, 0, command)
-	if err != nil {
-		return nil, err
-	}
-	text, _, _ = strings.Cut(text, " ")
-	score, err := gtp.ParseScore(text)
-	if err != nil {
-		return nil, fmt.Errorf("the GTP program's answer to %s: %w", command, err)
-	}
-	return &score, nil
 }

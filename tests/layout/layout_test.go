@@ -35,7 +35,7 @@ var mayImport = map[string][]string{
 	"internal/toolchain": {".", "internal/atomicfile", "internal/pinned"},
 	"internal/engines":   {"internal", "toolchain"},
 	"internal/kittest":   {"gkeabi", "goban", "internal", "toolchain"},
-	"internal/arena":     {"gkeabi", "goban", "host", "internal", "refengine"},
+	"internal/arena":     {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "refengine"},
 	"host":               {"gkeabi", "gnulink/gtpengine", "goban", "internal"},
 	"build":              {"internal", "toolchain"},
 	"cmd":                {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "toolchain"},

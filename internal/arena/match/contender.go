@@ -130,7 +130,11 @@ func (s *Contender) Stop() {
 }
 
 func (s *Contender) move(ctx context.Context, game *goban.Game, clock *host.Clock, seed uint32) (answer host.Result, err error) {
-	err = s.ask(ctx, s.Limits, seed, func() error {
+	silence := hangAfterUntimed
+	if s.Limits.Time > 0 || s.Limits.Clock != nil {
+		silence = hangAfterTimed
+	}
+	err = s.ask(ctx, s.Limits, silence, seed, func() error {
 		answer, err = s.engine.Move(ctx, game, clock, nil)
 		return err
 	})
@@ -144,9 +148,10 @@ func (s *Contender) count(ctx context.Context, game *goban.Game, seed uint32) (c
 	}
 	var limits gkeabi.Limits
 	if s.Limits.Nodes > 0 { // an engine's default might be a time, which is not repeatable
-		limits.Nodes = max(s.Limits.Nodes, leastScoringNodes)
+		// One with a large network may not get that far, and then says what it has.
+		limits.Nodes, limits.Time = max(s.Limits.Nodes, leastScoringNodes), cmp.Or(s.settings.HangAfter, hangAfterUntimed)/2
 	}
-	err = s.ask(ctx, limits, seed, func() error {
+	err = s.ask(ctx, limits, hangAfterUntimed, seed, func() error {
 		count, err = s.engine.Count(ctx, game)
 		return err
 	})
@@ -154,13 +159,11 @@ func (s *Contender) count(ctx context.Context, game *goban.Game, seed uint32) (c
 	return count, err
 }
 
-// ask does a job under some limits. After any error the engine is gone.
-func (s *Contender) ask(ctx context.Context, limits gkeabi.Limits, seed uint32, job func() error) error {
+// ask does a job under some limits, and by default waits for so long a silence
+// past them. After any error the engine is gone.
+func (s *Contender) ask(ctx context.Context, limits gkeabi.Limits, silence time.Duration, seed uint32, job func() error) error {
 	s.engine.Request = gkeabi.Request{Limits: limits, Seed: seed, Threads: max(s.Threads, 1)}
-	s.engine.Timeout = cmp.Or(s.settings.HangAfter, hangAfterUntimed)
-	if limits.Time > 0 || limits.Clock != nil {
-		s.engine.Timeout = cmp.Or(s.settings.HangAfter, hangAfterTimed)
-	}
+	s.engine.Timeout = cmp.Or(s.settings.HangAfter, silence)
 	defer context.AfterFunc(ctx, s.Stop)() // the match has no use for a last answer
 	err := job()
 	if err = cmp.Or(ctx.Err(), err); err != nil {
@@ -184,6 +187,3 @@ func fault(err error) (End, bool) {
 	}
 	return "", false
 }
-
-// merelyFailed reports whether an engine turned a job down and lived.
-func merelyFailed(err error) bool { return errors.Is(err, host.ErrFailed) && !host.Lost(err) }

@@ -28,8 +28,9 @@ type game struct {
 	searches []search // if they are to be recorded
 	caveats  []string
 
-	passes   int  // in a row, since the game began or was played on
-	disputed bool // the dead stones were disputed, and no stone has been played since
+	passes   int   // in a row, since the game began or was played on
+	disputed bool  // the dead stones were disputed, and no stone has been played since
+	stopped  *stop // set once they have played on under territory scoring
 }
 
 // A mover is a contender for the length of one game.

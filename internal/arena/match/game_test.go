@@ -143,7 +143,7 @@ func TestCounting(t *testing.T) {
 	}{
 		"agreement":            {both, both, &onlyE3, "B+4.5", byAgreement, 2},
 		"referee":              {onlyE3, passes.judging(), &both, "B+4.5", byReferee, 2},
-		"playing on":           {capturesWhenChallenged.judging("A3", "E3"), onlyE3, nil, "B+1.5", byAgreement, 9},
+		"playing on":           {capturesWhenChallenged.judging("A3", "E3"), onlyE3, nil, "B+4.5", byAgreement, 9},
 		"neither gives way":    {both, onlyE3, nil, "W+6.5", byFallback, 4},
 		"the referee fails":    {both, onlyE3, &fails, "W+6.5", byFallback, 4},
 		"one has no opinion":   {both, passes.player(), nil, "B+4.5", byFallback, 4},
@@ -157,8 +157,50 @@ func TestCounting(t *testing.T) {
 			assert.Equal(t, []any{c.outcome, c.by, c.moves}, []any{r.Outcome, r.ScoredBy, r.Moves})
 			assert.Equal(t, c.by == byFallback, len(summary.Warnings) == 1, summary.Warnings)
 			if c.outcome == "B+4.5" {
-				assert.Len(t, record(t, dir, 1).Last().Values("TB"), 10)
+				assert.Len(t, record(t, dir, 1).MainLine()[2].Values("TB"), 10, "where both first passed")
 			}
+		})
+	}
+}
+
+func TestACountThatIsSlowOrFailsLosesNoGame(t *testing.T) {
+	// Black has won, if the stone at A4 is dead.
+	const walls = "(;SZ[7]AB[ea:eg][da:dg]AW[fa:fg][ad])"
+	counting := func(count mind) Entrant {
+		e := mind(func(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
+			if job.Kind == gkeabi.KindScore {
+				return count(ctx, job)
+			}
+			return passes(ctx, job)
+		}).player(gkeabi.FeatureDeadStones)
+		e.Limits = gkeabi.Limits{Nodes: 1, Time: time.Hour}
+		return e
+	}
+	crashes := counting(func(context.Context, *gkeabi.Job) (gkeabi.Report, error) {
+		return gkeabi.Report{}, gkeabi.FailureCrash.Wrap(errors.New("gone"))
+	})
+	hangs := counting(func(context.Context, *gkeabi.Job) (gkeabi.Report, error) {
+		return gkeabi.Report{}, gkeabi.FailureHang.Wrap(errors.New("silent"))
+	})
+	slow := counting(func(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
+		<-ctx.Done() // it never gets through its nodes
+		return gkeabi.FinalReport(job.Board(), []goban.Point{{Y: 3}}), nil
+	})
+	for name, c := range map[string]struct {
+		a, b Entrant
+		by   string
+	}{
+		"the winner crashes": {crashes, passes.judging("A4"), byFallback},
+		"both fail":          {hangs, crashes, byFallback},
+		"the winner is slow": {slow, passes.judging("A4"), byAgreement},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir, s := t.TempDir(), small(c.a, c.b, 1)
+			s.Size, s.Openings, s.HangAfter = goban.Square(7), openings(t, walls), 4*time.Second
+			play(t, dir, s)
+			r := results(t, dir)[0]
+			assert.Equal(t, []any{"B+14.5", EndScore, c.by}, []any{r.Outcome, r.End, r.ScoredBy}, r.Detail)
 		})
 	}
 }

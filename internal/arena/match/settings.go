@@ -1,6 +1,6 @@
 // Package match plays two engines against each other, keeps the games in a
 // folder that survives crashes, and says which engine is stronger. The formats
-// are described in docs/match.md.
+// are described in docs/formats.md.
 package match
 
 import (

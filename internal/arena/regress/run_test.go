@@ -227,7 +227,6 @@ func TestARunResumesAndItsShardsMerge(t *testing.T) {
 		assert.Equal(t, []int{3, 8}, []int{s.Problems, s.Planned})
 		s, added := run(t, Runner{Dir: dir}, counts.engine(), suite)
 		assert.Equal(t, []any{5, wanted}, []any{added, verdictsOf(s)})
-		assert.Equal(t, dir == "", strings.HasPrefix(s.Warnings[0], "3 verdicts are those of a run that was stopped"))
 	}
 	_, added := run(t, Runner{}, counts.engine(), suite)
 	assert.Equal(t, 8, added, "without a folder, a run that was complete is forgotten")

@@ -28,7 +28,7 @@ func TestACleanSweepHasAFiniteRatingAndIsKnownAsOne(t *testing.T) {
 	assert.Equal(t, []int{1, 2}, Linked(2, chain[1:]))
 }
 
-// The rows of the table in docs/tournament.md.
+// The rows of the table in docs/performance.md.
 func TestRatingsOfSimulatedTournaments(t *testing.T) {
 	const runs = 1000
 	for name, c := range map[string]struct {

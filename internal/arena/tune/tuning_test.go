@@ -65,7 +65,7 @@ func TestTuningFindsTheOptimumOfASimulatedEngine(t *testing.T) {
 	assert.Equal(t, []float64{3, x.Value}, []float64{x.History[0], x.History[150]})
 }
 
-// The rows of the table in docs/tune.md. Games are drawn by the Elo formula.
+// The rows of the table in docs/performance.md. Games are drawn by the Elo formula.
 func TestSPSAOverManySimulatedTunings(t *testing.T) {
 	t.Parallel()
 	for games, most := range map[int]float64{200: 70, 1000: 15, 4000: 5} {
