@@ -63,7 +63,7 @@ func (v *Verdict) Choose(lines []Line, passed Pass) goban.Move {
 	if standard != pass {
 		return standard.Move
 	}
-	if m, found := v.unsearchedFinish(plays, spurned); found {
+	if m, found := v.safeFinish(plays, pass, spurned); found {
 		return m
 	}
 	for _, l := range plays {
@@ -95,9 +95,16 @@ func (v *Verdict) winsByPassing(plays []Line) bool {
 		!slices.ContainsFunc(plays, func(l Line) bool { return l.Searched && (l.WinRate-0.5)*sign > 0.5-v.evidence.Noise.WinRate })
 }
 
-// unsearchedFinish finds a safe finishing play among those that the search has
-// passed over. Once it has spurned a neutral point, only captures are left to try.
-func (v *Verdict) unsearchedFinish(plays []Line, capturesOnly bool) (goban.Move, bool) {
+// ruinous reports whether a step toward a capture that the rules want costs too much.
+// In a lopsided game an estimate falls well short of an exact count.
+func (v *Verdict) ruinous(l, pass Line) bool {
+	pass.Score -= v.mover.Sign() * math.Abs(pass.Score) / 4
+	return v.farWorse(l, pass)
+}
+
+// safeFinish finds a finishing play that the search has not vouched for, and that
+// loses no stones. Once it has spurned a neutral point, only captures are left to try.
+func (v *Verdict) safeFinish(plays []Line, pass Line, capturesOnly bool) (goban.Move, bool) {
 	e := &v.evidence
 	var moves []goban.Move
 	for _, l := range plays {
@@ -111,14 +118,15 @@ func (v *Verdict) unsearchedFinish(plays []Line, capturesOnly bool) (goban.Move,
 		seki = e.Board.Count(v.Dead).Seki
 	}
 	for _, m := range moves {
-		if !v.Finishing(m) || slices.ContainsFunc(plays, func(l Line) bool { return l.Move == m && l.Searched }) ||
-			!e.Request.Restriction.Permits(m) || !e.Board.Legal(m) {
+		if !v.Finishing(m) || !e.Request.Restriction.Permits(m) || !e.Board.Legal(m) {
 			continue
 		}
-		if v.mustCapture && v.needed[v.size.Index(m.Point)]&v.mover != 0 || !capturesOnly && !v.touches(m.Point, seki) {
-			if !v.losesStones(m) {
-				return m, true
-			}
+		wanted := !capturesOnly && !v.touches(m.Point, seki)
+		if v.mustCapture && v.needed[v.size.Index(m.Point)]&v.mover != 0 {
+			wanted = !slices.ContainsFunc(plays, func(l Line) bool { return l.Move == m && v.ruinous(l, pass) })
+		}
+		if wanted && !v.losesStones(m) {
+			return m, true
 		}
 	}
 	return goban.Move{}, false
@@ -157,10 +165,12 @@ func (v *Verdict) betterThanWaiting(l, pass Line, trusted bool) bool {
 		return false
 	case !trusted && !v.settled: // time ran out, and the game does not look over
 		return !v.Idle(l.Move) && !v.farWorse(l, pass)
-	case !l.Searched || v.worse(l, pass):
+	case !l.Searched:
 		return false
 	case v.mustCapture: // an approach move must come first
-		return v.territory[v.size.Index(l.Move.Point)] != v.mover.Opponent()
+		return !v.ruinous(l, pass) && v.territory[v.size.Index(l.Move.Point)] != v.mover.Opponent()
+	case v.worse(l, pass):
+		return false
 	}
 	// By area a needless defense is free, and by territory it costs a point.
 	free := v.evidence.Request.Position.Rules.Scoring == goban.AreaScoring

@@ -92,6 +92,8 @@ func TestChoose(t *testing.T) {
 		"one that would lose the game": {goban.Chinese, neutral, []judge.Line{line(pass, 5), line(gap, -5)}, 5, pass},
 		"a dead stone, by agreement":   {goban.Chinese, dead, []judge.Line{line(pass, 5)}, 5, pass},
 		"a dead stone that must go":    {goban.TrompTaylor, dead, []judge.Line{line(pass, 5)}, 5, play(1, 0)},
+		"also if that seems to cost":   {goban.TrompTaylor, dead, []judge.Line{line(pass, 70), line(play(2, 1), 65)}, 70, play(2, 1)},
+		"but not the game":             {goban.TrompTaylor, dead, []judge.Line{line(pass, 5), line(play(1, 0), -5)}, 5, play(2, 1)},
 	} {
 		e := evidence(t, c.rules, strings.Index(c.drawing, "X")+1, c.drawing)
 		assert.Equal(t, c.want, judge.Weigh(e).Choose(c.lines, judge.Pass{Value: line(pass, c.passed).Value, Trusted: true}), name)

@@ -17,6 +17,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/gkekit/gkekit/engine/judge"
@@ -33,8 +34,9 @@ var (
 	strength = flag.String("strength", "9", "the engine's option of that name")
 	games    = flag.Int("games", 500, "how many to play")
 	first    = flag.Int("first", 0, "the number of the first, which is its seed")
+	only     = flag.String("rules", "", "play only the games under these rules, with commas between them")
 	visits   = flag.Int("visits", 1000, "KataGo's visits for a position that is in doubt after a glance")
-	glance = flag.Int("glance", 128, "its visits for that first look")
+	glance   = flag.Int("glance", 128, "its visits for that first look")
 )
 
 var (
@@ -80,6 +82,9 @@ func run() (err error) {
 
 	totals := map[string]int{badPass: 0, badResignation: 0, deadLeft: 0, endless: 0}
 	for number := *first; number < *first+*games; number++ {
+		if *only != "" && !slices.Contains(strings.Split(*only, ","), ruleSets[number%len(ruleSets)]) {
+			continue
+		}
 		game, err := play(engine, *job, number)
 		if err != nil {
 			return err
@@ -98,7 +103,7 @@ func run() (err error) {
 			notes = append(notes, kind+": "+detail)
 		}
 		record := sgf.New(game.Position())
-		log.Printf("game %d, %s, %d nodes, %d moves, %v %s", number, record.Get("RU"), nodesOf(number),
+		log.Printf("game %d, %s, %d nodes, %d moves, %v %s", number, ruleSets[number%len(ruleSets)], nodesOf(number),
 			len(game.Position().Moves), game.Result(), strings.Join(notes, "; "))
 		if notes != nil {
 			record.Set("GN", fmt.Sprint(number))
