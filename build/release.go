@@ -48,7 +48,7 @@ func writeRelease(ctx context.Context, dist, version string) error {
 	for _, archive := range archives {
 		log.Print(filepath.Join(dir, archive.Name))
 	}
-	return release.Write(dir, archives...)
+	return release.Write(dir, func(note string) { log.Print(note) }, archives...)
 }
 
 // tryRelease loads each library of an unpacked archive. The tests verify them in full.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -13,10 +14,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/analysis"
-	"github.com/gkekit/gkekit/cmd/gke/internal/draw"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/internal/outfile"
 	"github.com/gkekit/gkekit/internal/toolchain"
+	"github.com/gkekit/gkekit/internal/userdata"
 )
 
 // journalLife is how long a review that was cut short can be resumed.
@@ -55,7 +57,7 @@ func (b *batch) run(ctx context.Context, args []string) (err error) {
 	}
 	b.inputs = map[string]bool{}
 	for _, r := range records {
-		b.inputs[realPath(r.path)] = true
+		b.inputs[outfile.RealPath(r.path)] = true
 	}
 	for _, r := range records {
 		if b.fatal != nil {
@@ -73,19 +75,11 @@ func (b *batch) run(ctx context.Context, args []string) (err error) {
 	return nil
 }
 
-func realPath(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	absolute, _ := filepath.Abs(path) // without a current folder no relative path opens
-	return absolute
-}
-
 // report names what has failed, so that the rest can go on.
 func (b *batch) report(err error) {
 	if err != nil {
 		b.failed++
-		b.cmd.PrintErrln("gke:", draw.Printable(err.Error()))
+		b.cmd.PrintErrln("gke:", err)
 	}
 }
 
@@ -120,14 +114,14 @@ func (b *batch) analyzeFile(ctx context.Context, r record) error {
 	for _, warning := range file.Warnings {
 		b.cmd.PrintErrf("gke: warning: %v: %v\n", r, warning)
 	}
+	r.subject = fmt.Sprintf("%x", sha256.Sum256(file.Marshal()))
 	numbers, err := b.games(r, file)
 	if err != nil {
 		return err
 	}
 	annotated, _ := b.out.paths(r, 0, b.plan.All)
 	for _, path := range annotated {
-		named := slices.Contains(b.out.files, path)
-		if !named && b.inputs[realPath(path)] {
+		if b.out.named[path] == nil && b.inputs[outfile.RealPath(path)] {
 			return fmt.Errorf("%s would be overwritten: give --out another folder", path)
 		} else if file.Warnings != nil && sameFile(path, r.path) { // only the original can tell if a guess was wrong
 			return fmt.Errorf("%v: a record with warnings is not overwritten: give --out another name", r)
@@ -149,7 +143,7 @@ func (b *batch) analyzeFile(ctx context.Context, r record) error {
 	}
 	for _, path := range annotated {
 		if changed {
-			err = errors.Join(err, writeResult(path, file.Marshal()))
+			err = errors.Join(err, b.save(r, path, file.Marshal()))
 		}
 	}
 	b.unfinished = b.unfinished || err != nil
@@ -191,7 +185,7 @@ func (b *batch) analyzeGame(ctx context.Context, r record, file *sgf.File, numbe
 	}
 	if study.Last() != nil {
 		for _, path := range drawn {
-			err = errors.Join(err, writeDrawing(path, study))
+			err = errors.Join(err, b.saveDrawing(r, path, study))
 		}
 		err = errors.Join(err, b.print(study, name, study.Last().JSON(r.path, number)))
 	}
@@ -214,7 +208,7 @@ func (b *batch) ask(ctx context.Context, study *analysis.Study, name string, obj
 	if !b.plan.All || *b.json && isTerminal(out) {
 		progress = io.Discard
 	}
-	bar := newProgressBar(progress, study.Len(), "Reviewing "+draw.Printable(filepath.Base(name)))
+	bar := newProgressBar(progress, study.Len(), "Reviewing "+filepath.Base(name))
 	defer bar.Close()
 	return study.Run(ctx, b.player, func(e *analysis.Evaluation) error {
 		_ = bar.Add(1) // the review does not depend on its bar
@@ -228,9 +222,9 @@ func (b *batch) ask(ctx context.Context, study *analysis.Study, name string, obj
 func (b *batch) print(study *analysis.Study, name string, object any) (err error) {
 	w := b.cmd.OutOrStdout()
 	if !*b.json {
-		b.style.Color = paint(w, bold, "") != ""
+		b.style.Paint = func(code, text string) string { return paint(w, color(code), text) }
 		text := study.Text(b.style)
-		if name = paint(w, bold, draw.Printable(name)); b.many && b.style.Brief && study.Len() == 1 {
+		if name = paint(w, bold, name); b.many && b.style.Brief && study.Len() == 1 {
 			text = name + ": " + text
 		} else if b.many && b.printed {
 			text = "\n" + name + "\n" + text
@@ -279,7 +273,7 @@ func journalDir() (string, error) {
 		return "", err
 	}
 	dir := filepath.Join(cache, "reviews")
-	return dir, os.MkdirAll(dir, 0o777)
+	return dir, os.MkdirAll(dir, userdata.DirMode)
 }
 
 func (b *batch) identify(ctx context.Context) error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"github.com/gkekit/gkekit/cmd/gke/internal/analysis"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/outfile"
 )
 
 // A record is a file that gke analyze reads.
@@ -20,10 +22,15 @@ type record struct {
 	path string // or "-"
 	stem string // its name in a folder of results, without an extension
 	err  error  // why it cannot be read, if that is known already
+	// subject tells its results from those of another record, once it has been read.
+	subject string
 }
 
 // outputs are the values of --out.
-type outputs struct{ files, folders []string }
+type outputs struct {
+	files, folders []string
+	named          map[string]*outfile.File // the files, as they were before any record was read
+}
 
 // newOutputs checks that all can be written: better now than after a long review.
 func newOutputs(paths []string) (o outputs, err error) {
@@ -38,7 +45,9 @@ func newOutputs(paths []string) (o outputs, err error) {
 			return o, usageErrorf("--out takes a folder, or a name that ends in .sgf, .html or .svg, not %q", path)
 		}
 	}
+	o.named = map[string]*outfile.File{}
 	for _, file := range o.files {
+		o.named[file] = outfile.Named(file)
 		err = errors.Join(err, atomicfile.Check(file))
 	}
 	for _, folder := range o.folders {
@@ -72,7 +81,7 @@ func (o outputs) findRecords(args []string) (records []record, many bool) {
 			stem = fmt.Sprintf("%s-%d", base, n)
 		}
 		taken[strings.ToLower(stem)] = true
-		records = append(records, record{path, stem, err})
+		records = append(records, record{path: path, stem: stem, err: err})
 	}
 	for _, arg := range args {
 		if info, err := os.Stat(arg); arg == "-" {
@@ -155,21 +164,20 @@ func (o outputs) paths(r record, game int, review bool) (annotated, drawn []stri
 	return annotated, drawn
 }
 
-// writeResult writes a file, unless that has been made read-only meanwhile.
-func writeResult(path string, data []byte) error {
-	if err := atomicfile.Check(path); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, data)
+// save writes one of a record's results, which is as private as the record.
+func (b *batch) save(r record, path string, data []byte) error {
+	file := cmp.Or(b.out.named[path], outfile.Derived(path, r.subject))
+	file.Mode = outfile.ModeOf(r.path)
+	return save(b.cmd, file, data)
 }
 
-func writeDrawing(path string, study *analysis.Study) error {
+func (b *batch) saveDrawing(r record, path string, study *analysis.Study) error {
 	if extension(path) == "svg" {
-		return writeResult(path, study.SVG())
+		return b.save(r, path, study.SVG())
 	}
 	page, err := study.HTML()
 	if err != nil {
 		return err
 	}
-	return writeResult(path, page)
+	return b.save(r, path, page)
 }

@@ -52,7 +52,7 @@ and windows-arm64, which get the program alone.`,
 		start := time.Now()
 		return makeAll(cmd, plans, func(plan project.Plan, product *project.Product) error {
 			dir := filepath.Join(out, plan.Target.String())
-			if err := product.Write(dir); err != nil {
+			if err := product.Write(dir, warner(cmd)); err != nil {
 				return err
 			}
 			for _, file := range product.Binaries {

@@ -43,7 +43,7 @@ If the engine dies, that command fails, and the next starts it again.`,
 		if cmd.Flags().Changed("seed") || source.Command() != "" { // a program varies its own games
 			config.Seed = &request.Seed
 		}
-		return gtpserver.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), config)
+		return gtpserver.Serve(cmd.Context(), cmd.InOrStdin(), unfiltered(cmd.OutOrStdout()), config)
 	}
 	return cmd
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
-	"os/user"
 	"strings"
 	"time"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host/gofs"
 	"github.com/gkekit/gkekit/host/gofs/seat"
+	"github.com/gkekit/gkekit/internal/peer"
 )
 
 func init() { register(newJoinCommand) }
@@ -81,7 +80,7 @@ type seatFlags struct {
 func addSeatFlags(cmd *cobra.Command) *seatFlags {
 	f, flags := new(seatFlags), cmd.Flags()
 	flags.StringVar(&f.as, "as", "", "the side to play: B or W")
-	flags.StringVar(&f.server, "server", defaultRoomsAddress, "the server: unix:PATH or tcp:HOST:PORT")
+	flags.StringVar(&f.server, "server", defaultRoomsAddress(), "the server: unix:PATH or tcp:HOST:PORT")
 	flags.StringVar(&f.User, "user", "", "your name on the server (default: your login name)")
 	flags.BoolVar(&f.Create, "create", false, "create the room, unless you already have")
 	flags.StringVar(&f.Invite, "invite", "", "give the other side to this `user`")
@@ -98,7 +97,7 @@ func addSeatFlags(cmd *cobra.Command) *seatFlags {
 
 func (f *seatFlags) seat(cmd *cobra.Command, room string, rules rulesFlag) (s seat.Seat, err error) {
 	s = f.Seat
-	s.Room, s.User = room, cmp.Or(s.User, loginName())
+	s.Room, s.User = room, cmp.Or(s.User, peer.Self().Name())
 	if s.Color, err = goban.ParseColor(f.as); err != nil {
 		return s, usageErrorf("--as: %w", err)
 	}
@@ -123,15 +122,6 @@ func (f *seatFlags) seat(cmd *cobra.Command, room string, rules rulesFlag) (s se
 		s.Terms.Rules = &rules.rules
 	}
 	return s, nil
-}
-
-// loginName leaves out the domain that Windows puts first.
-func loginName() string {
-	me, err := user.Current()
-	if err != nil {
-		return os.Getenv("USER")
-	}
-	return me.Username[strings.LastIndex(me.Username, `\`)+1:]
 }
 
 // A gamePrinter tells of a game as it goes.
@@ -169,6 +159,8 @@ func (p *gamePrinter) progress(game seat.Game) {
 	p.print(nil, "\n%vX %s has taken %d, O %s has taken %d.", p.diagram(board, game.Position), game.Black, taken.ByBlack, game.White, taken.ByWhite)
 	if next := game.Position.Next(); next != p.color && game.Position.Passes() < 2 {
 		p.print(nil, "Waiting for %v.", next)
+	} else if game.Position.Passes() >= 2 {
+		p.print(nil, "The result follows when both sides have counted.")
 	}
 }
 

@@ -75,6 +75,8 @@ wrong usage.`,
 
 // execute runs a command line and returns the exit status.
 func execute(ctx context.Context, root *cobra.Command) int {
+	root.SetOut(textWriter{root.OutOrStdout()})
+	root.SetErr(textWriter{root.ErrOrStderr()})
 	// Whatever cobra rejects before a command starts is wrong usage.
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {

@@ -63,7 +63,7 @@ same bytes.`,
 			}
 			archives = append(archives, archive)
 		}
-		if err := release.Write(dir, archives...); err != nil {
+		if err := release.Write(dir, warner(cmd), archives...); err != nil {
 			return err
 		}
 		for i, archive := range archives {

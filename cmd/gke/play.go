@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/cli/browser"
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/play"
+	"github.com/gkekit/gkekit/internal/userdata"
 )
 
 func init() { register(newPlayCommand) }
@@ -44,7 +44,7 @@ changed: your work goes into a copy.`,
 		if !cmd.Flags().Changed("seed") { // or each game would be the same
 			request.Seed = rand.Uint32()
 		}
-		dir, err := play.DefaultDir()
+		dir, err := userdata.Dir("games")
 		if err != nil {
 			return err
 		}
@@ -69,14 +69,15 @@ changed: your work goes into a copy.`,
 		fmt.Fprintln(cmd.OutOrStdout(), server.URL())
 		cmd.PrintErrf("The game is saved after each move, in %s\nCtrl-C ends the board.\n", session.File())
 		if !*noBrowser {
-			go func() {
-				browser.Stdout, browser.Stderr = nil, nil
-				if err := browser.OpenURL(server.URL()); err != nil {
-					cmd.PrintErrf("gke: no browser was opened (%v): open the address yourself\n", err)
-				}
-			}()
+			defer server.OpenBrowser(ctx, func(err error) {
+				cmd.PrintErrf("gke: no browser was opened (%v): open the address yourself\n", err)
+			})()
 		}
-		return server.Serve(ctx)
+		first := session.File()
+		if err = server.Serve(ctx); err == nil && session.File() != first {
+			cmd.PrintErrln("The game is saved in", session.File())
+		}
+		return err
 	}
 	return cmd
 }

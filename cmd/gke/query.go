@@ -25,6 +25,7 @@ queries that name none. If the engine dies, one query fails.`,
 	var config query.Config
 	engines, flags := addEngineFlags(cmd), addLimitFlags(cmd)
 	cmd.Flags().IntVar(&config.Jobs, "jobs", 2, "positions to search at once, each with an engine of its own")
+	cmd.Flags().BoolVar(&config.QuitWithoutWaiting, "quit-without-waiting", false, "at the end of input, stop all queries instead of finishing them")
 	side := cmd.Flags().String("winrates", "black", "whose `side` the numbers are from: black, white or sidetomove")
 	completeWords(cmd, "winrates", "black", "white", "sidetomove")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -42,7 +43,7 @@ queries that name none. If the engine dies, one query fails.`,
 			return err
 		}
 		config.Open = source.Open
-		return query.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), config)
+		return query.Serve(cmd.Context(), cmd.InOrStdin(), unfiltered(cmd.OutOrStdout()), config)
 	}
 	return cmd
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/arena/regress"
 	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/outfile"
 )
 
 // show prints the outcome, and fails if a result is broken or missing.
@@ -99,15 +100,15 @@ func drawFailures(cmd *cobra.Command, suite *regress.Suite, s regress.Summary, d
 		return err
 	}
 	for _, r := range s.Results {
-		path := filepath.Join(dir, strings.NewReplacer("/", "_", `\`, "_", ":", "-").Replace(r.Name())+".svg")
+		file := outfile.Derived(filepath.Join(dir, strings.NewReplacer("/", "_", `\`, "_", ":", "-").Replace(r.Name())+".svg"), r.Name())
 		if r.Verdict.Solved() || r.Verdict == regress.Skipped {
-			os.Remove(path)
+			file.Remove()
 			continue
 		}
 		picture, err := drawFailure(suite, r)
 		if err != nil {
 			warnOfMatch(cmd, fmt.Sprintf("there is no picture of %s: %v", r.Name(), err))
-		} else if err := atomicfile.Write(path, picture); err != nil {
+		} else if err := save(cmd, file, picture); err != nil {
 			return err
 		}
 	}

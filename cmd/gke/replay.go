@@ -16,6 +16,7 @@ import (
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/internal/joblog"
+	"github.com/gkekit/gkekit/internal/outfile"
 	"github.com/gkekit/gkekit/internal/suspend"
 )
 
@@ -68,7 +69,7 @@ func writePosition(path, log string) error {
 	} else if last[0].Request.Kind == gkeabi.KindPrepare {
 		return fmt.Errorf("%s:%d only starts the engine, so there is no position for --sgf", log, last[0].Line)
 	}
-	return atomicfile.Write(path, sgf.Marshal(sgf.New(last[0].Request.Position)))
+	return atomicfile.WriteMode(path, sgf.Marshal(sgf.New(last[0].Request.Position)), outfile.ModeOf(log))
 }
 
 type replayer struct {

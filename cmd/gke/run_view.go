@@ -52,7 +52,7 @@ func (v *runView) advance(result any, line, detail, state string) {
 			fmt.Fprintln(stderr, indentDetail(detail))
 		}
 	}
-	v.bar.Describe(state)
+	v.bar.Describe(printable(state))
 	_ = v.bar.Add(1)
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 func TestListenAddress(t *testing.T) {
-	for _, text := range []string{defaultRoomsAddress, "unix:rooms.sock", "tcp:localhost:0"} {
+	for _, text := range []string{defaultRoomsAddress(), "unix:rooms.sock", "tcp:localhost:0"} {
 		_, err := listenAddress(text, false)
 		assert.NoError(t, err, text)
 	}

@@ -132,7 +132,7 @@ func (f *file) read(p []byte, offset *int64) (n int, news <-chan struct{}, err e
 		*offset += int64(n)
 		return n, nil, nil
 	}
-	if r.removed || r.over() || f == r.settings || len(p) == 0 {
+	if r.removed || r.over() && (f != r.result || r.owed == 0) || f == r.settings || len(p) == 0 {
 		return 0, nil, nil
 	}
 	if f.news == nil {

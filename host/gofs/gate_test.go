@@ -195,7 +195,7 @@ func TestClientThatNeverReadsStallsOnlyItself(t *testing.T) {
 	made, err := l.create("alice", "r", plan9.DMDIR)
 	require.NoError(t, err)
 	near, far := net.Pipe()
-	go serveSession(t.Context(), far, l, nil)
+	go serveSession(t.Context(), far, l, func(string) error { return nil })
 	w := wire{t, near}
 	w.ok(plan9.Fcall{Type: plan9.Tversion, Msize: messageSize, Version: "9P2000"})
 	w.ok(plan9.Fcall{Type: plan9.Tattach, Afid: plan9.NOFID, Uname: "carol"})

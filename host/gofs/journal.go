@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/gkekit/gkekit/internal/journal"
+	"github.com/gkekit/gkekit/internal/userdata"
 )
 
 // A room on disk is a journal: a header, and then each change.
@@ -69,13 +70,13 @@ func createJournal(dir string, h header) (*journal.Journal, error) {
 }
 
 func roomJournal(path string) *journal.Journal {
-	return &journal.Journal{Path: path, Private: true, Durable: true}
+	return &journal.Journal{Path: path, Durable: true}
 }
 
 // restore takes dir for this lobby alone, and reads its rooms. Limits that have
 // been lowered since hold only for what is new.
 func (l *lobby) restore(dir string) (unlock func(), err error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := os.MkdirAll(dir, userdata.DirMode); err != nil {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(dir, "lock"))

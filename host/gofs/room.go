@@ -16,7 +16,8 @@ const (
 	// write before the first move.
 	TermsFile = "terms"
 	// ResultFile says how the game ended. Each player may write it once, and the
-	// first write ends the game. A read waits for that.
+	// first write ends the game. A read waits for that and then, as with a pipe, for
+	// whoever has opened the file to write and has not yet written.
 	ResultFile = "result"
 
 	playersFile = "players"
@@ -44,6 +45,7 @@ type room struct {
 	journal *journal.Journal // nil if the room lives in memory only
 	last    *file            // the file that has the latest move
 	judges  []string         // who has written the result
+	owed    int              // how many have the result open, and are yet to write it
 	removed bool
 	emptied bool // removed so long ago that its moves are gone
 }
@@ -141,6 +143,13 @@ func (r *room) empty() {
 	for _, f := range []*file{r.black, r.white, r.result, r.settings} {
 		f.data, f.ends = nil, nil
 	}
+}
+
+func (r *room) expectResults(more int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.owed += more
+	r.result.wake()
 }
 
 // These need the lock held.

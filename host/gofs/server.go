@@ -5,7 +5,8 @@
 // The server knows no game: its one rule is that the files take turns, until a
 // player writes the result.
 //
-// 9P takes a user's name on trust, so serve only those whom you trust.
+// 9P takes a user's name on trust, so the server asks the system who has connected.
+// Its own user and root may take any name, and any other user only their own.
 package gofs
 
 import (
@@ -18,6 +19,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/gkekit/gkekit/internal/peer"
 )
 
 // MaxMove is the most bytes in one write. It is well below the size of a 9P
@@ -48,6 +51,9 @@ type Server struct {
 	// Dir, if set, is a folder that keeps the rooms from one Serve to the next.
 	// Each change is on disk before it is answered.
 	Dir string
+	// AllowRemote lets a client take any name if the system cannot tell who it is,
+	// as for one on another machine. Otherwise such a client is refused.
+	AllowRemote bool
 }
 
 // Serve serves rooms until ctx ends, and then returns nil.
@@ -80,17 +86,33 @@ func (s Server) Serve(ctx context.Context, listener net.Listener) error {
 		case admitted.TryAcquire(1):
 			sessions.Go(func() {
 				defer admitted.Release(1)
-				serveSession(ctx, conn, rooms, nil)
+				serveSession(ctx, conn, rooms, s.names(peer.Of(conn)))
 			})
 		case refused.TryAcquire(1):
 			_ = conn.SetDeadline(time.Now().Add(refusalTime)) // fails only once closed
 			sessions.Go(func() {
 				defer refused.Release(1)
-				serveSession(ctx, conn, rooms, fmt.Errorf("too many connections: the limit is %d", most))
+				serveSession(ctx, conn, rooms, func(string) error { return fmt.Errorf("too many connections: the limit is %d", most) })
 			})
 		default:
 			conn.Close()
 		}
+	}
+}
+
+// names returns a function that says why a client may not take a name, if it may
+// not. Its arguments are the results of peer.Of.
+func (s Server) names(user peer.User, err error) func(name string) error {
+	return func(name string) error {
+		switch {
+		case err != nil && s.AllowRemote, err == nil && user.IsSelfOrRoot():
+			return nil
+		case err != nil:
+			return fmt.Errorf("permission denied: the server cannot tell whose connection this is: %w", err)
+		case name != user.Name():
+			return fmt.Errorf("permission denied: you are %s, and can take no other name", user.Name())
+		}
+		return nil
 	}
 }
 

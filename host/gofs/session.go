@@ -27,11 +27,11 @@ var (
 // a time, except for reads that have stepped aside. It does not use srv9p.Tree,
 // which changes and reads its files' stats without a lock.
 type session struct {
-	gate    *gate
-	lobby   *lobby
-	refusal error // why this client may not attach, if it may not
-	fids    quota
-	reads   quota
+	gate  *gate
+	lobby *lobby
+	admit func(user string) error // says why this client may not attach under a name
+	fids  quota
+	reads quota
 	// unwritten is the settings file that this client has last made. It may walk
 	// there before anyone else can, as v9fs does to finish a create.
 	unwritten *file
@@ -49,10 +49,12 @@ type handle struct {
 	position *int64
 	// short says that the last read got less than it asked for.
 	short atomic.Bool
+	// owesResult says that this is the result file, open for writing and not yet written.
+	owesResult bool
 }
 
-func serveSession(ctx context.Context, conn net.Conn, l *lobby, refusal error) {
-	s := &session{gate: newGate(conn), lobby: l, refusal: refusal, fids: quota{pool: l.fids}, reads: quota{pool: l.reads}}
+func serveSession(ctx context.Context, conn net.Conn, l *lobby, admit func(string) error) {
+	s := &session{gate: newGate(conn), lobby: l, admit: admit, fids: quota{pool: l.fids}, reads: quota{pool: l.reads}}
 	defer s.gate.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	server := srv9p.Server{
@@ -82,14 +84,21 @@ func (s *session) bind(fid *srv9p.Fid, user string, n node) error {
 
 func (s *session) clunk(fid *srv9p.Fid) {
 	if fid.Aux() != nil {
+		handleOf(fid).settle()
 		s.fids.release()
+	}
+}
+
+// settle lets the readers of a result stop waiting for this handle.
+func (h *handle) settle() {
+	if h.owesResult {
+		h.owesResult = false
+		h.node.(*file).room.expectResults(-1)
 	}
 }
 
 func (s *session) attach(_ context.Context, fid, afid *srv9p.Fid, user, tree string) (plan9.Qid, error) {
 	switch {
-	case s.refusal != nil:
-		return plan9.Qid{}, s.refusal
 	case afid != nil:
 		return plan9.Qid{}, errNoAuth
 	case tree == linuxTree:
@@ -97,7 +106,7 @@ func (s *session) attach(_ context.Context, fid, afid *srv9p.Fid, user, tree str
 	case tree != "" && tree != "/":
 		return plan9.Qid{}, srv9p.Ebadattach
 	}
-	if err := checkName("user", user); err != nil {
+	if err := cmp.Or(s.admit(user), checkName("user", user)); err != nil {
 		return plan9.Qid{}, err
 	}
 	return s.lobby.stat().Qid, s.bind(fid, user, s.lobby)
@@ -138,6 +147,10 @@ func (s *session) open(_ context.Context, fid *srv9p.Fid, mode uint8) error {
 	}
 	if mode&accessBits == plan9.ORDWR {
 		h.position = new(int64)
+	}
+	if f, ok := h.node.(*file); ok && f == f.room.result && mode&accessBits == plan9.OWRITE {
+		h.owesResult = true
+		f.room.expectResults(+1)
 	}
 	h.open = true
 	fid.SetQid(h.node.stat().Qid)
@@ -248,6 +261,7 @@ func (s *session) readDirectory(h *handle, p []byte, offset int64) (n int, err e
 // write appends, whatever the offset.
 func (s *session) write(_ context.Context, fid *srv9p.Fid, p []byte, _ int64) (int, error) {
 	h := handleOf(fid)
+	defer h.settle()
 	return len(p), h.node.(leaf).write(h.user, p)
 }
 

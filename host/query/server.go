@@ -33,6 +33,9 @@ type Config struct {
 	// Side is whose win rates, scores and ownership are reported, unless a query
 	// says otherwise. Empty means the side to move.
 	Side goban.Color
+	// QuitWithoutWaiting stops every query at the end of the input, and not only those
+	// that search until they are stopped. So the server ends with its client.
+	QuitWithoutWaiting bool
 }
 
 // Serve answers queries until the input ends and all are answered, or until ctx
@@ -73,6 +76,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 		case errors.Is(next.err, gtp.ErrTooLong):
 			s.send(complaint{Error: fmt.Sprintf("the line is longer than the limit of %d bytes", gtp.MaxLine)})
 		case errors.Is(next.err, io.EOF):
+			for _, t := range s.pool.terminate(func(t *task) bool { return config.QuitWithoutWaiting || t.request.Limits.UntilStopped }) {
+				s.send(t.noResults())
+			}
 			s.pool.wait()
 			return s.writeError()
 		case next.err != nil:

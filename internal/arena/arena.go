@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/gkekit/gkekit/internal/userdata"
 )
 
 const (
@@ -34,12 +36,12 @@ const (
 // Lock makes a folder if need be, and keeps other runs out of it. The kind of
 // run, such as "match", is for the error.
 func Lock(dir, kind string) (unlock func(), err error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := os.MkdirAll(dir, userdata.DirMode); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
-	lock := flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o666))
+	lock := flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(userdata.FileMode))
 	switch _, err := lock.TryLockContext(ctx, lockWait/20); {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, fmt.Errorf("another %s is running in %s", kind, dir)

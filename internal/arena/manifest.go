@@ -12,6 +12,7 @@ import (
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/internal/journal"
 	"github.com/gkekit/gkekit/internal/textfile"
+	"github.com/gkekit/gkekit/internal/userdata"
 )
 
 // A Manifest is the JSON of a run's settings, with any keys that this program
@@ -46,7 +47,7 @@ func (m Manifest) Save(path string, old Manifest) error {
 	if bytes.Equal(m, old) {
 		return nil
 	}
-	return atomicfile.Write(path, m)
+	return atomicfile.WriteMode(path, m, userdata.FileMode)
 }
 
 // Differences lists the settings that other has changed, each as "komi is 7.5,

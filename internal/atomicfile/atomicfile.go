@@ -35,13 +35,16 @@ func WriteMode(path string, data []byte, mode fs.FileMode) error {
 
 func replace(path string, data []byte, mode fs.FileMode, old fs.FileInfo) error {
 	temporary := filepath.Join(filepath.Dir(path), "."+rand.Text()[:10]+".tmp")
+	if old != nil { // from the start: whoever opens it now could read it later
+		mode = old.Mode().Perm()
+	}
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(temporary)
 	if old != nil {
-		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions
+		_ = file.Chmod(mode) // despite the umask; some file systems have no permissions
 	}
 	if _, err = file.Write(data); err == nil {
 		err = file.Sync()

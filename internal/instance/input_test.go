@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/internal/driver"
 	"github.com/gkekit/gkekit/internal/instance"
 	"github.com/gkekit/gkekit/internal/wire"
 )
@@ -78,6 +79,8 @@ func TestStaleNamesAreErrors(t *testing.T) {
 		require.NotEqual(t, s.h, next)
 	}
 	assert.Equal(t, wire.ELimit, s.Open(&next))
+	_, err := driver.Open(s.Library)
+	assert.ErrorContains(t, err, "too many instances are open: the limit is 256")
 	assert.Equal(t, wire.EHandle, s.Close(s.h))
 	assert.Equal(t, wire.EHandle, s.Close(0))
 }

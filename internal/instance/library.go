@@ -5,6 +5,7 @@ package instance
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"sync"
@@ -170,6 +171,11 @@ func (l *Library) Error(h wire.Handle, buffer *byte, capacity int32) wire.Code {
 		return l.with(h, func(in *instance) wire.Code { return wire.FillText(buffer, capacity, in.refusal) })
 	case l.fault != nil:
 		return wire.FillText(buffer, capacity, wire.CleanText(l.fault.Error()))
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !slices.Contains(l.instances[:], nil) {
+		return wire.FillText(buffer, capacity, fmt.Sprintf("too many instances are open: the limit is %d", wire.MaxHandles))
 	}
 	return wire.FillText(buffer, capacity, "")
 }

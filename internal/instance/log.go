@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/internal/userdata"
 )
 
 // A logFile is one logger for an instance's whole life, whose file follows the
@@ -32,7 +33,7 @@ func (l *logFile) use(path string, opened func(*os.File)) (bool, error) {
 	if path == "" {
 		return false, nil
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, userdata.FileMode)
 	if err != nil {
 		return false, fmt.Errorf("option %s: %w", gkeabi.LogFile, err)
 	}

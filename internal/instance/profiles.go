@@ -11,6 +11,7 @@ import (
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/internal/profile"
+	"github.com/gkekit/gkekit/internal/userdata"
 )
 
 // cpuProfile is the runtime's one CPU profile. It runs while any job asks for it.
@@ -37,7 +38,7 @@ func startProfiles(cpuPath, memoryPath string) (write func() error, err error) {
 		if memoryPath != "" {
 			var file bytes.Buffer
 			runtime.GC() // the profile is as of the last collection
-			err = errors.Join(err, pprof.WriteHeapProfile(&file), atomicfile.Write(memoryPath, file.Bytes()))
+			err = errors.Join(err, pprof.WriteHeapProfile(&file), atomicfile.WriteMode(memoryPath, file.Bytes(), userdata.FileMode))
 		}
 		return err
 	}, nil
@@ -72,5 +73,5 @@ func leaveCPUProfile(path string) error {
 	if p.jobs--; p.jobs > 0 {
 		err = errors.Join(err, pprof.StartCPUProfile(&p.running))
 	}
-	return errors.Join(err, atomicfile.Write(path, p.sums[path].Bytes()))
+	return errors.Join(err, atomicfile.WriteMode(path, p.sums[path].Bytes(), userdata.FileMode))
 }

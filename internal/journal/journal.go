@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/userdata"
 )
 
 const maxLine = 1 << 20
@@ -49,10 +50,9 @@ func Decode(data []byte, into any) error {
 var byteOrderMark = []byte("\uFEFF")
 
 // A Journal is a file that only grows, by whole lines. It holds no descriptor
-// between calls. The nil Journal keeps nothing.
+// between calls, and only its user may read it. The nil Journal keeps nothing.
 type Journal struct {
 	Path    string
-	Private bool // only the user may read a new file
 	Durable bool // each change is on the disk before its call returns
 
 	torn error // why a piece of a line is left, which no other may follow
@@ -108,7 +108,7 @@ func (j *Journal) Resume(advice string, take func(line []byte) error) error {
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(j.Path, os.O_WRONLY|os.O_CREATE, j.mode())
+	file, err := os.OpenFile(j.Path, os.O_WRONLY|os.O_CREATE, userdata.FileMode)
 	if err != nil {
 		return err
 	}
@@ -118,18 +118,11 @@ func (j *Journal) Resume(advice string, take func(line []byte) error) error {
 	return errors.Join(err, file.Close())
 }
 
-func (j *Journal) mode() fs.FileMode {
-	if j.Private {
-		return 0o600
-	}
-	return 0o666
-}
-
 // Create begins a journal, which appears with its first line or not at all.
 func (j *Journal) Create(first any) error {
 	line, err := json.Marshal(first)
 	if err == nil {
-		err = atomicfile.WriteMode(j.Path, append(line, '\n'), j.mode())
+		err = atomicfile.WriteMode(j.Path, append(line, '\n'), userdata.FileMode)
 	}
 	j.syncFolder()
 	return err

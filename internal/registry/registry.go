@@ -18,6 +18,7 @@ import (
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/internal/textfile"
 	"github.com/gkekit/gkekit/internal/toolchain"
+	"github.com/gkekit/gkekit/internal/userdata"
 )
 
 // GTPPrefix marks an engine that is a GTP program's command line.
@@ -44,16 +45,7 @@ type stored struct {
 var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+-]{0,63}$`)
 
 // Folder returns where the user's engines are kept.
-func Folder() (string, error) {
-	if dir := os.Getenv("GKE_ENGINES"); dir != "" {
-		return filepath.Abs(dir)
-	}
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		return "", fmt.Errorf("there is no folder for your engines, so set GKE_ENGINES: %w", err)
-	}
-	return filepath.Join(dir, "gkekit", "engines"), nil
-}
+func Folder() (string, error) { return userdata.Dir("engines") }
 
 // libraries returns those that are installed, or can be built. The user's hide
 // the kit's, and a native one hides a DLL.
@@ -183,10 +175,10 @@ func Add(name, engine string, options map[string]string, replace bool) error {
 	}
 	maps.Copy(s.Options, options)
 	text, _ := json.MarshalIndent(s, "", "  ") // it has only text
-	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777)); err != nil {
+	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), userdata.DirMode)); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, append(text, '\n'))
+	return atomicfile.WriteMode(path, append(text, '\n'), userdata.FileMode)
 }
 
 // Remove forgets a name that Add has made. It deletes no library.

@@ -19,7 +19,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/outfile"
 	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
@@ -98,15 +98,31 @@ func Pack(name, version string, target toolchain.Target, files []File, verify fu
 	return archive, nil
 }
 
-// Write puts archives into dir, with the checksums of all archives that are there.
-func Write(dir string, archives ...File) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	for _, archive := range archives {
-		if err := atomicfile.Write(filepath.Join(dir, archive.Name), archive.Data); err != nil {
+// Install puts files into dir. It replaces only what it has put there itself; any
+// other file of the same name is moved aside, with a warning.
+func Install(dir string, warn func(string), files ...File) error {
+	for _, file := range files {
+		path := filepath.Join(dir, file.Name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
+		note, err := outfile.Derived(path, "a build").Install(file.Data)
+		if note != "" {
+			warn(note)
+		}
+		if err != nil {
+			return err
+		} else if file.Executable {
+			_ = os.Chmod(path, 0o755) // some file systems have no permissions
+		}
+	}
+	return nil
+}
+
+// Write is Install for archives, with the checksums of all archives that are in dir.
+func Write(dir string, warn func(string), archives ...File) error {
+	if err := Install(dir, warn, archives...); err != nil {
+		return err
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -122,7 +138,7 @@ func Write(dir string, archives ...File) error {
 			sums = append(sums, checksums([]File{{Name: name, Data: data}}).Data...)
 		}
 	}
-	return atomicfile.Write(filepath.Join(dir, checksumFile), sums)
+	return Install(dir, warn, File{Name: checksumFile, Data: sums})
 }
 
 // checksums returns a file for sha256sum --check.

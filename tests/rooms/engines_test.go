@@ -64,7 +64,8 @@ func TestReferenceEngineAgainstGNUGo(t *testing.T) {
 	assert.Equal(t, position, same)
 	assert.Equal(t, 5.5, same.Komi)
 	assert.Equal(t, end.Result, byWhite.Get("RE"))
-	assert.Regexp(t, `^[BW]\+(R|\d+\.5)$`, byBlack.Get("RE"))
+	assert.Regexp(t, `^([BW]\+(R|\d+\.5)?|\?)$`, end.Result)
+	assert.Equal(t, end.Result, byBlack.Get("RE"))
 	assert.Contains(t, byWhite.Get("PW"), "bob (GNU Go")
 	t.Logf("%d moves; Black has %s, White %s", len(position.Moves), byBlack.Get("RE"), end.Result)
 

@@ -11,6 +11,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -75,7 +76,11 @@ type server struct {
 	address gofs.Address
 }
 
+// serve keeps its rooms in memory, unless it is given a folder.
 func serve(t testing.TB, listen string, flags ...string) server {
+	if !slices.Contains(flags, "--dir") {
+		flags = append(flags, "--memory")
+	}
 	return listening(start(t, "", "", append([]string{kittest.GKE(t), "serve", "--listen", listen}, flags...)...))
 }
 
@@ -116,5 +121,5 @@ func (s server) stop() {
 	require.NoError(s.t, s.Process.Signal(os.Interrupt))
 	status, _ := s.finish()
 	require.Zero(s.t, status)
-	require.Empty(s.t, s.stderr.String())
+	require.Regexp(s.t, `^(They are kept in .*\n)?$`, s.stderr.String())
 }

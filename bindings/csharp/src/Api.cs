@@ -27,10 +27,11 @@ namespace Gkekit.Native
         public readonly ResultTextFunction ResultText;
         public readonly ErrorFunction Error;
 
-        private static readonly bool OnWindows = RuntimeInformation.IsOSPlatform(OSPlatform.Windows);
+        public static readonly bool OnWindows = RuntimeInformation.IsOSPlatform(OSPlatform.Windows);
 
         public Api(string path)
         {
+            using var room = new TlsSlots();
             IntPtr library = Load(Path.GetFullPath(path));
             void Bind<T>(out T function, string name)
             {
@@ -56,6 +57,7 @@ namespace Gkekit.Native
             Bind(out ResultLabel, "gke_result_label");
             Bind(out ResultText, "gke_result_text");
             Bind(out Error, "gke_error");
+            _ = Error(0, new byte[1], 1); // returns once the library has started up, and has its slot
         }
 
         public static byte[] Bytes(string text) =>

@@ -27,7 +27,8 @@ namespace Gkekit
         public Server(string engine, Dictionary<string, string> options)
         {
             var settings = options.Select(option => $"--option={option.Key}={option.Value}");
-            child = StartGke(settings.Prepend("--jobs=1").Prepend("query").Append("--").Append(engine).ToArray());
+            // Its input ends with this process, however that ends.
+            child = StartGke(settings.Prepend("--jobs=1").Prepend("--quit-without-waiting").Prepend("query").Append("--").Append(engine).ToArray());
             reader = new Thread(Read) { IsBackground = true, Name = "gkekit" };
             reader.Start();
         }

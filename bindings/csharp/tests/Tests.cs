@@ -29,6 +29,8 @@ namespace Gkekit.Tests
                 case "sgf": Array.ForEach(args.Skip(1).ToArray(), PrintRecord); break;
                 case "game": await PlayGame(args[1], args[2], args[3], args[4]); break;
                 case "bench": await Bench(args[1], args[2]); break;
+                case "ponder": await Ponder(); break;
+                case "nest": await Nest(args[1], args[2]); break;
                 case "example":
                     var done = new TaskCompletionSource<bool>();
                     Example(done);
@@ -42,6 +44,31 @@ namespace Gkekit.Tests
                     break;
             }
         }
+
+        private static async Task Ponder()
+        {
+            using var engine = Engine.Spawn("refengine");
+            var search = engine.AnalyzeAsync(new Game(19), new Limits { Time = TimeSpan.FromSeconds(60), Threads = 1 });
+            await Task.Delay(300);
+            Console.WriteLine("searching");
+            await search;
+        }
+
+        // On Windows, uses up the low TLS slots, and has one engine call another.
+        private static async Task Nest(string outerPath, string innerPath)
+        {
+            var game = new Game(9);
+            while (TlsAlloc() < 64) continue;
+            using Engine outer = Engine.Open(outerPath), inner = Engine.Open(innerPath);
+            inner.SetOption("chore", "idle");
+            ThreadStart call = () => Console.WriteLine("inner: " + inner.GetOption("chore"));
+            outer.SetOption("chore", "call " + Marshal.GetFunctionPointerForDelegate(call));
+            Console.WriteLine("outer: " + await outer.MoveAsync(game, new Limits { Threads = 1 }));
+            GC.KeepAlive(call);
+        }
+
+        [DllImport("kernel32")]
+        private static extern uint TlsAlloc();
 
         // The manual's example, which tests/peers/bindings puts in.
         static partial void Example(TaskCompletionSource<bool> done);

@@ -65,4 +65,24 @@ def interrupt(way, path):
     print(longest * 1000)
 
 
+def ponder():
+    """Search for long, beside a forked process that outlives this one."""
+    engine = gkekit.spawn("refengine")
+    if os.fork() == 0:
+        sys.stdin.read()
+        os._exit(0)
+    threading.Timer(0.3, print, ["searching"], {"flush": True}).start()
+    engine.analyze(gkekit.Game(), time=60, threads=1)
+
+
+def nest(outer_path, inner_path):
+    """On Windows, use up the low TLS slots, and have one engine call another."""
+    while ctypes.WinDLL("kernel32").TlsAlloc() < 64:
+        pass
+    with gkekit.open(outer_path) as outer, gkekit.open(inner_path, chore="idle") as inner:
+        call = ctypes.CFUNCTYPE(None)(lambda: print("inner:", inner.get_option("chore")))
+        outer.set_option("chore", f"call {ctypes.cast(call, ctypes.c_void_p).value}")
+        print("outer:", outer.move(gkekit.Game(9), threads=1))
+
+
 globals()[sys.argv[1]](*sys.argv[2:])

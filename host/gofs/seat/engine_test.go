@@ -37,12 +37,12 @@ func TestEngineCounts(t *testing.T) {
 	pass := goban.Black.Pass()
 	for want, report := range map[string]gkeabi.Report{
 		"B+25.5": {Move: pass, Status: status, Score: new(99.0)},
-		"B+3":    {Move: pass, Score: new(3.0)},
+		"B+3.5":  {Move: pass, Score: new(3.5)},
 		"W+24.5": {Move: pass},
 	} {
 		c := newClub(t)
 		alice := c.begin(c.alice, answering(t, report), 0)
-		require.NoError(t, c.play(c.bob, typing("C3", "pass", "")).err)
+		assert.ErrorContains(t, c.play(c.bob, typing("C3", "pass")).err, "input ended", "so hers is the only count")
 		end := <-alice
 		require.NoError(t, end.err)
 		assert.Equal(t, want, end.Result)

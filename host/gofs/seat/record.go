@@ -11,7 +11,8 @@ import (
 
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
-	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/outfile"
+	"github.com/gkekit/gkekit/internal/userdata"
 )
 
 // save writes the game as far as it has gone.
@@ -25,17 +26,21 @@ func (t *table) save() error {
 		record.Set("RE", t.game.Result)
 		record.Last().AddComment(t.game.Remark)
 	}
-	path := t.game.Record
-	if path == "" {
-		var lost string
-		if path, lost = t.choosePath(); lost != "" {
+	if t.file == nil {
+		path, lost := t.choosePath()
+		if lost != "" {
 			t.warn("the game in %s is no longer on the server, and this is a new one", lost)
 		}
+		t.file = outfile.Derived(path, fmt.Sprint("room ", t.Room, " ", t.room.id, " ", t.Color))
+		t.file.Mode = userdata.FileMode
 	}
-	if err := atomicfile.Write(path, sgf.Marshal(record)); err != nil {
+	note, err := t.file.Save(sgf.Marshal(record))
+	if err != nil {
 		return fmt.Errorf("saving the game: %w", err)
+	} else if note != "" {
+		t.warn("%s", note)
 	}
-	t.game.Record = path
+	t.game.Record = t.file.Path
 	return nil
 }
 

@@ -33,6 +33,7 @@ type room struct {
 	close      func()
 	sides      [goban.White + 1]side
 	out        *client.Fid
+	verdict    *client.Fid // the result, open for writing: until we write it, the other seat waits
 	result     *client.Fid
 }
 
@@ -156,15 +157,38 @@ func (r *room) state(settings []byte) error {
 
 // announce writes the result, if the server takes it: the room may have gone.
 func (r *room) announce(result string) error {
-	fid, err := r.fs.Open(path.Join(r.name, gofs.ResultFile), plan9.OWRITE)
-	if err == nil {
-		defer fid.Close()
-		_, err = fid.Write([]byte(result[:min(len(result), gofs.MaxMove-1)] + "\n"))
+	if r.verdict == nil {
+		return nil
+	}
+	_, err := r.verdict.Write([]byte(result[:min(len(result), gofs.MaxMove-1)] + "\n"))
+	if err == nil || refused(err) {
+		r.verdict = nil
 	}
 	if refused(err) {
 		return nil
 	}
 	return r.explain("ending the game in", err)
+}
+
+// results returns what the players have written as the result. It waits for a
+// seat that is still counting.
+func (r *room) results() ([]string, error) {
+	if r.result == nil {
+		return nil, nil
+	}
+	var results []string
+	text := make([]byte, gofs.MaxMove)
+	_, _ = r.result.Seek(0, io.SeekStart) // asks nothing of the server
+	for {
+		n, err := r.result.Read(text)
+		if n > 0 {
+			results = append(results, strings.TrimSpace(string(text[:n])))
+			continue
+		} else if errors.Is(err, io.EOF) { // or a broken connection, until the server is asked again
+			_, err = r.result.Stat()
+		}
+		return results, r.explain("reading the result of", err)
+	}
 }
 
 // whyEnded explains an end of file where a move was due.
@@ -197,6 +221,7 @@ func (r *room) open(own goban.Color) (err error) {
 	if r.result, err = r.fs.Open(path.Join(r.name, gofs.ResultFile), plan9.OREAD); err != nil {
 		return r.explain("opening", err)
 	}
+	r.verdict, _ = r.fs.Open(path.Join(r.name, gofs.ResultFile), plan9.OWRITE)
 	r.out, err = r.fs.Open(r.file(own), plan9.OWRITE)
 	return r.explain(fmt.Sprintf("%s cannot play %v in", r.user, own), err)
 }
@@ -205,7 +230,7 @@ func (r *room) open(own goban.Color) (err error) {
 func (r *room) resume(old *room, own goban.Color) error {
 	dir, err := r.fs.Stat(r.file(goban.Black))
 	if refused(err) || err == nil && dir.Qid.Path != old.id {
-		return fmt.Errorf("%w: the server no longer has room %q as it was; gke serve keeps rooms only with --dir", errGone, r.name)
+		return fmt.Errorf("%w: the server no longer has room %q as it was; gke serve --memory keeps no rooms", errGone, r.name)
 	}
 	r.sides = old.sides
 	return r.open(own)

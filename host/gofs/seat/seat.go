@@ -9,10 +9,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/host/gofs"
+	"github.com/gkekit/gkekit/internal/outfile"
 )
 
 // ErrForfeit is the error of a game that ended because a side wrote something
@@ -44,7 +48,7 @@ type Seat struct {
 	Remove bool   // remove the room when the game is over
 
 	// Record is the path of the SGF file, or of a folder for the default,
-	// ROOM-B.sgf or ROOM-W.sgf. If the file holds anything but this game, a
+	// ROOM-B.sgf or ROOM-W.sgf. If the file holds anything but this game as a seat saved it, a
 	// number is added to the name.
 	Record string
 	// Watch, if set, is called once the seat has caught up with the room, and
@@ -62,7 +66,7 @@ type Seat struct {
 type Game struct {
 	Position     goban.Position
 	Black, White string        // the players' names
-	Result       string        // as in SGF, such as "B+3.5" or "W+R"; "" until the end
+	Result       string        // as in SGF, such as "B+3.5" or "W+R"; "?" or "B+" if the winner or the margin is disputed; "" until the end
 	Remark       string        // how the result came about
 	Dead         []goban.Point // in the opinion of this seat's player
 	Record       string        // where the game is saved; "" if it is not
@@ -82,10 +86,12 @@ func (s Seat) Play(ctx context.Context, player Occupant) (Game, error) {
 // A table is a seat in use.
 type table struct {
 	Seat
-	player Occupant
-	room   *room
-	played *goban.Game
-	game   Game
+	player  Occupant
+	room    *room
+	played  *goban.Game
+	game    Game
+	file    *outfile.File // nil until the game is first saved
+	counted bool          // the room has this seat's count
 }
 
 func (t *table) sit(ctx context.Context) (err error) {
@@ -104,8 +110,10 @@ func (t *table) sit(ctx context.Context) (err error) {
 		return err
 	}
 	finish := func() error {
-		if failure := t.room.announce(t.game.Result + " " + t.game.Remark); failure != nil {
-			return failure
+		if !t.counted {
+			if failure := t.room.announce(t.game.Result + " " + t.game.Remark); failure != nil {
+				return failure
+			}
 		}
 		if t.Remove && t.game.Record != "" && (err == nil || errors.Is(err, ErrForfeit)) {
 			return t.room.remove()
@@ -316,7 +324,51 @@ func (t *table) count(ctx context.Context) error {
 	}
 	t.game.Result, t.game.Dead = goban.FormatScore(score), dead
 	t.game.Remark = fmt.Sprintf("Counted by %s. Dead stones: %s.", t.name(t.Color), listPoints(t.game.Position.Size, dead))
+	if err := t.compareCounts(ctx); err != nil {
+		t.game.Result, t.game.Remark = "", ""
+		return err
+	}
 	return t.save()
+}
+
+var aResult = regexp.MustCompile(`^(0|[BW]\+[\w.]*)$`)
+
+// compareCounts tells the room this seat's count, and leaves as the result only
+// what every count says.
+func (t *table) compareCounts(ctx context.Context) error {
+	own := t.game.Result + " " + t.game.Remark
+	var counts []string
+	err := t.persist(ctx, func() (err error) {
+		if err = t.room.announce(own); err == nil {
+			counts, err = t.room.results()
+		}
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("comparing the counts: %w", err)
+	}
+	if len(counts) < 2 && !slices.Contains(counts, own) {
+		counts = append(counts, own)
+	}
+	var results []string
+	for _, count := range counts {
+		if word, _, _ := strings.Cut(strings.ToUpper(count), " "); aResult.MatchString(word) {
+			results = append(results, word)
+		}
+	}
+	switch both := strings.Join(counts, " Against that: "); {
+	case len(results) < 2:
+	case results[0] == results[1]:
+		if results[0] != t.game.Result { // before this player took over
+			t.game.Result, t.game.Remark, t.game.Dead = results[0], "Both sides had counted already.", nil
+		}
+	case results[0][0] == results[1][0]:
+		t.game.Result, t.game.Remark = results[0][:2], "The margin is disputed: "+both
+	default:
+		t.game.Result, t.game.Remark = "?", "The result is disputed: "+both
+	}
+	t.counted = true
+	return nil
 }
 
 func (t *table) publish() error {

@@ -128,16 +128,16 @@ func TestWholeGame(t *testing.T) {
 	require.NoError(t, black.err)
 	require.NoError(t, bob.err)
 	assert.Equal(t, black.Position, bob.Position, "the guest takes the room's settings")
-	assert.Equal(t, "B+5.5", black.Result)
-	assert.Equal(t, "W+5.5", bob.Result, "Bob holds A3 to be alive, and his record says so")
+	assert.Equal(t, "?", black.Result)
+	assert.Equal(t, "?", bob.Result, "Bob holds A3 to be alive")
 
 	record := c.record("r-B.sgf")
 	assert.Equal(t, 14, record.Moves())
-	for name, want := range map[string]string{"PB": "alice", "PW": "bob", "SZ": "5", "KM": "0.5", "RE": "B+5.5"} {
+	for name, want := range map[string]string{"PB": "alice", "PW": "bob", "SZ": "5", "KM": "0.5", "RE": "?"} {
 		assert.Equal(t, want, record.Get(name))
 	}
-	assert.Equal(t, "Counted by alice. Dead stones: A3.", record.Last().Get("C"))
-	assert.Equal(t, "Counted by bob. Dead stones: none named.", c.record("r-W.sgf").Last().Get("C"))
+	assert.Regexp(t, `^The result is disputed: .*B\+5.5 Counted by alice. Dead stones: A3.`, record.Last().Get("C"))
+	assert.Equal(t, record.Last().Get("C"), c.record("r-W.sgf").Last().Get("C"))
 
 	fid, err := c.files("carol").Open("r/B", plan9.OREAD)
 	require.NoError(t, err)

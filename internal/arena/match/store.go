@@ -12,6 +12,7 @@ import (
 	"github.com/gkekit/gkekit/internal/arena"
 	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/internal/journal"
+	"github.com/gkekit/gkekit/internal/userdata"
 )
 
 // reservePerJob is room for the longest game that 19x19 allows by default.
@@ -95,7 +96,7 @@ func (s *store) repair() error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(s.path(gamesFolder), 0o777); err != nil {
+	if err := os.MkdirAll(s.path(gamesFolder), userdata.DirMode); err != nil {
 		return err
 	}
 	halfWritten, _ := fs.Glob(os.DirFS(s.Dir), gamesFolder+"/.*.tmp")
@@ -121,11 +122,11 @@ func (s *store) add(r Result, record *sgf.Node, moves []byte) error {
 	record.Set(resultProperty, string(line))
 	write := func() error {
 		if moves != nil { // first, since the SGF marks the game as finished
-			if err := atomicfile.Write(s.path(movesFile(r.Game)), moves); err != nil {
+			if err := atomicfile.WriteMode(s.path(movesFile(r.Game)), moves, userdata.FileMode); err != nil {
 				return err
 			}
 		}
-		return atomicfile.Write(s.path(r.SGF), sgf.Marshal(record))
+		return atomicfile.WriteMode(s.path(r.SGF), sgf.Marshal(record), userdata.FileMode)
 	}
 	if err := write(); err != nil {
 		s.fail(err)

@@ -14,6 +14,7 @@ from ctypes import byref, c_char_p, c_uint32
 from typing import Any, TypeVar
 
 from . import _abi as abi
+from . import _tls
 from ._errors import Error, LoadError, Refused, failed
 from ._game import Game
 from ._types import Candidate, Info, Option, Report, Request
@@ -55,7 +56,9 @@ def _load(path: str) -> ctypes.CDLL:
         )
     try:
         if sys.platform == "win32":
-            library: ctypes.CDLL = ctypes.WinDLL(path)
+            with _tls.room_for_runtime():
+                library: ctypes.CDLL = ctypes.WinDLL(path)
+                library.gke_error(0, None, 0)  # returns once the library has started up, and has its slot
         else:
             library = ctypes.CDLL(path, os.RTLD_LOCAL)
         library.gke_start  # noqa: B018

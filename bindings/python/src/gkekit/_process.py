@@ -6,12 +6,14 @@ import contextlib
 import dataclasses
 import itertools
 import json
+import os
 import queue
 import subprocess
 import sys
 import tempfile
 import threading
 import warnings
+import weakref
 from typing import Any
 
 from ._errors import Crashed, LoadError, Refused, failed
@@ -20,6 +22,20 @@ from ._gke import find_gke
 from ._types import Candidate, Info, Option, Report, Request
 
 Message = dict[str, Any]
+
+_children: weakref.WeakSet[subprocess.Popen[bytes]] = weakref.WeakSet()
+
+
+def _let_go() -> None:
+    """Keep a forked process from holding open the input of its parent's engines."""
+    with open(os.devnull, "wb") as nothing:
+        for child in _children:
+            if child.stdin and not child.stdin.closed:
+                os.dup2(nothing.fileno(), child.stdin.fileno(), inheritable=False)
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_let_go)
 
 
 def _query(request: Request) -> Message:
@@ -114,7 +130,9 @@ class Process:
 
 class _Server:
     def __init__(self, engine: str, options: dict[str, str]) -> None:
-        command = [find_gke(), "query", "--jobs=1", *(f"--option={n}={v}" for n, v in options.items()), "--", engine]
+        settings = [f"--option={name}={value}" for name, value in options.items()]
+        # Its input ends with this process, however that ends.
+        command = [find_gke(), "query", "--quit-without-waiting", "--jobs=1", *settings, "--", engine]
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         # In a group of its own, so that Ctrl-C stops the job and not the server.
         apart: dict[str, Any] = {"start_new_session": True}
@@ -124,6 +142,7 @@ class _Server:
         self._child: subprocess.Popen[bytes] = subprocess.Popen(
             command, stdin=pipe, stdout=pipe, stderr=self._errors, **apart
         )
+        _children.add(self._child)
         self._lock = threading.Lock()
         self._jobs: dict[str, _Job] = {}
         self.ended = ""  # why, once it has
@@ -166,7 +185,7 @@ class _Server:
         with contextlib.suppress(OSError):
             self._child.stdin.close()
         if sys.platform != "win32":
-            self._child.terminate()  # a process that was forked meanwhile may hold the pipe open
+            self._child.terminate()  # a process that C code has forked may hold the pipe open
         self._reader.join(7)
         self._child.kill()
         self._reader.join()

@@ -39,10 +39,10 @@ func (e *Evaluation) diagram(style Style) string {
 		if last := e.played(); last.Kind == goban.Play && last.Point == p && e.at(p) != goban.Empty {
 			code += ";7"
 		}
-		if !style.Color {
+		if style.Paint == nil {
 			return string(sign)
 		}
-		return "\x1b[" + code + "m" + string(sign) + "\x1b[0m"
+		return style.Paint(code, string(sign))
 	})
 	legend := "X Black, O White"
 	if e.result.Status != nil {

@@ -29,7 +29,7 @@ type entry struct {
 // OpenJournal reads a journal's file, which it makes if need be, and adds each
 // new answer to it at once.
 func OpenJournal(path string) (*Journal, error) {
-	j := &Journal{answers: map[string]host.Result{}, file: &journal.Journal{Path: path, Private: true}}
+	j := &Journal{answers: map[string]host.Result{}, file: &journal.Journal{Path: path}}
 	err := j.file.Resume("remove that file", func(line []byte) error {
 		if e := new(entry); journal.Decode(line, e) == nil { // what cannot be read is asked again
 			j.answers[e.Key] = e.Result

@@ -15,7 +15,8 @@ import (
 type Style struct {
 	Brief   bool // one line a position
 	Verbose bool // also the count, the ownership map and whole variations
-	Color   bool
+	// Paint, if set, colors a text by the parameters of an ANSI escape sequence.
+	Paint func(code, text string) string
 }
 
 // Text describes the last position and, after a review, the worst moves. The

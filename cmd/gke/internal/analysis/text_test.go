@@ -35,7 +35,7 @@ Best moves for Black:
 A is Black's.
 `
 	assert.Equal(t, want, study.Text(Style{}))
-	colored := study.Text(Style{Color: true})
+	colored := study.Text(Style{Paint: func(code, text string) string { return "\x1b[" + code + "m" + text + "\x1b[0m" }})
 	assert.NotEqual(t, want, colored)
 	assert.Equal(t, want, regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(colored, ""))
 }

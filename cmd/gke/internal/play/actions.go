@@ -217,7 +217,7 @@ func (s *Session) openSaved(a action) error {
 	if !slices.ContainsFunc(s.store.list(), func(g savedGame) bool { return g.Name == a.Name }) {
 		return fmt.Errorf("there is no saved game %.80q", a.Name)
 	}
-	if path := filepath.Join(string(s.store), a.Name); path != s.file {
+	if path := filepath.Join(string(s.store), a.Name); path != s.file.Path {
 		if err := s.open(path); err != nil {
 			return err
 		}

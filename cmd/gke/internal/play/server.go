@@ -175,7 +175,7 @@ func (s *Server) post(limit int64, do func(*http.Request, []byte) error) http.Ha
 func (s *Server) download(extension string, content func() ([]byte, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		s.session.mu.Lock()
-		name := strings.TrimSuffix(filepath.Base(s.session.file), filepath.Ext(s.session.file)) + extension
+		name := strings.TrimSuffix(filepath.Base(s.session.file.Path), filepath.Ext(s.session.file.Path)) + extension
 		data, err := content()
 		s.session.mu.Unlock()
 		if err != nil {

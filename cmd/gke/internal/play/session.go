@@ -19,6 +19,7 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/internal/outfile"
 )
 
 // mostNotices is how many messages the page shows at a time.
@@ -105,7 +106,7 @@ func New(player *host.Player, dir, path string, charset sgf.Charset) (*Session, 
 func (s *Session) File() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.file
+	return s.file.Path
 }
 
 func (s *Session) defaults() settings {
@@ -138,12 +139,12 @@ func (s *Session) start(chosen settings, file string) error {
 	switch err = d.goTo(contest.path); {
 	case err != nil:
 	case file != "":
-		err = s.store.claim(d, file)
-	case s.document != nil && s.empty() && filepath.Dir(s.file) != string(s.store):
+		err = s.store.claim(d, &outfile.File{Path: file})
+	case s.document != nil && s.empty() && filepath.Dir(s.file.Path) != string(s.store):
 		d.file, d.unlock, s.unlock = s.file, s.unlock, func() {}
 	default:
 		if err = s.store.claimNew(d, position.Size.String()); err == nil && s.document != nil && s.empty() {
-			_ = os.Remove(s.file) // it holds nothing
+			s.file.Remove() // it holds nothing
 		}
 	}
 	if err == nil {
@@ -193,7 +194,13 @@ func (s *Session) keep() {
 	if c := s.contest; c != nil {
 		c.run(!c.started.IsZero()) // brings Used up to date
 	}
-	s.saveError = s.save()
+	var note string
+	if note, s.saveError = s.save(); note != "" {
+		s.notify(note)
+		s.unlock()
+		s.unlock = func() {}
+		_ = s.store.claim(s.document, s.file) // saving is safe without the lock too
+	}
 }
 
 // tendClock runs the clock while a page is open, and ends the game when a person's time is up.
@@ -265,7 +272,7 @@ func (s *Session) close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer s.unlock()
-	if _, err := os.Stat(s.file); err == nil || s.saveError != nil {
+	if _, err := os.Stat(s.file.Path); err == nil || s.saveError != nil {
 		s.keep()
 	}
 	return s.saveError

@@ -16,6 +16,8 @@ import (
 
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/outfile"
+	"github.com/gkekit/gkekit/internal/userdata"
 )
 
 const (
@@ -37,7 +39,7 @@ type state struct {
 type document struct {
 	*record
 	contest *contest
-	file    string
+	file    *outfile.File
 	unlock  func()
 	own     bool // it was read with a state of this version
 }
@@ -79,7 +81,8 @@ func newDocument(file *sgf.File) (d *document, err error) {
 	return d, nil
 }
 
-func (d *document) save() error {
+// save returns a note if the file had changed meanwhile, and the document has taken another.
+func (d *document) save() (note string, err error) {
 	saved := state{Version: stateVersion, Depth: d.at, Turns: map[int]int{}, Contest: d.contest}
 	for depth, node := range d.line[:d.at] {
 		if turn := slices.Index(node.Children, d.line[depth+1]); turn > 0 {
@@ -88,11 +91,11 @@ func (d *document) save() error {
 	}
 	text, err := json.Marshal(saved)
 	if err != nil {
-		return err
+		return "", err
 	}
 	d.root().Set(stateProperty, string(text))
 	defer d.root().Set(stateProperty)
-	return atomicfile.Write(d.file, d.marshal())
+	return d.file.Save(d.marshal())
 }
 
 // empty reports whether a new game may take the document's file.
@@ -104,37 +107,22 @@ func (d *document) empty() bool {
 // A store is the folder of saved games.
 type store string
 
-// DefaultDir returns the folder of saved games: GKE_GAMES, or one among the user's settings.
-func DefaultDir() (string, error) {
-	if dir := os.Getenv("GKE_GAMES"); dir != "" {
-		return filepath.Abs(dir)
-	}
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		return "", fmt.Errorf("there is no folder for your games, so set GKE_GAMES: %w", err)
-	}
-	return filepath.Join(dir, "gkekit", "games"), nil
-}
-
 // claim makes a file the document's, unless another gke play has it.
-func (s store) claim(d *document, file string) error {
+func (s store) claim(d *document, file *outfile.File) error {
 	locks := filepath.Join(string(s), ".locks")
-	if err := os.MkdirAll(locks, 0o777); err != nil {
+	if err := os.MkdirAll(locks, userdata.DirMode); err != nil {
 		return fmt.Errorf("there is no folder for your games, so set GKE_GAMES: %w", err)
 	}
-	if err := atomicfile.Check(file); err != nil {
+	if err := atomicfile.Check(file.Path); err != nil {
 		return err
 	}
-	name := file
-	if target, err := filepath.EvalSymlinks(file); err == nil {
-		name = target
-	}
-	lock := flock.New(filepath.Join(locks, fmt.Sprintf("%.8x", sha256.Sum256([]byte(name)))))
+	lock := flock.New(filepath.Join(locks, fmt.Sprintf("%.8x", sha256.Sum256([]byte(outfile.RealPath(file.Path))))))
 	if locked, err := lock.TryLock(); err != nil {
 		return err
 	} else if !locked {
-		return fmt.Errorf("%s is %w", file, errOpenElsewhere)
+		return fmt.Errorf("%s is %w", file.Path, errOpenElsewhere)
 	}
+	file.Mode = userdata.FileMode
 	d.file, d.unlock = file, func() { _ = lock.Close() }
 	return nil
 }
@@ -146,7 +134,7 @@ func (s store) claimNew(d *document, name string) error {
 	stem := filepath.Join(string(s), time.Now().Format("2006-01-02-1504-")+plainName(name))
 	for n, file := 2, stem+".sgf"; ; n, file = n+1, fmt.Sprintf("%s-%d.sgf", stem, n) {
 		if _, err := os.Lstat(file); err != nil {
-			if err := s.claim(d, file); !errors.Is(err, errOpenElsewhere) {
+			if err := s.claim(d, &outfile.File{Path: file}); !errors.Is(err, errOpenElsewhere) {
 				return err
 			}
 		}
@@ -162,6 +150,7 @@ func plainName(name string) string {
 // open reads a record. One that was saved here is saved in place. Any other stays
 // as it is: work goes into a copy, which is taken up again while the record is unchanged.
 func (s store) open(path string, charset sgf.Charset) (d *document, warnings []*sgf.Error, err error) {
+	original := outfile.Named(path)
 	file, err := charset.ReadFile(path)
 	if err != nil {
 		return nil, nil, err
@@ -173,7 +162,7 @@ func (s store) open(path string, charset sgf.Charset) (d *document, warnings []*
 	// Only an original can tell if what a warning is about was guessed right.
 	stored := filepath.Dir(path) == string(s)
 	if d.own && (file.Warnings == nil || stored && !file.Garbled) && atomicfile.Check(path) == nil {
-		return d, nil, s.claim(d, path)
+		return d, nil, s.claim(d, original)
 	} else if stored {
 		return d, file.Warnings, s.claimNew(d, filepath.Base(path))
 	}
@@ -181,7 +170,7 @@ func (s store) open(path string, charset sgf.Charset) (d *document, warnings []*
 	if _, err := os.Stat(copied); err == nil {
 		return s.open(copied, charset)
 	}
-	return d, file.Warnings, s.claim(d, copied)
+	return d, file.Warnings, s.claim(d, &outfile.File{Path: copied})
 }
 
 // A savedGame is a file of the store.

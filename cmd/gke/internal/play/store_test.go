@@ -32,9 +32,27 @@ func TestTheBoardOpensAtWhatIsUsable(t *testing.T) {
 func TestASavedGameWithGuessedTextIsNotWrittenOver(t *testing.T) {
 	const text = "(;SZ[5]GKE[{\"version\":1}]PB[Ren\xe9])"
 	d, path, warnings := openText(t, text, "")
-	assert.NotEqual(t, path, d.file)
+	assert.NotEqual(t, path, d.file.Path)
 	assert.Contains(t, warnings, "--charset")
 
 	d, path, _ = openText(t, text, "latin1")
-	assert.Equal(t, []string{path, "René"}, []string{d.file, d.root().Get("PB")})
+	assert.Equal(t, []string{path, "René"}, []string{d.file.Path, d.root().Get("PB")})
+}
+
+func TestWhatAnotherProgramSavesInTheOpenFileIsKept(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "game.sgf")
+	board := sit(t, t.TempDir(), path)
+	board.begin(settings{Color: "B"})
+	board.press("C3")
+	const edited = "(;SZ[5]C[my note])"
+	require.NoError(t, os.WriteFile(path, []byte(edited), 0o600))
+	assert.Contains(t, fmt.Sprint(board.press("D4").Notices), "game-2.sgf")
+	board.stop()
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, edited, string(data))
+	assert.Contains(t, board.saved(), "B[db]")
+	info, err := os.Stat(board.session.File())
+	require.NoError(t, err)
+	assert.EqualValues(t, 0o600, info.Mode().Perm())
 }

@@ -96,7 +96,7 @@ func (s *Session) view() (*view, <-chan struct{}) {
 	defer s.mu.Unlock()
 	info, position := s.player.Info(), s.game.Position()
 	v := &view{
-		Version: s.version, Place: s.place, Engine: strings.TrimSpace(info.Name + " " + info.Version), File: s.file,
+		Version: s.version, Place: s.place, Engine: strings.TrimSpace(info.Name + " " + info.Version), File: s.file.Path,
 		Size: [2]int{position.Size.Width, position.Size.Height}, Turn: position.Next().String(), Legal: []bool{},
 		Status: s.status(), Terms: terms(position), Number: s.number(), Moves: len(s.places()) - 1, Branches: []string{},
 		Comment: draw.Printable(strings.TrimSpace(strings.Join(s.node().Values("C"), "\n"))), Game: s.index + 1, Games: len(s.games),
@@ -244,7 +244,7 @@ func (s *Session) board(v *view) draw.Board {
 			v.Count.Note = "Under these rules the board counts as it stands."
 		}
 	} else if e := s.evaluation(); e != nil {
-		b, v.Analysis, v.Report = e.Board(), new(e.View()), e.JSON(s.file, s.index+1)
+		b, v.Analysis, v.Report = e.Board(), new(e.View()), e.JSON(s.file.Path, s.index+1)
 		if s.hinted == node && !s.live && !s.reviewing { // a hint is about the move
 			b.Ownership, b.Count = nil, goban.Count{}
 		}

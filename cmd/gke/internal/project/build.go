@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/gkekit/gkekit/host"
-	"github.com/gkekit/gkekit/internal/atomicfile"
 	"github.com/gkekit/gkekit/internal/loader"
 	"github.com/gkekit/gkekit/internal/release"
 	"github.com/gkekit/gkekit/internal/toolchain"
@@ -73,19 +72,17 @@ func (p Plan) Make(ctx context.Context) (*Product, error) {
 	return product, nil
 }
 
-// Write puts the product's files into a folder.
-func (p *Product) Write(dir string) error {
-	return writeFiles(dir, slices.Concat(p.Listed, p.Binaries))
+// Write puts the product's files into a folder, and warns of those that it moves aside.
+func (p *Product) Write(dir string, warn func(string)) error {
+	return release.Install(dir, warn, slices.Concat(p.Listed, p.Binaries)...)
 }
 
-func writeFiles(dir string, files []release.File) error {
+// writeScratch fills a temporary folder.
+func writeScratch(dir string, files []release.File) error {
 	for _, file := range files {
 		path := filepath.Join(dir, file.Name)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), atomicfile.Write(path, file.Data)); err != nil {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, file.Data, 0o777)); err != nil {
 			return err
-		}
-		if file.Executable {
-			_ = os.Chmod(path, 0o755) // some file systems have no permissions
 		}
 	}
 	return nil
@@ -96,7 +93,7 @@ func (p Plan) library(ctx context.Context, scratch string, product *Product) err
 	if err := p.Library(ctx); err != nil {
 		return err
 	}
-	if err := writeFiles(filepath.Dir(p.Out), product.Listed); err != nil {
+	if err := writeScratch(filepath.Dir(p.Out), product.Listed); err != nil {
 		return err
 	}
 	if err := product.inspect(ctx, p.Out); err != nil {

@@ -15,6 +15,9 @@ func addNetwork(ctx context.Context, dir string) string {
 	if exists(path) {
 		return "kept your " + path
 	}
+	if license := filepath.Join(dir, networks.LicenseName); exists(license) {
+		return fmt.Sprintf("left out %s, since its licence would replace your %s", path, license)
+	}
 	if err := networks.B10.Install(ctx, dir); err != nil {
 		return fmt.Sprintf("left out %s, so put a model file of KataGo's there: %v", path, err)
 	}
