@@ -485,7 +485,8 @@ GKE_API int32_t GKE_CALL gke_result_text(GkeHandle handle, uint32_t serial, char
 
 /* [any thread, any time] Writes why the handle's last gke_set_option or gke_start
  * was refused, which is never empty, or an empty text if it succeeded. With handle
- * 0: why the library answers GKE_E_INTERNAL, if it does. Returns the length. */
+ * 0: why the library answers GKE_E_INTERNAL, or gke_open GKE_E_LIMIT, if it does.
+ * Returns the length. */
 GKE_API int32_t GKE_CALL gke_error(GkeHandle handle, char *buffer, int32_t capacity);
 
 /* For GetProcAddress and dlsym. GKE_FUNCTIONS(X) expands X for each name. */

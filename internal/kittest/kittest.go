@@ -124,6 +124,9 @@ func CompileC(t testing.TB, target toolchain.Target, name string, args ...string
 // Run runs a program of any target, and returns what it printed on both streams.
 func Run(t testing.TB, target toolchain.Target, program string, args ...string) (string, error) {
 	t.Helper()
+	if target.OS == "windows" {
+		NeedsWine(t)
+	}
 	cmd, err := toolchain.Command(t.Context(), target, program, args...)
 	require.NoError(t, err)
 	// A file, because Wine's services would hold a pipe open for seconds.

@@ -19,6 +19,7 @@ import (
 )
 
 func TestTheBoardInChromium(t *testing.T) {
+	kittest.Slow(t, "a browser")
 	chromium, err := exec.LookPath("chromium")
 	require.NoError(t, err)
 	env := append(os.Environ(), "CHROMIUM="+chromium, "GKE="+kittest.GKE(t),

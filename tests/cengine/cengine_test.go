@@ -24,6 +24,7 @@ func results(t *testing.T, v *verify.Verifier, path string) (all []verify.Result
 }
 
 func TestSoundEnginePasses(t *testing.T) {
+	kittest.NeedsWine(t)
 	v, passed := new(verify.Verifier), map[string]bool{}
 	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
 		for _, r := range results(t, v, cengine.Build(t, target)) {

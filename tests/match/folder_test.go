@@ -83,9 +83,9 @@ func TestAFileSizeLimitStopsTheMatchWhichThenResumes(t *testing.T) {
 	_, stderr, status := finish(t, limited)
 	assert.Equal(t, 1, status)
 	assert.Contains(t, stderr, "file too large")
-	torn, err := os.ReadFile(filepath.Join(dir, "results.jsonl"))
+	lines, err := os.ReadFile(filepath.Join(dir, "results.jsonl"))
 	require.NoError(t, err)
-	require.Len(t, torn, 2000)
+	require.Regexp(t, `}\n$`, string(lines), "the line that did not fit is taken back")
 	finished := records(t, dir)
 
 	assert.Equal(t, want, summary(t, args...))

@@ -23,6 +23,7 @@ type user struct {
 
 func newUser(t *testing.T, gkeDir string) *user {
 	t.Helper()
+	kittest.NeedsWine(t)
 	dir := filepath.Join(t.TempDir(), "mes moteurs d'été")
 	require.NoError(t, os.Mkdir(dir, 0o777))
 	return &user{t, dir, append(os.Environ(), "PATH="+gkeDir+":"+os.Getenv("PATH"))}

@@ -51,8 +51,6 @@ func TestBuildWritesAProgramForPlayers(t *testing.T) {
 	u := author(t)
 	u.needWeights()
 	u.write("package.txt", "\ufeff# Mine\r\nnets\\*.bin\r\n")
-	// The kit of the first release had neither of these.
-	u.run("rm -r third_party/gkekit/host/program third_party/gkekit/gkeabi/shim/program.go")
 	const sources = "find . -path ./dist -prune -o -type f -print0 | sort -z | xargs -0 cat | sha256sum"
 	before := u.run(sources)
 	assert.NotContains(t, u.run("gke build --version 2.5"), "warning")
