@@ -17,6 +17,15 @@ type Evaluator interface {
 	Evaluate(ctx context.Context, batch []Evaluation) error
 }
 
+// A Helper is an Evaluator whose threads can share one batch.
+type Helper interface {
+	Evaluator
+	// Help does part of the work, if another thread is in a call of other.Evaluate,
+	// and reports whether it did any. It soon returns once that call has. The
+	// answers are the same with any help or none.
+	Help(other Evaluator) bool
+}
+
 // An Evaluation is a question to an Evaluator, and room for the answer.
 type Evaluation struct {
 	Game *board.Game

@@ -32,17 +32,19 @@ type Evaluator struct {
 	size    goban.Size
 	area    int
 
-	inputs      inputs
-	transformer kernel.Transformer
+	inputs inputs
+	own    workspace
+	step   step
+	pile   pile
 
 	trunks        [maxNesting + 1][]float32
 	middle, terms []float32
 	// For one board:
-	blank                []float32 // the stem's output before any stone
-	normalized, frame    []float32
-	frameChannels        int // for which the frame's border is zero
-	keys, values, scores []float32
-	rotations            [][]float32
+	blank             []float32 // the stem's output before any stone
+	normalized, frame []float32
+	frameChannels     int // for which the frame's border is zero
+	keys, values      []float32
+	rotations         [][]float32
 	// With a row for each board:
 	pooled, biases []float32
 	vectors        [3][]float32
@@ -50,7 +52,7 @@ type Evaluator struct {
 
 // NewEvaluator returns an engine.Evaluator for the network.
 func (n *Network) NewEvaluator() *Evaluator {
-	return &Evaluator{network: n, transformer: kernel.NewTransformer(), rotations: make([][]float32, len(n.attentions))}
+	return &Evaluator{network: n, rotations: make([][]float32, len(n.attentions))}
 }
 
 // Evaluate answers a batch of questions. An answer does not depend on the rest
@@ -74,6 +76,8 @@ func (e *Evaluator) Evaluate(ctx context.Context, batch []engine.Evaluation) err
 		return err
 	}
 	e.ctx = ctx
+	e.pile.wanted.Store(e.network.helpersFor(min(len(batch), most) * e.area))
+	defer e.pile.wanted.Store(0)
 	for part := range slices.Chunk(batch, most) {
 		e.boards = len(part)
 		trunk := e.begin(part)
@@ -93,7 +97,7 @@ func (e *Evaluator) begin(batch []engine.Evaluation) tensor {
 	for i := range batch {
 		e.inputs.describe(&batch[i], e.Advantage, e.network.suicideForAreas)
 		clear(global.Data[copy(global.Data, e.inputs.global[:]):])
-		kernel.Multiply(bias, global, stem.global.Weights, false)
+		kernel.Multiply(bias, global, stem.global)
 		kernel.Activate(e.board(trunk, i), blank, ones, bias.Data, kernel.Identity)
 		var points [board.MaxArea]uint32
 		for p := range board.Points(e.size) {
@@ -136,23 +140,27 @@ func (e *Evaluator) reserve(size goban.Size, boards int) (err error) {
 	grow := func(floats int, buffers ...*[]float32) {
 		for _, buffer := range buffers {
 			if len(*buffer) < floats && err == nil {
-				*buffer, err = allocate(floats)
+				*buffer, err = allocate[float32](floats)
 			}
 		}
 	}
 	n := e.network
+	err = e.own.reserve(n)
 	for i := range n.depth + 1 {
 		grow(boards*e.area*n.widest, &e.trunks[i])
 	}
 	grow(boards*e.area*n.widest, &e.middle)
-	grow((kernel.Terms+1)*slotSize(boards*tilesAlong(size.Width)*tilesAlong(size.Height), n.widest), &e.terms)
+	grow(kernel.Terms*slotSize(boards*e.tiles(), n.widest), &e.terms)
 	grow(e.area*n.widest, &e.blank, &e.normalized)
-	grow(framed(size.Width)*framed(size.Height)*n.widest, &e.frame)
+	grow(framedSide(size.Width)*framedSide(size.Height)*n.widest, &e.frame)
 	grow(boards*n.widest, &e.pooled, &e.biases, &e.vectors[0], &e.vectors[1], &e.vectors[2])
 	for i, a := range n.attentions {
-		grow(kernel.Pad(e.area)*max(a.keySize, a.valueSize, queryRows), &e.keys, &e.values, &e.scores)
-		if grow(e.area*len(a.frequencies), &e.rotations[i]); err == nil {
-			a.tabulate(e.rotations[i], size)
+		grow(kernel.Pad(e.area)*a.keyHeads*max(a.keySize, a.valueSize), &e.keys, &e.values)
+		if a.frequencies == nil {
+			continue
+		}
+		if grow(e.area*a.keyHeads*a.keySize, &e.rotations[i]); err == nil {
+			a.tabulate(e)
 		}
 	}
 	if err != nil {

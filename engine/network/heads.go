@@ -29,26 +29,29 @@ type outputScales struct{ finalScore, deviation, lead, valueError, scoreError fl
 
 // A dense layer has one row for each board.
 type dense struct {
-	convolution
+	kernel.Weights
 	bias       []float32 // or nil
 	activation kernel.Activation
 }
 
 func (d *dense) apply(memory []float32, src kernel.Matrix) kernel.Matrix {
 	dst := kernel.Dense(memory, src.Rows, d.Out)
-	if kernel.Multiply(dst, src, d.Weights, false); d.bias != nil {
+	if kernel.Multiply(dst, src, d.Weights); d.bias != nil {
 		kernel.Activate(dst, dst, ones, d.bias, d.activation)
 	}
 	return dst
 }
 
 func (h *heads) answer(e *Evaluator, trunk tensor, batch []engine.Evaluation) error {
-	all, tip := e.tensor(e.middle, h.first.Out), &e.network.tip
+	all, tip := e.tensor(e.middle, h.first.out), &e.network.tip
+	if tip.wholeBoard {
+		tip.divideBoards(e, trunk)
+	}
 	e.convolve(all, trunk, tip, tip.biases(), &h.first, false)
 	if err := e.ctx.Err(); err != nil {
 		return err
 	}
-	policy, value := all.Columns(0, h.policy.In), all.Columns(all.Cols-h.ownership.In, h.ownership.In)
+	policy, value := all.Columns(0, h.policy.in), all.Columns(all.Cols-h.ownership.in, h.ownership.in)
 	maps := e.tensor(e.trunks[0], kernel.Lanes) // the trunk is done with
 
 	pass, biases := h.pooling.apply(e, all.Columns(policy.Cols, len(h.pooling.scale)), &h.policyNorm)
@@ -96,9 +99,10 @@ func (e *Evaluator) setPolicy(q *engine.Evaluation, logits tensor, pass []float3
 	for i := n; i < kernel.Pad(n); i++ {
 		priors[i] = -1e30
 	}
-	factor := 1 / kernel.Exponentiate(priors[:kernel.Pad(n)])
+	var sum [1]float32
+	kernel.Exponentiate(sum[:], kernel.Dense(priors[:], 1, kernel.Pad(n)))
 	for i, p := range moves[:n] {
-		q.Policy[p] = priors[i] * factor
+		q.Policy[p] = priors[i] / sum[0]
 	}
 }
 

@@ -6,7 +6,7 @@
 //	err = net.NewEvaluator().Evaluate(ctx, batch)
 //
 // A route through the code: scanner.go and parse.go read a file into the layers
-// of layers.go and transformer.go. For each batch, inputs.go describes the
+// of layers.go, convolution.go and transformer.go. For each batch, inputs.go describes the
 // positions, evaluator.go runs the trunk, and heads.go makes the answers. The
 // arithmetic is in internal/kernel.
 package network
@@ -37,7 +37,8 @@ const (
 // in a 32-bit program, and 8 GiB in a 64-bit one.
 const MaxBytes int64 = 512 << 20 << (bits.UintSize / 64 * 4)
 
-// Accelerated reports whether this processor runs the kernels for AVX2 and FMA.
+// Accelerated reports whether this processor runs the kernels for AVX2 and FMA,
+// or those for NEON.
 // Without them a network is many times slower.
 func Accelerated() bool { return kernel.Vector }
 

@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -90,6 +92,35 @@ func TestAnAnswerDependsOnNothingButItsQuestion(t *testing.T) {
 			require.NoError(t, n.NewEvaluator().Evaluate(t.Context(), alone[i:i+1]))
 			require.True(t, alone[i].Answer == batch[i].Answer, "%v, question %d", size, i)
 		}
+	}
+}
+
+func TestHelpersChangeNoAnswer(t *testing.T) {
+	n := random(t, 17)
+	n.widest = 256 // so that it is worth helping
+	owner, stranger, size := n.NewEvaluator(), random(t, 8).NewEvaluator(), goban.Size{Width: 13, Height: 9}
+	want, got := randomBatch(t, size, 2), randomBatch(t, size, 2)
+	require.NoError(t, owner.Evaluate(t.Context(), want))
+	require.False(t, n.NewEvaluator().Help(owner), "there is no batch")
+
+	var helpers sync.WaitGroup
+	var helped atomic.Int32
+	ctx, stop := context.WithCancel(t.Context())
+	defer helpers.Wait()
+	defer stop()
+	for range 3 {
+		helpers.Go(func() {
+			for e := n.NewEvaluator(); ctx.Err() == nil; runtime.Gosched() {
+				assert.False(t, stranger.Help(owner))
+				if e.Help(owner) {
+					helped.Add(1)
+				}
+			}
+		})
+	}
+	for helped.Load() < 5 {
+		require.NoError(t, owner.Evaluate(t.Context(), got))
+		require.True(t, want[0].Answer == got[0].Answer && want[1].Answer == got[1].Answer)
 	}
 }
 

@@ -14,6 +14,8 @@ type rawLayer struct {
 	side, in, out       int
 	inGroups, outGroups int
 	data                []float32
+	// planar says that the outputs are x, y, x, y, which kernel.Rotate wants apart.
+	planar bool
 }
 
 func (l rawLayer) inputsIn(groups int) rawLayer {
@@ -34,8 +36,15 @@ func padded(i, n, groups int) int {
 
 var ones = slices.Repeat([]float32{1}, maxChannels)
 
-func allocate(n int) ([]float32, error) {
-	data, err := gkeabi.Allocate[float32](n + kernel.Lanes)
+// planar returns where channel i goes in a planar layer.
+func planar(i int) int {
+	const lanes = kernel.Lanes
+	return i/lanes*lanes + i%lanes/2 + i%2*lanes/2
+}
+
+// allocate returns zeros that begin a cache line.
+func allocate[T float32 | kernel.Pair](n int) ([]T, error) {
+	data, err := gkeabi.Allocate[T](n + kernel.Lanes)
 	if err != nil {
 		return nil, err
 	}
@@ -48,54 +57,77 @@ func (p *parser) mustFit(floats int64) {
 	}
 }
 
-func (p *parser) allocate(floats int64) []float32 {
-	p.mustFit(floats)
-	p.n.Bytes += 4 * floats
-	data, err := allocate(int(floats))
+// claim allocates, and counts that as the network's memory.
+func claim[T float32 | kernel.Pair](p *parser, n int64) []T {
+	p.mustFit(n)
+	p.n.Bytes += 4 * n
+	data, err := allocate[T](int(n))
 	if err != nil {
 		refuse("%w", err)
 	}
 	return data
 }
 
-// pack lays out weights for the kernels. Layers with the same input become one,
-// with their outputs side by side.
-func (p *parser) pack(layers ...rawLayer) convolution {
+// arrange lays out weights for the kernels, with one matrix after another for
+// the taps of a filter. Layers with the same input become one, with their
+// outputs side by side.
+func (p *parser) arrange(layers ...rawLayer) kernel.Weights {
 	first := layers[0]
-	c := convolution{side: first.side, Weights: kernel.Weights{In: padded(first.in, first.in, first.inGroups)}}
+	w := kernel.Weights{In: padded(first.in, first.in, first.inGroups)}
 	for _, l := range layers {
-		if l.side != c.side || l.side != 1 && l.side != 3 {
+		if l.side != first.side || l.side != 1 && l.side != 3 {
 			p.damaged("a filter of %dx%[1]d cannot be used here", l.side)
 		}
-		c.Out += padded(l.out, l.out, l.outGroups)
+		w.Out += padded(l.out, l.out, l.outGroups)
 	}
-	p.n.widest = max(p.n.widest, c.In, c.Out)
-	size := c.In * c.Out
-	var taps []float32
-	if c.side == 1 {
-		c.Data = p.allocate(int64(size))
-		taps = c.Data
-	} else {
-		c.Data, taps = p.allocate(kernel.Terms*int64(size)), p.allocate(9*int64(size))
-		p.n.Bytes -= 4 * int64(len(taps)) // soon garbage
-	}
+	p.n.widest = max(p.n.widest, w.In, w.Out)
+	w.Data = claim[float32](p, int64(first.side*first.side)*int64(w.In*w.Out))
 
 	offset := 0
 	for _, l := range layers {
-		group := l.out / l.outGroups
+		columns := make([]int, l.out)
+		for j := range columns {
+			column := offset + padded(j, l.out, l.outGroups)
+			if l.planar {
+				column = planar(column)
+			}
+			columns[j] = w.Index(0, column)
+		}
 		for row := range l.side * l.side * l.in {
-			tap, i := taps[row/l.in*size:], padded(row%l.in, l.in, l.inGroups)
-			for g := range l.outGroups {
-				weights := l.data[row*l.out+g*group:][:group]
-				for j := 0; j < group; j += kernel.Lanes {
-					copy(tap[c.Index(i, offset+g*kernel.Pad(group)+j):][:kernel.Lanes], weights[j:])
-				}
+			to := w.Data[row/l.in*w.In*w.Out+w.Index(padded(row%l.in, l.in, l.inGroups), 0):]
+			for j, x := range l.data[row*l.out:][:l.out] {
+				to[columns[j]] = x
 			}
 		}
 		offset += padded(l.out, l.out, l.outGroups)
 	}
-	if c.side == 3 {
-		kernel.TransformFilter(c.Data, taps)
+	return w
+}
+
+// pack rounds layers that apply to every point. Those that apply once to a board
+// are little work, and stay as arrange leaves them.
+func (p *parser) pack(layers ...rawLayer) convolution {
+	taps := p.arrange(layers...)
+	p.n.Bytes -= 4 * int64(len(taps.Data)) // soon garbage
+	count, size, panel := 1, taps.In*taps.Out, taps.In*kernel.Lanes
+	if layers[0].side == 3 {
+		count = kernel.Terms
+	}
+	c := convolution{make([]kernel.Rounded, count), taps.In, taps.Out}
+	pairs, units := claim[kernel.Pair](p, int64(count)*int64(size/2)), claim[float32](p, int64(count*c.out))
+	for t := range c.terms {
+		c.terms[t] = kernel.Rounded{Pairs: pairs[t*size/2:][:size/2], Units: units[t*c.out:][:c.out], In: c.in, Out: c.out}
+	}
+	if room := (kernel.Terms + 1) * panel; count > 1 && len(p.room) < room {
+		p.room = claim[float32](p, int64(room))
+		p.n.Bytes -= 4 * int64(room)
+	}
+	for j := 0; j < c.out; j += kernel.Lanes {
+		if panels := taps.Data[j*c.in:]; count == 1 {
+			c.terms[0].SetPanel(j, panels)
+		} else {
+			kernel.SetFilters(c.terms, j, kernel.Matrix{Data: panels, Rows: 9, Cols: panel, Stride: size}, p.room)
+		}
 	}
 	return c
 }
@@ -104,9 +136,9 @@ func (p *parser) packStem(spatial, global rawLayer) stem {
 	if spatial.side%2 == 0 {
 		p.damaged("the first filter has an even side")
 	}
-	s := stem{side: spatial.side, global: p.pack(global)}
+	s := stem{side: spatial.side, global: p.arrange(global)}
 	taps, width := s.side*s.side, s.global.Out
-	s.stamps = p.allocate(int64((planes + len(planePairs)) * taps * width))
+	s.stamps = claim[float32](p, int64((planes+len(planePairs))*taps*width))
 	for row := range taps * planes {
 		copy(s.stamp(row % planes)[(taps-1-row/planes)*width:], spatial.data[row*spatial.out:][:spatial.out])
 	}

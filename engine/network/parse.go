@@ -9,7 +9,7 @@ import (
 
 // The largest shapes that a file may have. Real ones stay far below.
 const (
-	maxChannels = 4096
+	maxChannels = 4096 // within kernel.MaxRounded
 	maxBlocks   = 1024 // in all
 	maxNesting  = 3
 	maxFilter   = 9
@@ -22,6 +22,7 @@ type parser struct {
 	n      *Network
 	limit  int64
 	blocks int
+	room []float32 // for kernel.SetFilters
 }
 
 func (p *parser) model() {
@@ -123,7 +124,7 @@ func (p *parser) residual(channels int, pools bool) *residual {
 }
 
 func (p *parser) pooling(channels, out int) *pooling {
-	return &pooling{p.batchNorm(channels), p.pack(p.matrix(3*channels, out).inputsIn(3))}
+	return &pooling{p.batchNorm(channels), p.arrange(p.matrix(3*channels, out).inputsIn(3))}
 }
 
 func (p *parser) bottleneck(channels, depth int) *bottleneck {
@@ -138,7 +139,7 @@ func (p *parser) bottleneck(channels, depth int) *bottleneck {
 func (p *parser) rmsNorm(channels int) norm {
 	p.name()
 	p.expect("the number of channels", channels)
-	return norm{channels: channels, epsilon: p.positive("epsilon"), scale: p.vector(channels), bias: p.allocate(int64(kernel.Pad(channels)))}
+	return norm{channels: channels, epsilon: p.positive("epsilon"), scale: p.vector(channels), bias: claim[float32](p, int64(kernel.Pad(channels)))}
 }
 
 func (p *parser) attention(channels int) *attention {
@@ -154,8 +155,9 @@ func (p *parser) attention(channels int) *attention {
 	for i := range queries.data {
 		queries.data[i] /= float32(math.Sqrt(float64(keySize)))
 	}
-	a.in = p.pack(queries, p.matrix(channels, a.keyHeads*keySize).outputsIn(a.keyHeads),
-		p.matrix(channels, a.keyHeads*valueSize).outputsIn(a.keyHeads))
+	keys := p.matrix(channels, a.keyHeads*keySize).outputsIn(a.keyHeads)
+	queries.planar, keys.planar = true, true
+	a.in = p.pack(queries, keys, p.matrix(channels, a.keyHeads*valueSize).outputsIn(a.keyHeads))
 	a.out = p.pack(p.matrix(a.heads*valueSize, channels).inputsIn(a.heads))
 	switch pairs := keySize / 2; {
 	case rotary && learned:
@@ -201,11 +203,11 @@ func (p *parser) heads(channels int) {
 	h.policy = p.pack(p.convolution(policy.out, policies))
 	if version >= 15 {
 		h.pass = []dense{
-			{p.pack(p.matrix(3*pooled.out, policy.out).inputsIn(3)), p.bias(policy.out), p.activation()},
-			{convolution: p.pack(p.matrix(policy.out, policies))},
+			{p.arrange(p.matrix(3*pooled.out, policy.out).inputsIn(3)), p.bias(policy.out), p.activation()},
+			{Weights: p.arrange(p.matrix(policy.out, policies))},
 		}
 	} else {
-		h.pass = []dense{{convolution: p.pack(p.matrix(3*pooled.out, policies).inputsIn(3))}}
+		h.pass = []dense{{Weights: p.arrange(p.matrix(3*pooled.out, policies).inputsIn(3))}}
 	}
 
 	p.name()
@@ -214,17 +216,17 @@ func (p *parser) heads(channels int) {
 	}
 	value := p.convolution(channels, anyCount)
 	h.first, h.valueNorm = p.pack(policy, pooled, value), p.batchNorm(value.out)
-	if h.first.side != 1 {
+	if len(h.first.terms) != 1 {
 		p.damaged("the heads begin with a filter that is not 1x1")
 	}
 	hidden := p.matrix(3*value.out, anyCount).inputsIn(3)
-	h.hidden = dense{p.pack(hidden), p.bias(hidden.out), p.activation()}
-	h.outcome = dense{convolution: p.pack(p.matrix(hidden.out, 3)), bias: p.bias(3)}
+	h.hidden = dense{p.arrange(hidden), p.bias(hidden.out), p.activation()}
+	h.outcome = dense{Weights: p.arrange(p.matrix(hidden.out, 3)), bias: p.bias(3)}
 	scores := 4
 	if version >= 9 {
 		scores = 6
 	}
-	h.score = dense{convolution: p.pack(p.matrix(hidden.out, scores)), bias: p.bias(scores)}
+	h.score = dense{Weights: p.arrange(p.matrix(hidden.out, scores)), bias: p.bias(scores)}
 	h.ownership = p.pack(p.convolution(value.out, 1))
 }
 
@@ -264,7 +266,7 @@ func (p *parser) fill(l rawLayer) rawLayer {
 
 // vector reads a value for each channel, and pads them with zeros.
 func (p *parser) vector(channels int) []float32 {
-	padded := p.allocate(int64(kernel.Pad(channels)))
+	padded := claim[float32](p, int64(kernel.Pad(channels)))
 	copy(padded, p.floats(channels))
 	return padded
 }

@@ -49,7 +49,11 @@ func Model(t *testing.T, name string) string {
 	return path
 }
 
-var tolerances = map[string]float64{"policy": 0.001, "win rate": 0.001, "score": 0.02, "ownership": 0.002}
+// The products of 16 bits lose more in a trained network than in a shallow random one.
+var (
+	trainedTolerances = map[string]float64{"policy": 0.01, "win rate": 0.01, "score": 0.1, "ownership": 0.02}
+	randomTolerances  = map[string]float64{"policy": 0.001, "win rate": 0.001, "score": 0.02, "ownership": 0.002}
+)
 
 // Check evaluates the cases, and logs the largest differences.
 func Check(t *testing.T, model string, cases []Case) {
@@ -58,6 +62,10 @@ func Check(t *testing.T, model string, cases []Case) {
 	net, err := network.Load(model)
 	require.NoError(t, err)
 	e, worst := net.NewEvaluator(), map[string]float64{}
+	tolerances := trainedTolerances
+	if strings.HasPrefix(net.Name, "random") {
+		tolerances = randomTolerances
+	}
 	for i, c := range cases {
 		game, err := board.NewGame(c.Position)
 		require.NoError(t, err)

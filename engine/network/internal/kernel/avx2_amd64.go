@@ -2,76 +2,123 @@
 
 package kernel
 
-// blockRows is the most rows whose sums fit in the registers.
-const blockRows = 6
+var constants = []float32{-13.9765625, 21.596573, -5.4657326, -13.660156, 17.274414, 0.5625, -1.125, -12.566406, 3.8759766, 1.1875, -2.375, -1.7265625, 0.44618225, 3.5, -7, 0.31640625, 1.4101562, 12.25, 0.17797852, 1.6745605, 42.875, 0.100112915, 1.9885406, 150.0625, 20, -50, 1.442695, 1.2582912e+07, 0.009666368, 0.055921976, 0.2402235, 0.693121, 1, 2, 50, 1e-25}
 
-var constants = []float32{4, -5, -0.5, -4, 2, -2, 8, 16, 0.5, 0.25, 0.125, 0.0625, 20, -50, 1.442695, 1.2582912e+07, 0.0001540353, 0.0013333558, 0.009618129, 0.05550411, 0.2402265, 0.6931472, 1, 50}
+// floatRows is the most rows of a block.
+const floatRows = 6
 
-func cpuid(leaf uint32) (a, b, c uint32)
-func xgetbv() uint32
-
-// multiplyBlocks multiplies o.rows blocks of so many rows by one panel.
-func multiplyBlocks(o *operands, rows int) {
+// floatBlocks multiplies o.rows blocks of so many rows by one panel.
+func floatBlocks(o *operands, rows int) {
 	switch rows {
 	case 1:
-		multiply1AVX2(o)
+		float1Kernel(o)
 	case 2:
-		multiply2AVX2(o)
+		float2Kernel(o)
 	case 3:
-		multiply3AVX2(o)
+		float3Kernel(o)
 	case 4:
-		multiply4AVX2(o)
+		float4Kernel(o)
 	case 5:
-		multiply5AVX2(o)
+		float5Kernel(o)
 	case 6:
-		multiply6AVX2(o)
+		float6Kernel(o)
+	}
+}
+
+// roundedRows is the most rows of a block.
+const roundedRows = 4
+
+// roundedBlocks multiplies o.rows blocks of so many rows by one panel.
+func roundedBlocks(o *operands, rows int) {
+	switch rows {
+	case 1:
+		rounded1Kernel(o)
+	case 2:
+		rounded2Kernel(o)
+	case 3:
+		rounded3Kernel(o)
+	case 4:
+		rounded4Kernel(o)
 	}
 }
 
 //go:noescape
-func multiply1AVX2(o *operands)
+func float1Kernel(o *operands)
 
 //go:noescape
-func multiply2AVX2(o *operands)
+func float2Kernel(o *operands)
 
 //go:noescape
-func multiply3AVX2(o *operands)
+func float3Kernel(o *operands)
 
 //go:noescape
-func multiply4AVX2(o *operands)
+func float4Kernel(o *operands)
 
 //go:noescape
-func multiply5AVX2(o *operands)
+func float5Kernel(o *operands)
 
 //go:noescape
-func multiply6AVX2(o *operands)
+func float6Kernel(o *operands)
 
 //go:noescape
-func inputAVX2(o *operands)
+func rounded1Kernel(o *operands)
 
 //go:noescape
-func outputAVX2(o *operands)
+func rounded2Kernel(o *operands)
 
 //go:noescape
-func outputAddAVX2(o *operands)
+func rounded3Kernel(o *operands)
 
 //go:noescape
-func identityAVX2(o *operands)
+func rounded4Kernel(o *operands)
 
 //go:noescape
-func reluAVX2(o *operands)
+func inputKernel(o *operands)
 
 //go:noescape
-func mishAVX2(o *operands)
+func outputKernel(o *operands)
 
 //go:noescape
-func siluAVX2(o *operands)
+func outputAddKernel(o *operands)
 
 //go:noescape
-func addAVX2(o *operands)
+func identityKernel(o *operands)
 
 //go:noescape
-func poolAVX2(o *operands)
+func reluKernel(o *operands)
 
 //go:noescape
-func exponentiateAVX2(o *operands)
+func mishKernel(o *operands)
+
+//go:noescape
+func siluKernel(o *operands)
+
+//go:noescape
+func gateKernel(o *operands)
+
+//go:noescape
+func addKernel(o *operands)
+
+//go:noescape
+func addScaledKernel(o *operands)
+
+//go:noescape
+func rotateKernel(o *operands)
+
+//go:noescape
+func poolKernel(o *operands)
+
+//go:noescape
+func lengthsKernel(o *operands)
+
+//go:noescape
+func divideKernel(o *operands)
+
+//go:noescape
+func unitsKernel(o *operands)
+
+//go:noescape
+func roundKernel(o *operands)
+
+//go:noescape
+func exponentiateKernel(o *operands)

@@ -1,11 +1,12 @@
 // Package kernel holds the inner loops of a network. Each has a version in
-// plain Go, which is its definition, and one for AVX2 with FMA, which package
-// gen writes for amd64 and 386. The widths of all matrices are multiples of
+// plain Go, which is its definition, and one in assembly, which package gen
+// writes for amd64, 386 and arm64. The widths of all matrices are multiples of
 // Lanes.
 package kernel
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 )
 
@@ -15,7 +16,7 @@ import (
 const Lanes = 16
 
 // Vector says whether the assembly runs. Only tests change it.
-var Vector = hasAVX2()
+var Vector = hasVectors()
 
 // Pad rounds a number of channels up to a multiple of Lanes.
 func Pad(n int) int { return (n + Lanes - 1) / Lanes * Lanes }
@@ -23,8 +24,8 @@ func Pad(n int) int { return (n + Lanes - 1) / Lanes * Lanes }
 // Floats returns n zeros that begin a cache line.
 func Floats(n int) []float32 { return Align(make([]float32, n+Lanes)) }
 
-// Align gives up Lanes floats, so that the rest begin a cache line.
-func Align(data []float32) []float32 {
+// Align gives up Lanes elements, so that the rest begin a cache line.
+func Align[T float32 | Pair](data []T) []T {
 	skip := int(-uintptr(unsafe.Pointer(&data[0])) / 4 % Lanes)
 	return data[skip : skip+len(data)-Lanes : skip+len(data)-Lanes]
 }
@@ -99,6 +100,17 @@ func Add(dst, src Matrix) {
 	}
 }
 
+// addScaled adds factor·src to dst.
+func addScaled(dst, src []float32, factor float32) {
+	if Vector {
+		addScaledVector(Dense(dst, 1, len(src)), Dense(src, 1, len(src)), factor)
+		return
+	}
+	for i, x := range src {
+		dst[i] += factor * x
+	}
+}
+
 // Pool finds the sum and the maximum of each column.
 func Pool(sums, maxima []float32, src Matrix) {
 	if Vector {
@@ -114,52 +126,82 @@ func Pool(sums, maxima []float32, src Matrix) {
 	}
 }
 
-// Exponentiate replaces each x by exp(x - the largest), and returns their sum.
-// Dividing by that completes a softmax.
-func Exponentiate(row []float32) (sum float32) {
+// Gate multiplies dst by the SiLU of src.
+func Gate(dst, src Matrix) {
 	if Vector {
-		return exponentiateVector(row)
-	}
-	largest := row[0]
-	for _, x := range row {
-		largest = max(largest, x)
-	}
-	for i, x := range row {
-		row[i] = exp(x - largest)
-		sum += row[i]
-	}
-	return sum
-}
-
-// Weights are a matrix of In rows and Out columns, stored as panels of Lanes
-// columns, so that a product reads them from first to last.
-type Weights struct {
-	Data    []float32
-	In, Out int
-}
-
-// Index returns the place in Data of row i and column j.
-func (w Weights) Index(i, j int) int { return (j/Lanes*w.In+i)*Lanes + j%Lanes }
-
-// Multiply sets dst to src·w, or with add it adds that to dst.
-func Multiply(dst, src Matrix, w Weights, add bool) {
-	if Vector {
-		multiplyVector(dst, src, w, add)
+		gateVector(dst, src)
 		return
 	}
-	for j := 0; j < w.Out; j += 4 {
-		column := w.Data[w.Index(0, j):]
-		for i := range src.Rows {
-			var a, b, c, d float32
-			for k, x := range src.Row(i)[:w.In] {
-				four := (*[4]float32)(column[k*Lanes:])
-				a, b, c, d = a+x*four[0], b+x*four[1], c+x*four[2], d+x*four[3]
+	for i := range src.Rows {
+		out := dst.Row(i)
+		for j, x := range src.Row(i) {
+			out[j] *= x / (1 + exp(-x))
+		}
+	}
+}
+
+// Rotate turns points of the plane. Each run of Lanes columns has eight x and
+// then their y, and the same run of turns has eight cosines and then their sines.
+func Rotate(dst, turns Matrix) {
+	if Vector {
+		rotateVector(dst, turns)
+		return
+	}
+	const half = Lanes / 2
+	for i := range turns.Rows {
+		for at := 0; at < turns.Cols; at += Lanes {
+			run, turn := lanes(dst.Row(i), at), lanes(turns.Row(i), at)
+			for j := range half {
+				x, y, cos, sin := run[j], run[half+j], turn[j], turn[half+j]
+				run[j], run[half+j] = x*cos-y*sin, x*sin+y*cos
 			}
-			out := (*[4]float32)(dst.Row(i)[j:])
-			if add {
-				a, b, c, d = a+out[0], b+out[1], c+out[2], d+out[3]
-			}
-			*out = [4]float32{a, b, c, d}
+		}
+	}
+}
+
+// Lengths finds factor·√(epsilon + the sum of squares) for each row.
+func Lengths(lengths []float32, src Matrix, factor, epsilon float32) {
+	if Vector {
+		lengthsVector(lengths, src, factor, epsilon)
+		return
+	}
+	for i := range src.Rows {
+		sum := epsilon
+		for _, x := range src.Row(i) {
+			sum += x * x
+		}
+		lengths[i] = factor * float32(math.Sqrt(float64(sum)))
+	}
+}
+
+// Divide sets each row of dst to that of src over its divisor.
+func Divide(dst, src Matrix, divisors []float32) {
+	if Vector {
+		divideVector(dst, src, divisors)
+		return
+	}
+	for i := range src.Rows {
+		out, factor := dst.Row(i), 1/divisors[i]
+		for j, x := range src.Row(i) {
+			out[j] = x * factor
+		}
+	}
+}
+
+// Exponentiate replaces each x by exp(x - the largest of its row), and finds the
+// sum of each row. Dividing by that completes a softmax.
+func Exponentiate(sums []float32, m Matrix) {
+	if Vector {
+		exponentiateVector(sums, m)
+		return
+	}
+	for i := range m.Rows {
+		row := m.Row(i)
+		largest := slices.Max(row)
+		sums[i] = 0
+		for j, x := range row {
+			row[j] = exp(x - largest)
+			sums[i] += row[j]
 		}
 	}
 }

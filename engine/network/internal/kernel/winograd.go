@@ -1,5 +1,10 @@
 package kernel
 
+import (
+	"math"
+	"slices"
+)
+
 // A 3x3 convolution is done by Winograd's F(5,3): a tile of 5x5 outputs takes
 // 49 products for each pair of channels, in place of 225. Five fits Go boards,
 // as 9, 13 and 19 all fall just short of a multiple of it.
@@ -12,71 +17,97 @@ const (
 	Terms = Patch * Patch
 )
 
-// The terms along one side belong to the points 1/2, ∞, 0, 1, -1, 2 and -2.
-var (
-	inputTransform = [Patch][Patch]float32{
-		{0, 4, 0, -5, 0, 1, 0},
-		{0, -2, 4, 2.5, -5, -0.5, 1},
-		{-2, 4, 2.5, -5, -0.5, 1, 0},
-		{0, 2, -2, -4.5, 0.5, 1, 0},
-		{0, -2, 6, -3.5, -1.5, 1, 0},
-		{0, 1, -1.5, -2, 1.5, 1, 0},
-		{0, -1, 2.5, 0, -2.5, 1, 0},
-	}
-	filterTransform = [Patch][3]float64{
-		{32. / 45, 16. / 45, 8. / 45},
-		{0, 0, 1},
-		{-1. / 2, 0, 0},
-		{-1. / 3, -1. / 3, -1. / 3},
-		{1. / 9, -1. / 9, 1. / 9},
-		{1. / 36, 2. / 36, 4. / 36},
-		{-1. / 60, 2. / 60, -4. / 60},
-	}
-	outputTransform = [Tile][Patch]float32{
-		{1, 0, 1, 1, 1, 1, 1},
-		{1. / 2, 0, 0, 1, -1, 2, -2},
-		{1. / 4, 0, 0, 1, 1, 4, 4},
-		{1. / 8, 0, 0, 1, -1, 8, -8},
-		{1. / 16, 1, 0, 1, 1, 16, 16},
-	}
-)
+// The terms along one side belong to these points. Whole numbers and halves would
+// save a few operations, but make rounding errors 1.6 times as large.
+var points = [Patch]float64{0, 9. / 16, -9. / 16, 19. / 16, -19. / 16, 7. / 2, -7. / 2}
 
-// TransformFilter turns the nine taps of a filter, row by row, into its terms.
-// A tap or a term is a run of weights, all of one length.
-func TransformFilter(terms, taps []float32) {
-	n := len(taps) / 9
-	for at := 0; at < n; at += Lanes {
-		for i, f := range &filterTransform {
-			var half [3][Lanes]float64
-			for y := range half {
-				a, b, c := lanes(taps, 3*y*n+at), lanes(taps, (3*y+1)*n+at), lanes(taps, (3*y+2)*n+at)
-				for l := range Lanes {
-					half[y][l] = f[0]*float64(a[l]) + f[1]*float64(b[l]) + f[2]*float64(c[l])
+var inputTransform, filterTransform, outputTransform = transforms()
+
+func transforms() (input [Patch][Patch]float32, filter [Patch][3]float32, output [Tile][Patch]float32) {
+	for t, p := range points {
+		// The polynomial whose roots are the other points, and its value at p.
+		polynomial, value := [Patch]float64{1}, 1.0
+		for _, q := range slices.Concat(points[:t], points[t+1:]) {
+			lower := 0.0
+			for i, c := range polynomial {
+				polynomial[i], lower = lower-q*c, c
+			}
+			value *= p - q
+		}
+		for i, c := range polynomial {
+			input[t][i] = float32(c)
+		}
+		for i := range filter[t] {
+			filter[t][i] = float32(math.Pow(p, float64(i)) / value)
+		}
+		for i := range output {
+			output[i][t] = float32(math.Pow(p, float64(i)))
+		}
+	}
+	return input, filter, output
+}
+
+// feedback says how much of the error in weight s along one side, once that is
+// rounded, weight t should take on to make up for it best. The terms are far from
+// independent, so this halves what their errors do to a tile.
+var feedback = func() (share [Patch][Patch]float64) {
+	var harm [Patch][Patch]float64 // the mean square error of a tile, as a quadratic form
+	for t := range Patch {
+		for s := range Patch {
+			var outputs, inputs float64
+			for _, row := range outputTransform {
+				outputs += float64(row[t]) * float64(row[s])
+			}
+			for i, x := range inputTransform[t] {
+				for j, y := range inputTransform[s] {
+					inputs += math.Ldexp(float64(x)*float64(y), -max(i-j, j-i)) // neighbours correlate by a half
 				}
 			}
-			for j, g := range &filterTransform {
-				term := lanes(terms, (i*Patch+j)*n+at)
-				for l := range Lanes {
-					term[l] = float32(g[0]*half[0][l] + g[1]*half[1][l] + g[2]*half[2][l])
-				}
+			harm[t][s] = outputs * inputs
+		}
+	}
+	for t := Patch - 1; t >= 0; t-- { // complete the squares
+		for s := range t + 1 {
+			share[t][s] = harm[t][s] / harm[t][t]
+		}
+		for s := range t {
+			for r := range t {
+				harm[s][r] -= share[t][s] * harm[t][r]
 			}
 		}
+	}
+	return share
+}()
+
+// SetFilters takes one panel of 3x3 filters, which begins at column j, into the
+// weights of each term. A row of taps is a panel. Room has Terms+1 times its size.
+func SetFilters(terms []Rounded, j int, taps Matrix, room []float32) {
+	missed := Dense(room, Terms+1, taps.Cols)
+	aim := missed.Row(Terms)
+	for t, w := range terms {
+		exact := missed.Row(t)
+		clear(exact)
+		for tap := range taps.Rows {
+			addScaled(exact, taps.Row(tap), filterTransform[t/Patch][tap%3]*filterTransform[t%Patch][tap/3])
+		}
+		copy(aim, exact)
+		for s := range t {
+			if share := feedback[t/Patch][s/Patch] * feedback[t%Patch][s%Patch]; share != 0 {
+				addScaled(aim, missed.Row(s), float32(share))
+			}
+		}
+		w.SetPanel(j, aim)
+		addScaled(exact, aim, -1)
 	}
 }
 
 func lanes(data []float32, at int) *[Lanes]float32 { return (*[Lanes]float32)(data[at:]) }
 
-// A Transformer moves tiles to and from their terms. It belongs to one thread.
-type Transformer struct{ scratch []float32 }
-
-// NewTransformer returns a Transformer.
-func NewTransformer() Transformer { return Transformer{newScratch()} }
-
 // Input sets the rows of terms from the patch at the top left of an image,
 // which has a row for each point and is width points wide.
-func (t Transformer) Input(terms, image Matrix, width int) {
+func (k *Workspace) Input(terms, image Matrix, width int) {
 	if Vector {
-		t.inputVector(terms, image, width)
+		k.inputVector(terms, image, width)
 		return
 	}
 	for c := range terms.Cols {
@@ -98,9 +129,9 @@ func (t Transformer) Input(terms, image Matrix, width int) {
 
 // Output turns terms into a tile, and writes or adds its first rows and columns
 // to the top left of an image.
-func (t Transformer) Output(image Matrix, width, rows, columns int, terms Matrix, add bool) {
+func (k *Workspace) Output(image Matrix, width, rows, columns int, terms Matrix, add bool) {
 	if Vector {
-		t.outputVector(image, width, rows, columns, terms, add)
+		k.outputVector(image, width, rows, columns, terms, add)
 		return
 	}
 	for c := range terms.Cols {

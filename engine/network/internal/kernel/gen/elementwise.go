@@ -2,93 +2,124 @@ package main
 
 import "math"
 
-func (a *assembler) elementwise() {
+// Adding rounder rounds a float to a whole number, and leaves that in the low bits.
+const rounder constant = 3 << 22
+
+func (a assembler) elementwise() {
 	a.activation("identity", func() {})
-	a.activation("relu", func() { a.emit("VMAXPS Y0, Y7, Y0") }) // in this order a NaN stays one
+	a.activation("relu", func() { a.do(maximum, v0, v7, v0) })
 	a.activation("mish", func() {
-		a.emit("VMINPS %s, Y0, Y1", a.constant(20))
+		a.do(minimum, v1, v0, constant(20))
 		a.exp()
-		a.emit("VADDPS %s, Y1, Y2; VMULPS Y2, Y1, Y1; VADDPS %[1]s, Y1, Y2", a.constant(2))
-		a.emit("VMULPS Y1, Y0, Y0; VDIVPS Y2, Y0, Y0")
+		a.do(add, v2, v1, constant(2))
+		a.do(multiply, v1, v1, v2)
+		a.do(add, v2, v1, constant(2))
+		a.do(multiply, v0, v0, v1)
+		a.do(divide, v0, v0, v2)
 	})
-	a.activation("silu", func() {
-		a.emit("VSUBPS Y0, Y7, Y1; VMINPS %s, Y1, Y1", a.constant(50))
-		a.exp()
-		a.emit("VADDPS %s, Y1, Y1; VDIVPS Y1, Y0, Y0", a.constant(1))
+	a.activation("silu", a.silu)
+	a.each("gate", func(offset int) {
+		a.silu()
+		a.do(multiply, v0, v0, dst.inColumn(offset))
 	})
-	a.kernel("add", func() {
-		a.eachVector(func(offset int) {
-			a.emit("VMOVUPS %d(SI)(CX*1), Y0; VADDPS %[1]d(DI)(CX*1), Y0, Y0", offset)
+	a.each("add", func(offset int) { a.do(add, v0, v0, dst.inColumn(offset)) })
+	a.kernel("addScaled", func() {
+		a.eachRow(func() {
+			a.broadcast(v1, first.at(0))
+			a.eachVector(func(offset int) { a.multiplyAdd(v0, v1, dst.inColumn(offset)) })
 		})
 	})
+	a.kernel("rotate", a.rotate)
 	a.kernel("pool", a.pool)
-	a.kernel("exponentiate", a.exponentiate)
 }
 
-// eachVector fills the destination with what body leaves in Y0.
-func (a *assembler) eachVector(body func(offset int)) {
-	a.emit("MOV# operands_src(DX), SI; MOV# operands_dst(DX), DI; row:; XORL CX, CX; column:")
-	for offset := 0; offset < 64; offset += 32 {
-		body(offset)
-		a.emit("VMOVUPS Y0, %d(DI)(CX*1)", offset)
-	}
-	a.emit("ADD# $64, CX; CMP# CX, operands_width(DX); JLT column")
-	a.emit("ADD# operands_srcStride(DX), SI; ADD# operands_dstStride(DX), DI; DEC# operands_rows(DX); JGT row")
-}
-
-// activation applies f to Y0. Y7 is zero.
-func (a *assembler) activation(name string, f func()) {
+// each makes a kernel that applies f to v0, with a zero in v7.
+func (a assembler) each(name string, f func(offset int)) {
 	a.kernel(name, func() {
-		a.emit("MOV# operands_a(DX), AX; MOV# operands_b(DX), BX; VXORPS Y7, Y7, Y7")
-		a.eachVector(func(offset int) {
-			a.emit("VMOVUPS %d(SI)(CX*1), Y0; VMOVUPS %[1]d(BX)(CX*1), Y1; VFMADD132PS %[1]d(AX)(CX*1), Y1, Y0", offset)
-			f()
+		a.do(xor, v7, v7, v7)
+		a.eachRow(func() { a.eachVector(f) })
+	})
+}
+
+func (a assembler) activation(name string, f func()) {
+	a.each(name, func(offset int) {
+		a.load(v1, first.inColumn(offset))
+		a.multiplyAdd(v0, v1, second.inColumn(offset))
+		f()
+	})
+}
+
+func (a assembler) silu() {
+	a.do(subtract, v1, v7, v0)
+	a.do(minimum, v1, v1, constant(50))
+	a.exp()
+	a.do(add, v1, v1, constant(1))
+	a.do(divide, v0, v0, v1)
+}
+
+// powerOfTwo is the polynomial for 2ʳ, from -1/2 to 1/2, that meets it at
+// Chebyshev's points. It is right to 4 in a million.
+var powerOfTwo = [...]constant{0.009666368, 0.055921976, 0.24022349, 0.69312103, 1}
+
+// exp replaces v1, which is at most 50, by its exponential, and spoils v2 and
+// v3. It stops at exp(-50), since subnormal numbers are slow.
+func (a assembler) exp() {
+	// eˣ is 2ⁿ·2ʳ, where n is whole and r at most a half.
+	a.do(maximum, v1, v1, constant(-50))
+	a.do(multiply, v1, v1, constant(math.Log2E))
+	a.do(add, v2, v1, rounder)
+	a.do(subtract, v3, v2, rounder)
+	a.do(subtract, v3, v1, v3)
+	a.shiftLeft(v2, 23)
+	a.load(v1, powerOfTwo[0])
+	for _, c := range powerOfTwo[1:] {
+		a.multiplyAdd(v1, v3, c)
+	}
+	a.do(addIntegers, v1, v1, v2)
+}
+
+func (a assembler) rotate() {
+	const x, y, cos, sin = v0, v1, v2, v3
+	a.eachRow(func() {
+		a.eachLine("line", func() {
+			a.load(x, dst.inColumn(0))
+			a.load(y, dst.inColumn(vectorSize))
+			a.load(cos, src.inColumn(0))
+			a.load(sin, src.inColumn(vectorSize))
+			a.do(multiply, v4, x, cos)
+			a.do(multiply, v5, y, sin)
+			a.do(subtract, v4, v4, v5)
+			a.do(multiply, x, x, sin)
+			a.addProduct(x, y, cos)
+			a.store(dst.inColumn(0), v4)
+			a.store(dst.inColumn(vectorSize), x)
 		})
 	})
 }
 
-// exp replaces Y1, which is at most 50, by its exponential, and spoils Y2 and
-// Y3. It stops at exp(-50), since subnormal numbers are slow.
-func (a *assembler) exp() {
-	// eˣ is 2ⁿ·2ʳ, where n is whole and r at most a half. Adding this number
-	// rounds to n and leaves it in the low bits.
-	const rounder = 3 << 22
-	a.emit("VMAXPS %s, Y1, Y1; VMULPS %s, Y1, Y1", a.constant(-50), a.constant(math.Log2E))
-	a.emit("VADDPS %s, Y1, Y2; VSUBPS %[1]s, Y2, Y3; VSUBPS Y3, Y1, Y3; VPSLLD $23, Y2, Y2", a.constant(rounder))
-	taylor := func(n float64) string { return a.constant(float32(math.Pow(math.Ln2, n) / math.Gamma(n+1))) }
-	a.emit("VMOVUPS %s, Y1", taylor(6))
-	for n := 5.0; n >= 0; n-- {
-		a.emit("VFMADD213PS %s, Y3, Y1", taylor(n))
-	}
-	a.emit("VPADDD Y2, Y1, Y1")
-}
-
-func (a *assembler) pool() {
-	a.emit("XORL CX, CX; column:; MOV# operands_src(DX), SI; ADD# CX, SI; MOV# operands_rows(DX), AX")
-	a.emit("VXORPS Y0, Y0, Y0; VXORPS Y1, Y1, Y1; VMOVUPS (SI), Y2; VMOVUPS 32(SI), Y3")
-	a.emit("row:; VADDPS (SI), Y0, Y0; VADDPS 32(SI), Y1, Y1; VMAXPS (SI), Y2, Y2; VMAXPS 32(SI), Y3, Y3")
-	a.emit("ADD# operands_srcStride(DX), SI; DEC# AX; JGT row")
-	a.emit("MOV# operands_a(DX), DI; VMOVUPS Y0, (DI)(CX*1); VMOVUPS Y1, 32(DI)(CX*1)")
-	a.emit("MOV# operands_b(DX), DI; VMOVUPS Y2, (DI)(CX*1); VMOVUPS Y3, 32(DI)(CX*1)")
-	a.emit("ADD# $64, CX; CMP# CX, operands_width(DX); JLT column")
-}
-
-func (a *assembler) exponentiate() {
-	a.emit("MOV# operands_dst(DX), DI; MOV# operands_width(DX), BX; XORL CX, CX; VMOVUPS (DI), Y0; VMOVAPS Y0, Y4")
-	a.emit("largest:; VMAXPS (DI)(CX*1), Y0, Y0; VMAXPS 32(DI)(CX*1), Y4, Y4; ADD# $64, CX; CMP# CX, BX; JLT largest")
-	a.emit("VMAXPS Y4, Y0, Y0")
-	a.reduce("VMAXPS", "Y0")
-	a.emit("XORL CX, CX; VXORPS Y4, Y4, Y4; each:; VMOVUPS (DI)(CX*1), Y1; VSUBPS Y0, Y1, Y1")
-	a.exp()
-	a.emit("VMOVUPS Y1, (DI)(CX*1); VADDPS Y1, Y4, Y4; ADD# $32, CX; CMP# CX, BX; JLT each")
-	a.reduce("VADDPS", "Y4")
-	a.emit("MOV# operands_a(DX), DI; VMOVSS X4, (DI)")
-}
-
-// reduce combines the lanes of a register, leaves the result in each, and
-// spoils Y1.
-func (a *assembler) reduce(op, register string) {
-	for _, swap := range []string{"VPERMPD $0x4e,", "VPERMILPS $0x4e,", "VPERMILPS $0xb1,"} {
-		a.emit("%s %s, Y1; %s Y1, %[2]s, %[2]s", swap, register, op)
-	}
+func (a assembler) pool() {
+	a.eachLine("line", func() {
+		a.set(src, field("src"))
+		a.advance(src, column)
+		a.set(first, field("rows"))
+		for i := range vector(2) {
+			a.do(xor, i, i, i)
+			a.load(v2+i, src.at(int(i)*vectorSize))
+		}
+		a.label("row")
+		for i := range vector(2) {
+			a.load(v4, src.at(int(i)*vectorSize))
+			a.do(add, i, i, v4)
+			a.do(maximum, v2+i, v2+i, v4)
+		}
+		a.advance(src, field("srcStride"))
+		a.advance(first, -1)
+		a.jumpIf(first, greater, 0, "row")
+		a.set(first, field("first"))
+		a.set(second, field("second"))
+		for i := range vector(2) {
+			a.store(first.inColumn(int(i)*vectorSize), i)
+			a.store(second.inColumn(int(i)*vectorSize), v2+i)
+		}
+	})
 }

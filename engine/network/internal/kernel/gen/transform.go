@@ -4,119 +4,151 @@ import "fmt"
 
 const tile, patch = 5, 7
 
+// points are the positive ones of winograd.go.
+var points = [3]float64{9. / 16, 19. / 16, 7. / 2}
+
 // ahead is how many bytes early a transform asks for its memory. The terms are
 // more streams than the processor follows by itself.
 const ahead = 128
 
 // A transform takes eight channels at a time, first along one axis into the
 // scratch and then along the other. It factors the matrices of winograd.go.
-func (a *assembler) transforms() {
+func (a assembler) transforms() {
 	a.kernel("input", a.input)
 	a.kernel("output", func() { a.output(false) })
 	a.kernel("outputAdd", func() { a.output(true) })
 }
 
-// fma adds x times register from to register to.
-func (a *assembler) fma(to int, x float32, from int) {
-	a.emit("VFMADD231PS %s, Y%d, Y%d", a.constant(x), from, to)
+// The words of a transform hold the start of a line, and the step along it.
+const line, stride = first, second
+
+func halfway(i, j int) memory { return scratch.at(vectorSize * (i*patch + j)) }
+
+// fma adds x times a vector to another.
+func (a assembler) fma(to vector, x constant, from vector) { a.addProduct(to, from, x) }
+
+func (a assembler) eachEightChannels(body func()) {
+	a.label("channels")
+	body()
+	a.advance(field("width"), -vectorSize)
+	a.jumpIf(field("width"), equal, 0, "done")
+	a.advance(field("src"), vectorSize)
+	a.advance(field("dst"), vectorSize)
+	a.jump("channels")
+	a.label("done")
 }
 
-// nextChannels closes the loop over the channels.
-func (a *assembler) nextChannels() {
-	a.emit("SUB# $32, operands_width(DX); JLE done")
-	a.emit("ADD# $32, operands_src(DX); ADD# $32, operands_dst(DX); JMP channels; done:")
-}
-
-func (a *assembler) input() {
-	a.hold(4, -5, -0.5, -4, 2, -2)
-	a.emit("channels:; MOV# operands_src(DX), AX; MOV# operands_srcStride(DX), BX")
-	for y := range patch {
-		a.emit("MOV# AX, SI; ADD# operands_line(DX), AX")
-		for x := range patch {
-			a.emit("VMOVUPS (SI), Y%d; ADD# BX, SI", x)
-		}
-		a.inputLine(func(i, from int) { a.emit("VMOVUPS Y%d, %d(SCRATCH)", from, 32*(i*patch+y)) })
-	}
-	a.emit("MOV# operands_dst(DX), DI; MOV# operands_dstStride(DX), BX")
-	for i := range patch {
+func (a assembler) input() {
+	a.eachEightChannels(func() {
+		a.set(line, field("src"))
+		a.set(stride, field("srcStride"))
 		for y := range patch {
-			a.emit("VMOVUPS %d(SCRATCH), Y%d", 32*(i*patch+y), y)
+			a.set(src, line)
+			a.advance(line, field("line"))
+			for x := range vector(patch) {
+				a.load(x, src.at(0))
+				a.advance(src, stride)
+			}
+			a.inputLine(func(i int, v vector) { a.store(halfway(i, y), v) })
 		}
-		a.inputLine(func(_, from int) { a.emit("VMOVUPS Y%d, (DI); PREFETCHT0 %d(DI); ADD# BX, DI", from, ahead) })
-	}
-	a.nextChannels()
-}
-
-// inputLine turns the points in Y0 to Y6 into terms, and stores them in order.
-func (a *assembler) inputLine(store func(term, from int)) {
-	a.emit("VMOVAPS Y5, Y7")
-	a.fma(7, 4, 1)
-	a.fma(7, -5, 3)
-	store(0, 7)
-	// The other terms share the factor x - 1/2. What remains is F(4,3).
-	for i := 6; i > 0; i-- {
-		a.fma(i, -0.5, i-1)
-	}
-	a.fma(6, 4, 2)
-	a.fma(6, -5, 4)
-	store(1, 6)
-	a.emit("VFMADD132PS %s, Y5, Y1", a.constant(4))
-	a.fma(1, -5, 3)
-	store(2, 1)
-	a.emit("VSUBPS Y3, Y5, Y0; VSUBPS Y2, Y4, Y7")
-	a.fma(5, -4, 3)
-	a.fma(4, -4, 2)
-	a.emit("VADDPS Y4, Y5, Y1; VSUBPS Y4, Y5, Y6; VMOVAPS Y0, Y2")
-	store(3, 1)
-	store(4, 6)
-	a.fma(0, 2, 7)
-	a.fma(2, -2, 7)
-	store(5, 0)
-	store(6, 2)
-}
-
-func (a *assembler) output(add bool) {
-	a.hold(2, 4, 8, 16, 1./2, 1./4, 1./8, 1./16)
-	a.emit("channels:; MOV# operands_src(DX), SI; MOV# operands_srcStride(DX), BX")
-	for i := range patch {
-		for j := range patch {
-			a.emit("VMOVUPS (SI), Y%d; PREFETCHT0 %d(SI); ADD# BX, SI", j, ahead)
-		}
-		a.outputLine(func(y, from int) { a.emit("VMOVUPS Y%d, %d(SCRATCH)", from, 32*(y*patch+i)) })
-	}
-	a.emit("MOV# operands_dst(DX), AX; MOV# operands_dstStride(DX), BX; MOV# operands_columns(DX), CX")
-	for y := range tile {
-		a.emit("MOV# AX, DI; ADD# operands_line(DX), AX")
+		a.set(dst, field("dst"))
+		a.set(stride, field("dstStride"))
 		for i := range patch {
-			a.emit("VMOVUPS %d(SCRATCH), Y%d", 32*(y*patch+i), i)
+			for y := range patch {
+				a.load(vector(y), halfway(i, y))
+			}
+			a.inputLine(func(_ int, v vector) {
+				a.store(dst.at(0), v)
+				a.prefetch(dst.at(ahead))
+				a.advance(dst, stride)
+			})
 		}
-		end := fmt.Sprint("line", y)
-		a.outputLine(func(x, from int) {
-			if add {
-				a.emit("VADDPS (DI), Y%d, Y%[1]d", from)
-			}
-			a.emit("VMOVUPS Y%d, (DI); PREFETCHT0 %d(DI)", from, ahead)
-			if x < tile-1 {
-				a.emit("CMP# CX, $%d; JEQ %s; ADD# BX, DI", x+1, end)
-			}
-		})
-		a.emit("%s:; CMP# operands_rows(DX), $%d; JEQ next", end, y+1)
-	}
-	a.emit("next:")
-	a.nextChannels()
+	})
 }
 
-// outputLine turns the terms in Y0 to Y6 into points, and stores them in order.
-func (a *assembler) outputLine(store func(point, from int)) {
-	// Even powers take the sums Y7 and Y4, and odd ones the differences Y3 and Y5.
-	a.emit("VADDPS Y4, Y3, Y7; VSUBPS Y4, Y3, Y3; VADDPS Y6, Y5, Y4; VSUBPS Y6, Y5, Y5")
-	a.emit("VADDPS Y0, Y2, Y2; VADDPS Y7, Y2, Y2; VADDPS Y4, Y2, Y2")
-	store(0, 2)
-	a.emit("VADDPS Y7, Y1, Y1; VMOVAPS Y3, Y6")
-	for i, registers := range [][2]int{{6, 5}, {7, 4}, {3, 5}, {1, 4}} {
-		power := float32(int(2) << i)
-		a.fma(registers[0], 1/power, 0)
-		a.fma(registers[0], power, registers[1])
-		store(i+1, registers[0])
+// inputLine turns the inputs in v0 to v6 into terms, and stores them in order.
+func (a assembler) inputLine(store func(term int, v vector)) {
+	p, q, r := points[0]*points[0], points[1]*points[1], points[2]*points[2]
+	a.load(v7, v6)
+	a.fma(v7, constant(-p-q-r), v4)
+	a.fma(v7, constant(p*q+q*r+r*p), v2)
+	a.fma(v7, constant(-p*q*r), v0)
+	store(0, v7)
+	// A point and its negative share an even and an odd part.
+	const even, odd = v0, v7
+	for i, others := range [][2]float64{{q, r}, {p, r}, {p, q}} {
+		for j, part := range []vector{even, odd} {
+			a.load(part, v6-vector(j))
+			a.fma(part, constant(-others[0]-others[1]), v4-vector(j))
+			a.fma(part, constant(others[0]*others[1]), v2-vector(j))
+		}
+		a.fma(even, constant(points[i]), odd)
+		store(1+2*i, even)
+		a.fma(even, constant(-2*points[i]), odd)
+		store(2+2*i, even)
+	}
+}
+
+func (a assembler) output(adds bool) {
+	a.set(column, field("columns"))
+	a.eachEightChannels(func() {
+		a.set(src, field("src"))
+		a.set(stride, field("srcStride"))
+		for i := range patch {
+			for j := range vector(patch) {
+				a.load(j, src.at(0))
+				a.prefetch(src.at(ahead))
+				a.advance(src, stride)
+			}
+			a.outputLine(func(y int, v vector) { a.store(halfway(y, i), v) })
+		}
+		a.set(line, field("dst"))
+		a.set(stride, field("dstStride"))
+		for y := range tile {
+			a.set(dst, line)
+			a.advance(line, field("line"))
+			for i := range patch {
+				a.load(vector(i), halfway(y, i))
+			}
+			end := fmt.Sprint("line", y)
+			a.outputLine(func(x int, v vector) {
+				if adds {
+					a.do(add, v, v, dst.at(0))
+				}
+				a.store(dst.at(0), v)
+				a.prefetch(dst.at(ahead))
+				if x < tile-1 {
+					a.jumpIf(column, equal, x+1, end)
+					a.advance(dst, stride)
+				}
+			})
+			a.label(end)
+			a.jumpIf(field("rows"), equal, y+1, "next")
+		}
+		a.label("next")
+	})
+}
+
+// outputLine turns the terms in v0 to v6 into outputs, and stores them in order.
+func (a assembler) outputLine(store func(output int, v vector)) {
+	// Even powers take the sum for a point and its negative, and odd ones the difference.
+	sums, differences := [3]vector{v7, v1, v3}, [3]vector{v2, v4, v6}
+	for i, v := range differences {
+		a.do(add, sums[i], v-1, v)
+		a.do(subtract, v, v-1, v)
+		a.do(add, v0, v0, sums[i])
+	}
+	store(0, v0)
+	powers := points
+	for power := 1; power < tile; power++ {
+		for i, v := range [2][3]vector{sums, differences}[power%2] {
+			if i == 0 {
+				a.do(multiply, v0, v, constant(powers[i]))
+			} else {
+				a.fma(v0, constant(powers[i]), v)
+			}
+			powers[i] *= points[i]
+		}
+		store(power, v0)
 	}
 }
