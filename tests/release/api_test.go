@@ -25,24 +25,24 @@ const module = "github.com/gkekit/gkekit"
 // shown holds the code of each page, example and template that a release gave its users.
 type shown []string
 
-var code = regexp.MustCompile("(?s)```.*?```|`[^`\n]+`")
+var (
+	forUsers = regexp.MustCompile(`^README\.md$|^docs/.*\.md$|^examples/.*\.go$|\.tmpl$`)
+	code     = regexp.MustCompile("(?s)```.*?```|`[^`\n]+`")
+)
 
 func readShown(t *testing.T, root string) (s shown) {
-	for _, place := range []string{"README.md", "docs", "examples", "cmd/gke/internal/project/template"} {
-		require.NoError(t, filepath.WalkDir(filepath.Join(root, place), func(file string, entry fs.DirEntry, err error) error {
-			ending := filepath.Ext(file)
-			// The architecture is for those who change the kit, and names all its parts.
-			if err != nil || !slices.Contains([]string{".md", ".go", ".tmpl"}, ending) || entry.Name() == "architecture.md" {
-				return err
-			}
-			data, err := os.ReadFile(file)
-			if ending == ".md" {
-				data = []byte(strings.Join(code.FindAllString(string(data), -1), "\n"))
-			}
-			s = append(s, string(data))
+	require.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(file string, _ fs.DirEntry, err error) error {
+		// The architecture is for those who change the kit, and names all its parts.
+		if err != nil || !forUsers.MatchString(file) || file == "docs/architecture.md" {
 			return err
-		}))
-	}
+		}
+		data, err := os.ReadFile(filepath.Join(root, file))
+		if path.Ext(file) == ".md" {
+			data = []byte(strings.Join(code.FindAllString(string(data), -1), "\n"))
+		}
+		s = append(s, string(data))
+		return err
+	}))
 	return s
 }
 

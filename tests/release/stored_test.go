@@ -50,7 +50,10 @@ func keepLines(t *testing.T, path string, n int) []byte {
 // sameReport holds today's report to all that the release's says.
 func sameReport(t *testing.T, old kit, command, dir string) {
 	t.Helper()
-	assert.JSONEq(t, old.run(t, command, "report", dir, "--json"), today(t).run(t, command, "report", dir, "--json"))
+	list := func(k kit) string {
+		return "[" + strings.ReplaceAll(strings.TrimSpace(k.run(t, command, "report", dir, "--json")), "\n", ",") + "]"
+	}
+	assert.JSONEq(t, list(old), list(today(t)))
 }
 
 func TestMatchFolders(t *testing.T) {
@@ -158,7 +161,7 @@ type board struct {
 // board starts gke play, does actions, kills it, and returns the last view.
 func (k kit) board(t *testing.T, args []string, actions ...string) (view board) {
 	cmd := exec.CommandContext(t.Context(), k.gke, append([]string{"play", "--no-browser"}, args...)...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), k.env...), os.Stderr
+	cmd.Env = append(os.Environ(), k.env...)
 	output, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, cmd.Start())

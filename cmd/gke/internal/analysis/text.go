@@ -3,7 +3,6 @@ package analysis
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -118,34 +117,11 @@ func (e *Evaluation) count() string {
 		return ""
 	}
 	count := board.Count(e.counted.Dead)
-	var territory, taken, living [goban.White + 1]int
 	var dead [goban.White + 1][]goban.Point
-	for p := range e.position.Size.Points() {
-		owner := count.Territory[e.position.Size.Index(p)]
-		territory[owner]++
-		if c := board.At(p); slices.Contains(count.Dead, p) {
-			dead[c] = append(dead[c], p)
-			taken[owner]++
-		} else {
-			living[c]++
-		}
+	for _, p := range count.Dead {
+		dead[board.At(p)] = append(dead[board.At(p)], p)
 	}
-	rows := [][]string{{"", "Black", "White"}}
-	add := func(name string, black, white any) {
-		rows = append(rows, []string{name, fmt.Sprint(black), fmt.Sprint(white)})
-	}
-	add("Territory", territory[goban.Black], territory[goban.White])
-	if e.position.Rules.Scoring == goban.AreaScoring {
-		add("Living stones", living[goban.Black], living[goban.White])
-		if bonus := e.position.Rules.Bonus(e.position.Handicap); bonus > 0 {
-			add("Handicap", "", bonus)
-		}
-	} else {
-		add("Prisoners", board.Prisoners().ByBlack, board.Prisoners().ByWhite)
-		add("Dead stones taken", taken[goban.Black], taken[goban.White])
-	}
-	add("Komi", "", e.position.Komi)
-	lines := []string{"Counted as it stands: " + goban.FormatScore(count.Score), table(rows)}
+	lines := []string{"Counted as it stands: " + goban.FormatScore(count.Score), count.Sum.String()}
 	for c, points := range dead {
 		if points != nil {
 			lines = append(lines, fmt.Sprintf("%v's dead stones: %s", goban.Color(c), strings.Join(e.vertices(points), " ")))

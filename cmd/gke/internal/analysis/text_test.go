@@ -47,11 +47,8 @@ func TestBriefWithoutAScore(t *testing.T) {
 func TestVerboseCountAddsUp(t *testing.T) {
 	text := run(t, expert, walls, last).Text(Style{Verbose: true})
 	assert.Contains(t, text, `Counted as it stands: B+5.5
-                     Black  White
-  Territory          10     5
-  Prisoners          0      0
-  Dead stones taken  1      0
-  Komi                      0.5
+Black: 10 territory + 1 prisoner = 11
+White: 5 territory + 0 prisoners + 0.5 komi = 5.5
 White's dead stones: A5
 `)
 	assert.Contains(t, text, " 3 B b B W W 3\n")
@@ -59,7 +56,7 @@ White's dead stones: A5
 
 	text = run(t, expert, walls, Plan{Move: sgf.End, Rules: &goban.Chinese}).Text(Style{Verbose: true})
 	assert.Contains(t, text, "Counted as it stands: B+4.5")
-	assert.Contains(t, text, "Living stones  5      5")
+	assert.Contains(t, text, "Black: 10 territory + 5 stones = 15\nWhite: 5 territory + 5 stones + 0.5 komi = 10.5")
 }
 
 // rude has labels that do not fit, and text that means something to a
