@@ -82,6 +82,8 @@ const (
 	FeaturePrior       Feature = "prior"
 	FeatureLCB         Feature = "lcb"
 	FeatureScoreStdev  Feature = "score_stdev"
+	FeaturePolicy      Feature = "policy"
+	FeatureRootVisits  Feature = "root_visits"
 )
 
 // Ways in which an engine behaves.
@@ -109,9 +111,15 @@ const (
 	FeatureCaptureDead Feature = "capture_dead"
 	// FeatureRestriction promises moves that obey Request.Restriction.
 	FeatureRestriction Feature = "restriction"
+	// FeatureMoveOwnership promises that each best move with visits has its
+	// Ownership when Request.MoveOwnership asks for it.
+	FeatureMoveOwnership Feature = "move_ownership"
 	// FeatureFailureCode says that a failed job has a Failure. The kit claims
 	// it for every engine.
 	FeatureFailureCode Feature = "failure_code"
+	// FeatureJudge says that the library can apply the rules for its host, as Judge
+	// does. The kit claims it for every engine.
+	FeatureJudge Feature = "judge"
 )
 
 // Features returns every feature of this revision of gke.
@@ -119,9 +127,9 @@ func Features() []Feature {
 	return []Feature{
 		FeatureBestMoves, FeatureVariations, FeatureScore, FeatureRange, FeatureWinRate,
 		FeatureOwnership, FeatureDeadStones, FeatureLabels, FeatureExplanation,
-		FeaturePrior, FeatureLCB, FeatureScoreStdev,
+		FeaturePrior, FeatureLCB, FeatureScoreStdev, FeaturePolicy, FeatureRootVisits,
 		FeatureStop, FeatureProgress, FeatureNodes, FeatureClock, FeatureSeed,
 		FeatureSuperko, FeatureRectangular,
-		FeatureHandicapBonus, FeatureCaptureDead, FeatureRestriction, FeatureFailureCode,
+		FeatureHandicapBonus, FeatureCaptureDead, FeatureRestriction, FeatureMoveOwnership, FeatureFailureCode, FeatureJudge,
 	}
 }

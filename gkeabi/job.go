@@ -36,6 +36,9 @@ type Request struct {
 	Threads int
 	// Restriction is zero unless the engine has FeatureRestriction.
 	Restriction Restriction
+	// MoveOwnership asks for the Ownership of each best move. It is false unless
+	// the engine has FeatureMoveOwnership.
+	MoveOwnership bool
 }
 
 // A Restriction keeps a search to some moves, as for a life-and-death problem.

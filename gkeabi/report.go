@@ -13,7 +13,10 @@ type Report struct {
 	Score   *float64 // the expected result by the position's rules, with komi
 	Range   *Range
 	WinRate *float64 // 0 to 1
-	Nodes   int64
+	Nodes   int64    // the work of this job
+	// RootVisits is all that the position has had, in earlier jobs too. It is at
+	// least the sum of the best moves' visits.
+	RootVisits int64
 	// ScoreStdev is the standard deviation of the game's final score.
 	ScoreStdev *float64
 
@@ -23,6 +26,10 @@ type Report struct {
 
 	Ownership []float64 // a map from -1, White's, to 1, Black's
 	Status    []Status  // a map
+	// Policy is a map of each move's probability before any search, with one more
+	// entry at the end for the pass. An illegal move has -1, and a restriction does
+	// not change it. PolicyMap makes one.
+	Policy []float64
 
 	Labels      []Label
 	Explanation string // plain text that may refer to the labels
@@ -48,6 +55,8 @@ type Candidate struct {
 	ScoreStdev *float64 // after the move
 	// Variation is the play expected to follow Move, without Move itself.
 	Variation []goban.Move
+	// Ownership is the map after the move, if Request.MoveOwnership asks for it.
+	Ownership []float64
 }
 
 // A Status is the fate of a stone.
@@ -71,6 +80,42 @@ type Label struct {
 // has equal ends, and no move is worth playing.
 func (r Report) Finished() bool {
 	return r.Range != nil && r.Range.Low == r.Range.High && r.BestMoves != nil && len(r.BestMoves) == 0
+}
+
+// Visits returns the whole of which each best move's visits are a share, also for
+// an engine that does not count RootVisits.
+func (r Report) Visits() int64 {
+	var sum int64
+	for _, c := range r.BestMoves {
+		sum += c.Visits
+	}
+	return max(sum, r.RootVisits, r.Nodes)
+}
+
+// PolicyMap returns a Policy that gives each legal play, and the pass, its share
+// of their weights. If all weights are 0, the pass has everything.
+func PolicyMap(board *goban.Board, mover goban.Color, weight func(goban.Move) float64) []float64 {
+	size := board.Size()
+	policy := make([]float64, size.Area()+1)
+	pass := &policy[size.Area()]
+	*pass = weight(mover.Pass())
+	sum := *pass
+	for p := range size.Points() {
+		entry := &policy[size.Index(p)]
+		if *entry = -1; board.Legal(mover.Play(p)) {
+			*entry = weight(mover.Play(p))
+			sum += *entry
+		}
+	}
+	if sum == 0 {
+		*pass, sum = 1, 1
+	}
+	for i, w := range policy {
+		if w > 0 {
+			policy[i] = w / sum
+		}
+	}
+	return policy
 }
 
 // DeadStones lists the points that Status marks as dead.

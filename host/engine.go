@@ -41,6 +41,7 @@ type backend interface {
 	Describe() (driver.Description, error)
 	SetOption(name, value string) error
 	Option(name string) (string, error)
+	Judge(job driver.Job) (wire.Ruling, error)
 	Run(ctx context.Context, job driver.Job, progress func(*wire.Report)) (*wire.Report, error)
 	// Abandon ends a hung engine if it can, and adds what it knows to cause.
 	Abandon(cause error) error
@@ -102,6 +103,26 @@ func (e *Engine) Info() Info {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.info
+}
+
+// Judge has the engine's library apply the rules to a position, and count it with
+// the given stones as dead. It needs no job. For a library that lacks the feature,
+// the host does the same itself.
+func (e *Engine) Judge(position goban.Position, dead []goban.Point) (gkeabi.Judgement, error) {
+	if err := e.usable(); err != nil {
+		return gkeabi.Judgement{}, err
+	}
+	var job driver.Job
+	job.Request, job.Items = wire.EncodeJudging(position, dead)
+	ruling, refusal := wire.Judge(job.Request, job.Items) // the ABI has no words for a refusal
+	if refusal != nil {
+		return gkeabi.Judgement{}, e.explain(refusal)
+	}
+	var err error
+	if e.Info().Supports(gkeabi.FeatureJudge) {
+		ruling, err = e.backend.Judge(job)
+	}
+	return ruling.Decode(position.Size), e.explain(err)
 }
 
 // Close stops any job, whose Run gives ErrClosed, and releases the engine.

@@ -34,6 +34,7 @@ func (i Info) simplify(request gkeabi.Request) gkeabi.Request {
 		}
 	}
 	p.Rules.CaptureDead = p.Rules.CaptureDead && i.Supports(gkeabi.FeatureCaptureDead)
+	request.MoveOwnership = request.MoveOwnership && i.Supports(gkeabi.FeatureMoveOwnership)
 	if !i.Supports(gkeabi.FeatureRestriction) {
 		request.Restriction = gkeabi.Restriction{}
 	}
@@ -48,8 +49,9 @@ func (i Info) amend(r Result, request gkeabi.Request) Result {
 		// Two passes in an open game are still analyzed.
 		board, err := goban.NewBoard(p)
 		if err == nil && (request.Kind == gkeabi.KindScore || r.Finished() || board.Closed(r.DeadStones(p.Size))) {
+			policy := r.Policy
 			r.Report, r.Territory = gkeabi.FinalReport(board, nil), board.Territory(nil)
-			r.Move = p.Next().Pass()
+			r.Move, r.Policy = p.Next().Pass(), policy
 			return r
 		}
 	}

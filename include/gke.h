@@ -82,7 +82,7 @@ extern "C" {
 #define GKE_API
 #endif
 
-#define GKE_VERSION 2
+#define GKE_VERSION 3
 
 /* Limits. */
 #define GKE_MIN_BOARD 2
@@ -129,6 +129,8 @@ extern "C" {
 #define GKE_FEATURE_PRIOR "prior"             /* of the best move */
 #define GKE_FEATURE_LCB "lcb"                 /* of the best move, given time */
 #define GKE_FEATURE_SCORE_STDEV "score_stdev"
+#define GKE_FEATURE_POLICY "policy"           /* GKE_MAP_POLICY, in a finished game too */
+#define GKE_FEATURE_ROOT_VISITS "root_visits"
 /* These promise behaviour: */
 #define GKE_FEATURE_STOP "stop"               /* gke_stop and time_ms end a job promptly */
 #define GKE_FEATURE_PROGRESS "progress"       /* a long analyze job reports as it goes */
@@ -137,12 +139,14 @@ extern "C" {
 #define GKE_FEATURE_SEED "seed"               /* new instances give one report for one request, on one thread, with no limit but nodes */
 #define GKE_FEATURE_SUPERKO "superko"         /* obeys superko; others may know only simple ko */
 #define GKE_FEATURE_RECTANGULAR "rectangular" /* takes boards whose sides differ */
-/* An engine without one of the next three may refuse what needs it with
+/* An engine without one of the next four may refuse what needs it with
  * GKE_E_UNSUPPORTED, and one of revision 1 cannot even see handicap_bonus. */
 #define GKE_FEATURE_HANDICAP_BONUS "handicap_bonus" /* takes GKE_BONUS_*; for others, put the difference in komi */
 #define GKE_FEATURE_CAPTURE_DEAD "capture_dead"     /* takes GKE_FLAG_CAPTURE_DEAD */
 #define GKE_FEATURE_RESTRICTION "restriction"       /* takes GKE_MOVE_ALLOW and GKE_MOVE_AVOID */
+#define GKE_FEATURE_MOVE_OWNERSHIP "move_ownership" /* takes GKE_FLAG_MOVE_OWNERSHIP */
 #define GKE_FEATURE_FAILURE_CODE "failure_code"     /* a failed job's report has a GKE_FAILURE_* */
+#define GKE_FEATURE_JUDGE "judge"                   /* the library exports gke_judge */
 
 /* An instance of the engine. Never 0, and not soon used again once closed. */
 typedef uint32_t GkeHandle;
@@ -165,6 +169,7 @@ typedef uint32_t GkeJob;
  * who is left with no legal move passes. x and y of -1 stand for a pass. */
 #define GKE_MOVE_ALLOW 5
 #define GKE_MOVE_AVOID 6
+#define GKE_MOVE_DEAD 7 /* for gke_judge only, anywhere among the items: the stone at x, y is dead; color is ignored */
 
 /* A move, or an item of a position. An array element: it will never grow. */
 typedef struct GkeMove {
@@ -230,6 +235,7 @@ typedef struct GkeOption {
 #define GKE_FLAG_CLOCK 2         /* the clock_* fields count */
 #define GKE_FLAG_UNTIL_STOPPED 4 /* lifts the default limit; an engine with no more to do may still end */
 #define GKE_FLAG_CAPTURE_DEAD 8  /* the board counts as it stands, as in Tromp-Taylor: capture before passing, and a score job has no dead stones */
+#define GKE_FLAG_MOVE_OWNERSHIP 16 /* asks for the ownership after each best move that has visits */
 
 /*
  * A job carries its whole position: there is no play or undo. The first limit
@@ -296,6 +302,7 @@ typedef struct GkeRequest {
 #define GKE_HAS_PRIOR 128 /* GkeCandidate only */
 #define GKE_HAS_LCB 256   /* GkeCandidate only */
 #define GKE_HAS_SCORE_STDEV 512
+#define GKE_HAS_POLICY 1024
 
 typedef struct GkeStatus {
     uint32_t size;
@@ -329,11 +336,15 @@ typedef struct GkeResult {
     /* Since revision 2: */
     float score_stdev; /* the standard deviation of the game's final score */
     int32_t failure;   /* 0 unless the job failed */
+    /* Since revision 3: the visits that the position has in all, with those that
+     * earlier jobs left. At least the sum of the best moves'; 0 if not counted. */
+    uint32_t root_visits_lo;
+    uint32_t root_visits_hi;
 } GkeResult;
 
 typedef struct GkeCandidate {
     uint32_t size;
-    uint32_t has; /* the GKE_HAS_* of the numbers below */
+    uint32_t has; /* the GKE_HAS_* of the numbers below, and GKE_HAS_OWNERSHIP for its map */
     GkeMove move; /* a legal play, or a pass */
     uint32_t visits_lo;
     uint32_t visits_hi;
@@ -362,11 +373,39 @@ typedef struct GkeLabel {
  * GKE_EMPTY, as is an empty board. A dead stone's point is its captor's, and any
  * other stone's point is GKE_EMPTY. This rule knows no seki, though the score does. */
 #define GKE_MAP_TERRITORY 3
+/* float: each move's probability before any search, with one more entry at the
+ * end for the pass. An illegal move has -1, and the others add up to 1. Allowed
+ * and avoided moves do not change it. */
+#define GKE_MAP_POLICY 4
+/* Add the index of a best move, below GKE_MAX_LIST: the ownership after that move. */
+#define GKE_MAP_MOVE_OWNERSHIP 65536
 
 #define GKE_STONE_NONE 0 /* exactly the empty points */
 #define GKE_STONE_ALIVE 1
 #define GKE_STONE_DEAD 2
 #define GKE_STONE_SEKI 3
+
+/* What gke_judge says of a point: the colour of its stone, if any, plus these bits. */
+#define GKE_POINT_COLOR 3     /* the mask of that colour */
+#define GKE_POINT_LEGAL 4     /* the side to move may play here */
+#define GKE_POINT_HANDICAP 8  /* one of GTP's fixed points for the request's handicap; some boards and handicaps have none */
+#define GKE_POINT_DEAD 16     /* the count takes its stone off */
+#define GKE_POINT_SEKI 32     /* its stone lives in seki */
+#define GKE_POINT_BLACKS 64   /* it counts as Black's territory */
+#define GKE_POINT_WHITES 128
+
+/* What gke_judge says of a position as a whole. */
+typedef struct GkeJudgement {
+    uint32_t size;
+    int32_t to_move;
+    int32_t prisoners_by_black; /* so far, with the request's and without the dead stones */
+    int32_t prisoners_by_white;
+    /* The count, if the game ended here. A player's points are territory and
+     * prisoners, or territory and stones, without komi and handicap bonus. */
+    float score;
+    int32_t black_points;
+    int32_t white_points;
+} GkeJudgement;
 
 /*
  * FUNCTIONS. Besides the errors named with it, each returns those of the
@@ -471,8 +510,8 @@ GKE_API int32_t GKE_CALL gke_result(GkeHandle handle, GkeJob job, GkeResult *res
 GKE_API int32_t GKE_CALL gke_result_move(GkeHandle handle, uint32_t serial, int32_t index, GkeCandidate *candidate, GkeMove *variation, int32_t capacity);
 
 /* [any thread] Writes up to `capacity` four-byte entries of a GKE_MAP_*. Returns
- * width * height, 0 if the report lacks that map, or GKE_E_UNSUPPORTED for an
- * unknown one. */
+ * width * height (one more for the policy), 0 if the report lacks that map, or
+ * GKE_E_UNSUPPORTED for an unknown one. */
 GKE_API int32_t GKE_CALL gke_result_map(GkeHandle handle, uint32_t serial, int32_t map, void *entries, int32_t capacity);
 
 /* [any thread] Fills in a label. Returns GKE_OK, or GKE_E_INDEX unless
@@ -489,7 +528,23 @@ GKE_API int32_t GKE_CALL gke_result_text(GkeHandle handle, uint32_t serial, char
  * Returns the length. */
 GKE_API int32_t GKE_CALL gke_error(GkeHandle handle, char *buffer, int32_t capacity);
 
-/* For GetProcAddress and dlsym. GKE_FUNCTIONS(X) expands X for each name. */
+/*
+ * [any thread, any time; since revision 3, so a library may lack it] Applies the
+ * rules to a position at once, with no instance and no job. Fills in `judgement`,
+ * writes up to `capacity` entries of a map of GKE_POINT_*, and returns
+ * width * height.
+ *
+ * The request and items are as for gke_start, with its errors, but the kind is
+ * ignored, every board and rule is taken, and allowed and avoided moves change
+ * nothing. The count takes off the stones that GKE_MOVE_DEAD items name, unless
+ * GKE_FLAG_CAPTURE_DEAD is set; such an item on an empty point is ignored.
+ * Libraries may differ in which sekis they find, and in whether they fill the
+ * neutral points before they count.
+ */
+GKE_API int32_t GKE_CALL gke_judge(const GkeRequest *request, const GkeMove *items, int32_t count, GkeJudgement *judgement, int32_t *points, int32_t capacity);
+
+/* For GetProcAddress and dlsym. GKE_FUNCTIONS(X) expands X for each name that
+ * every library has, and GKE_OPTIONAL_FUNCTIONS(X) for each that one may lack. */
 typedef int32_t(GKE_CALL *gke_version_fn)(void);
 typedef int32_t(GKE_CALL *gke_describe_fn)(GkeHandle, GkeInfo *);
 typedef int32_t(GKE_CALL *gke_supports_fn)(GkeHandle, const char *);
@@ -508,12 +563,14 @@ typedef int32_t(GKE_CALL *gke_result_map_fn)(GkeHandle, uint32_t, int32_t, void 
 typedef int32_t(GKE_CALL *gke_result_label_fn)(GkeHandle, uint32_t, int32_t, GkeLabel *);
 typedef int32_t(GKE_CALL *gke_result_text_fn)(GkeHandle, uint32_t, char *, int32_t);
 typedef int32_t(GKE_CALL *gke_error_fn)(GkeHandle, char *, int32_t);
+typedef int32_t(GKE_CALL *gke_judge_fn)(const GkeRequest *, const GkeMove *, int32_t, GkeJudgement *, int32_t *, int32_t);
 
 #define GKE_FUNCTIONS(X) \
     X(gke_version) X(gke_describe) X(gke_supports) X(gke_option) X(gke_open) X(gke_close) \
     X(gke_set_option) X(gke_get_option) X(gke_start) X(gke_work) X(gke_stop) X(gke_poll) \
     X(gke_result) X(gke_result_move) X(gke_result_map) X(gke_result_label) X(gke_result_text) \
     X(gke_error)
+#define GKE_OPTIONAL_FUNCTIONS(X) X(gke_judge)
 
 /* The message of a return code. Not an export: it needs no library. */
 static inline const char *gke_code_text(int32_t code)
@@ -539,8 +596,8 @@ static inline const char *gke_code_text(int32_t code)
 
 /* One layout serves every target: a compiler that disagrees stops here. */
 typedef char gke_layout_check[sizeof(GkeMove) == 16 && sizeof(GkeInfo) == 276 && sizeof(GkeOption) == 1928 &&
-    sizeof(GkeRequest) == 96 && sizeof(GkeStatus) == 44 && sizeof(GkeResult) == 72 &&
-    sizeof(GkeCandidate) == 56 && sizeof(GkeLabel) == 28 ? 1 : -1];
+    sizeof(GkeRequest) == 96 && sizeof(GkeStatus) == 44 && sizeof(GkeResult) == 80 &&
+    sizeof(GkeCandidate) == 56 && sizeof(GkeLabel) == 28 && sizeof(GkeJudgement) == 28 ? 1 : -1];
 
 #ifdef __cplusplus
 }

@@ -13,7 +13,7 @@ unit gke;
 interface
 
 const
-  GKE_VERSION = 2;
+  GKE_VERSION = 3;
 
   { Limits }
   GKE_MIN_BOARD = 2;
@@ -56,6 +56,8 @@ const
   GKE_FEATURE_PRIOR = 'prior';
   GKE_FEATURE_LCB = 'lcb';
   GKE_FEATURE_SCORE_STDEV = 'score_stdev';
+  GKE_FEATURE_POLICY = 'policy';
+  GKE_FEATURE_ROOT_VISITS = 'root_visits';
   GKE_FEATURE_STOP = 'stop';
   GKE_FEATURE_PROGRESS = 'progress';
   GKE_FEATURE_NODES = 'nodes';
@@ -66,7 +68,9 @@ const
   GKE_FEATURE_HANDICAP_BONUS = 'handicap_bonus';
   GKE_FEATURE_CAPTURE_DEAD = 'capture_dead';
   GKE_FEATURE_RESTRICTION = 'restriction';
+  GKE_FEATURE_MOVE_OWNERSHIP = 'move_ownership';
   GKE_FEATURE_FAILURE_CODE = 'failure_code';
+  GKE_FEATURE_JUDGE = 'judge';
 
   { Colours }
   GKE_EMPTY = 0;
@@ -81,6 +85,7 @@ const
   GKE_MOVE_SETUP = 4;
   GKE_MOVE_ALLOW = 5;
   GKE_MOVE_AVOID = 6;
+  GKE_MOVE_DEAD = 7;
 
   { TGkeOption.OptionType }
   GKE_OPTION_BOOL = 1;
@@ -115,6 +120,7 @@ const
   GKE_FLAG_CLOCK = 2;
   GKE_FLAG_UNTIL_STOPPED = 4;
   GKE_FLAG_CAPTURE_DEAD = 8;
+  GKE_FLAG_MOVE_OWNERSHIP = 16;
 
   { A job's state }
   GKE_STATE_WAITING = 1;
@@ -143,17 +149,29 @@ const
   GKE_HAS_PRIOR = 128;
   GKE_HAS_LCB = 256;
   GKE_HAS_SCORE_STDEV = 512;
+  GKE_HAS_POLICY = 1024;
 
   { Maps }
   GKE_MAP_OWNERSHIP = 1;
   GKE_MAP_STATUS = 2;
   GKE_MAP_TERRITORY = 3;
+  GKE_MAP_POLICY = 4;
+  GKE_MAP_MOVE_OWNERSHIP = 65536;
 
   { Entries of the status map }
   GKE_STONE_NONE = 0;
   GKE_STONE_ALIVE = 1;
   GKE_STONE_DEAD = 2;
   GKE_STONE_SEKI = 3;
+
+  { What Judge says of a point }
+  GKE_POINT_COLOR = 3;
+  GKE_POINT_LEGAL = 4;
+  GKE_POINT_HANDICAP = 8;
+  GKE_POINT_DEAD = 16;
+  GKE_POINT_SEKI = 32;
+  GKE_POINT_BLACKS = 64;
+  GKE_POINT_WHITES = 128;
 
 type
   PGkeHandle = ^TGkeHandle;
@@ -252,6 +270,8 @@ type
     LabelCount: Integer;
     ScoreStdev: Single;
     Failure: Integer;
+    RootVisitsLo: Cardinal;
+    RootVisitsHi: Cardinal;
   end;
 
   PGkeCandidate = ^TGkeCandidate;
@@ -275,6 +295,17 @@ type
     X: Integer;
     Y: Integer;
     Text: array[0..15] of AnsiChar;
+  end;
+
+  PGkeJudgement = ^TGkeJudgement;
+  TGkeJudgement = packed record
+    Size: Cardinal;
+    ToMove: Integer;
+    PrisonersByBlack: Integer;
+    PrisonersByWhite: Integer;
+    Score: Single;
+    BlackPoints: Integer;
+    WhitePoints: Integer;
   end;
 
   { A library's exports: SetOption is gke_set_option, and so on. Each returns 0 or
@@ -301,12 +332,15 @@ type
     ResultLabel: function(Handle: TGkeHandle; Serial: Cardinal; Index: Integer; Mark: PGkeLabel): Integer; stdcall;
     ResultText: function(Handle: TGkeHandle; Serial: Cardinal; Buffer: PAnsiChar; Capacity: Integer): Integer; stdcall;
     Error: function(Handle: TGkeHandle; Buffer: PAnsiChar; Capacity: Integer): Integer; stdcall;
+    { nil if the library lacks it }
+    Judge: function(Request: PGkeRequest; Items: PGkeMove; Count: Integer; Judgement: PGkeJudgement;
+      Points: PInteger; Capacity: Integer): Integer; stdcall;
   end;
 
   { Returns the address of an export, or nil, as GetProcAddress does. }
   TGkeLookup = function(Name: PAnsiChar): Pointer of object;
 
-{ Fills in Api. Returns the name of an export that is missing, or ''. }
+{ Fills in Api. Returns the name of a required export that is missing, or ''. }
 function GkeBind(out Api: TGkeApi; Lookup: TGkeLookup): string;
 
 { The message of a return code. }
@@ -346,6 +380,7 @@ begin
   Bind(Api.ResultText, 'gke_result_text');
   Bind(Api.Error, 'gke_error');
   Result := Missing;
+  Bind(Api.Judge, 'gke_judge');
 end;
 
 function GkeCodeText(Code: Integer): string;

@@ -38,6 +38,7 @@ type
     FLent: array of THandle;
     FThreads: Integer;
     FTimeMs, FSeed: Cardinal;
+    FSeeded: Boolean;
     FNodes: Int64;
     function Lookup(Name: PAnsiChar): Pointer;
     procedure CheckExplained(Code: Integer);
@@ -47,9 +48,11 @@ type
     function ReadBestMove(Serial: Cardinal; Index: Integer): TGkeBestMove;
     function ReadLabel(Serial: Cardinal; Index: Integer): TGkeMark;
     function ReadMap(Serial: Cardinal; Map: Integer): TGkeMap;
+    function ReadFloatMap(Serial: Cardinal; Map: Integer): TGkeFloatMap;
     function ReadText(Serial: Cardinal): UTF8String;
     function GetOption(const Name: UTF8String): UTF8String;
     procedure SetOption(const Name, Value: UTF8String);
+    procedure SetSeed(Value: Cardinal);
   public
     { Loads the library and opens an instance. Many objects may share a library. }
     constructor Create(const FileName: WideString);
@@ -69,6 +72,10 @@ type
     { Analyses the game with one more move, and leaves Game as it was. }
     function WhatIf(Game: TGkeGame; const Move: TGkeMove): TGkeReport;
 
+    { Applies the rules to the game at once, also during a job. Points gets a map
+      of GKE_POINT_*. Raises EGkeError if the engine lacks GKE_FEATURE_JUDGE. }
+    function Judge(Game: TGkeGame; out Points: TGkeMap): TGkeJudgement;
+
     { These return at once. Start copies the game, and the job runs on threads of
       its own. With UntilStopped, TimeMs and Nodes do not apply. }
     procedure Start(Kind: Integer; Game: TGkeGame; UntilStopped: Boolean = False);
@@ -84,7 +91,8 @@ type
     { For the next job. With TimeMs and Nodes both 0, the engine decides. }
     property TimeMs: Cardinal read FTimeMs write FTimeMs;
     property Nodes: Int64 read FNodes write FNodes;
-    property Seed: Cardinal read FSeed write FSeed;
+    { Until it is set, each job draws a new one, so that games differ. }
+    property Seed: Cardinal read FSeed write SetSeed;
     { How many are offered: at first, one for each CPU that the process may use. }
     property Threads: Integer read FThreads write FThreads;
 
@@ -276,6 +284,31 @@ begin
   CheckExplained(FApi.SetOption(FHandle, PAnsiChar(Name), PAnsiChar(Value)));
 end;
 
+procedure TGkeEngine.SetSeed(Value: Cardinal);
+begin
+  FSeed := Value;
+  FSeeded := True;
+end;
+
+{ Random would need Randomize, which is the program's to call. }
+function NewSeed: Cardinal;
+var
+  Guid: TGUID;
+begin
+  CreateGUID(Guid);
+  Result := Guid.D1;
+end;
+
+function TGkeEngine.Judge(Game: TGkeGame; out Points: TGkeMap): TGkeJudgement;
+begin
+  if not Assigned(FApi.Judge) then
+    Check(GKE_E_UNSUPPORTED);
+  Clear(Result, SizeOf(Result));
+  SetLength(Points, GKE_MAX_BOARD * GKE_MAX_BOARD);
+  SetLength(Points, Check(FApi.Judge(@Game.Request, Pointer(Game.Moves), Length(Game.Moves), @Result,
+    Pointer(Points), Length(Points))));
+end;
+
 { Returns how many threads the job wants. }
 function TGkeEngine.BeginJob(Kind: Integer; Game: TGkeGame; Flags: Cardinal): Integer;
 var
@@ -302,6 +335,8 @@ begin
   end;
   Request.Kind := Kind;
   Request.Flags := Request.Flags or Flags;
+  if not FSeeded then
+    FSeed := NewSeed;
   Request.Seed := FSeed;
   Request.Threads := FThreads;
   if Flags and GKE_FLAG_UNTIL_STOPPED = 0 then
@@ -441,8 +476,9 @@ begin
   SetLength(Fresh.Labels, Fresh.Head.LabelCount);
   for I := 0 to High(Fresh.Labels) do
     Fresh.Labels[I] := ReadLabel(Serial, I);
-  SetLength(Fresh.Ownership, Check(FApi.ResultMap(FHandle, Serial, GKE_MAP_OWNERSHIP, nil, 0)));
-  Check(FApi.ResultMap(FHandle, Serial, GKE_MAP_OWNERSHIP, Pointer(Fresh.Ownership), Length(Fresh.Ownership)));
+  Fresh.Ownership := ReadFloatMap(Serial, GKE_MAP_OWNERSHIP);
+  if Fresh.Head.Has and GKE_HAS_POLICY <> 0 then
+    Fresh.Policy := ReadFloatMap(Serial, GKE_MAP_POLICY);
   Fresh.Status := ReadMap(Serial, GKE_MAP_STATUS);
   Fresh.Territory := ReadMap(Serial, GKE_MAP_TERRITORY);
   Result := Fresh;
@@ -454,6 +490,9 @@ begin
   Result.Variation := nil;
   SetLength(Result.Variation, Check(FApi.ResultMove(FHandle, Serial, Index, @Result.Candidate, nil, 0)));
   Check(FApi.ResultMove(FHandle, Serial, Index, @Result.Candidate, Pointer(Result.Variation), Length(Result.Variation)));
+  Result.Ownership := nil;
+  if Result.Candidate.Has and GKE_HAS_OWNERSHIP <> 0 then
+    Result.Ownership := ReadFloatMap(Serial, GKE_MAP_MOVE_OWNERSHIP + Index);
 end;
 
 function TGkeEngine.ReadLabel(Serial: Cardinal; Index: Integer): TGkeMark;
@@ -468,6 +507,13 @@ begin
 end;
 
 function TGkeEngine.ReadMap(Serial: Cardinal; Map: Integer): TGkeMap;
+begin
+  Result := nil;
+  SetLength(Result, Check(FApi.ResultMap(FHandle, Serial, Map, nil, 0)));
+  Check(FApi.ResultMap(FHandle, Serial, Map, Pointer(Result), Length(Result)));
+end;
+
+function TGkeEngine.ReadFloatMap(Serial: Cardinal; Map: Integer): TGkeFloatMap;
 begin
   Result := nil;
   SetLength(Result, Check(FApi.ResultMap(FHandle, Serial, Map, nil, 0)));

@@ -16,6 +16,7 @@ uses
 type
   TGkeMoves = array of TGkeMove;
   TGkeMap = array of Integer; { the entry of a point is at Y * Width + X }
+  TGkeFloatMap = array of Single;
 
   { A game from the empty board. It is only a list: the engine works out the
     captures, and refuses a move that is off the board or on a stone. }
@@ -35,6 +36,8 @@ type
       X and Y of -1 stand for a pass. Undo takes these back too. }
     procedure Allow(Color, X, Y: Integer);
     procedure Avoid(Color, X, Y: Integer);
+    { Names a dead stone, for TGkeEngine.Judge. Undo it before the next job. }
+    procedure MarkDead(X, Y: Integer);
     { Appends a play or pass that an engine chose. }
     procedure Add(const Move: TGkeMove);
     { Takes back the last item, if there is one. }
@@ -47,6 +50,7 @@ type
   TGkeBestMove = record
     Candidate: TGkeCandidate;
     Variation: TGkeMoves;
+    Ownership: TGkeFloatMap; { if the request has GKE_FLAG_MOVE_OWNERSHIP }
   end;
 
   TGkeMark = record
@@ -58,7 +62,8 @@ type
   TGkeReport = record
     Head: TGkeResult;
     BestMoves: array of TGkeBestMove;
-    Ownership: array of Single;
+    Ownership: TGkeFloatMap;
+    Policy: TGkeFloatMap; { the last entry is the pass }
     Status: TGkeMap;    { GKE_STONE_* }
     Territory: TGkeMap; { colours }
     Labels: array of TGkeMark;
@@ -117,6 +122,11 @@ end;
 procedure TGkeGame.Avoid(Color, X, Y: Integer);
 begin
   Append(GKE_MOVE_AVOID, Color, X, Y);
+end;
+
+procedure TGkeGame.MarkDead(X, Y: Integer);
+begin
+  Append(GKE_MOVE_DEAD, GKE_EMPTY, X, Y);
 end;
 
 procedure TGkeGame.Add(const Move: TGkeMove);

@@ -21,6 +21,7 @@ func Descriptor() gkeabi.Descriptor {
 			gkeabi.FeatureStop, gkeabi.FeatureProgress, gkeabi.FeatureNodes, gkeabi.FeatureSeed,
 			gkeabi.FeatureSuperko, gkeabi.FeatureRectangular,
 			gkeabi.FeaturePrior, gkeabi.FeatureLCB, gkeabi.FeatureScoreStdev,
+			gkeabi.FeaturePolicy, gkeabi.FeatureRootVisits, gkeabi.FeatureMoveOwnership,
 			gkeabi.FeatureHandicapBonus, gkeabi.FeatureCaptureDead, gkeabi.FeatureRestriction,
 		},
 		Options: options,
@@ -70,8 +71,8 @@ func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, err
 // if the tree must start afresh.
 func (e *engine) pathTo(g *game) []goban.Move {
 	change := g.Position.Since(e.last)
-	// The same question again gets the same answer again.
-	if change.Restart || change.Undo > 0 || len(change.Play) == 0 || !g.options.Bool("reuse_tree") {
+	// The same question again gets the same answer again. An old tree has no ownership for its moves.
+	if g.MoveOwnership || change.Restart || change.Undo > 0 || len(change.Play) == 0 || !g.options.Bool("reuse_tree") {
 		return nil
 	}
 	return change.Play

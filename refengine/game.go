@@ -36,7 +36,7 @@ func (g *game) memory() int64 {
 }
 
 func (g *game) root() search.Root {
-	root := search.Root{Board: g.board, ToMove: g.mover, Komi: g.areaKomi(), DynamicKomi: g.dynamicKomi(), Seed: g.Seed}
+	root := search.Root{Board: g.board, ToMove: g.mover, Komi: g.areaKomi(), DynamicKomi: g.dynamicKomi(), Seed: g.Seed, MoveOwnership: g.MoveOwnership}
 	root.Params = search.Params{
 		CPUCT: float32(g.options.Float("cpuct")), ScoreUtility: float32(g.options.Float("score_utility")),
 		RAVEEquivalence: float32(g.options.Float("rave_equivalence")), RAVEPrior: float32(g.options.Float("rave_prior")),

@@ -23,11 +23,14 @@ const (
 
 // progress reports the search as it stands.
 func (g *game) progress(tree *search.Tree) gkeabi.Report {
-	return g.report(tree.Tallies(), tree.Lines(usualBestMoves, maxVariation))
+	return g.report(tree, tree.Tallies(), tree.Lines(usualBestMoves, maxVariation))
 }
 
-func (g *game) report(tallies *search.Tallies, lines []search.Line) gkeabi.Report {
-	r := gkeabi.Report{Move: lines[0].Move, Nodes: tallies.Played.Playouts + tallies.Passed.Playouts}
+func (g *game) report(tree *search.Tree, tallies *search.Tallies, lines []search.Line) gkeabi.Report {
+	r := gkeabi.Report{Move: lines[0].Move, Nodes: tallies.Played.Playouts + tallies.Passed.Playouts, RootVisits: tree.Visits(), Policy: tree.Policy()}
+	if g.divided() {
+		r.Policy = g.favorPass(r.Policy)
+	}
 	for _, line := range lines {
 		r.BestMoves = append(r.BestMoves, g.candidate(line))
 	}
@@ -47,7 +50,7 @@ func (g *game) report(tallies *search.Tallies, lines []search.Line) gkeabi.Repor
 }
 
 func (g *game) candidate(line search.Line) gkeabi.Candidate {
-	c := gkeabi.Candidate{Move: line.Move, Visits: line.Visits, Prior: &line.Prior}
+	c := gkeabi.Candidate{Move: line.Move, Visits: line.Visits, Prior: &line.Prior, Ownership: line.Ownership}
 	// The search knows superko only at its root.
 	b := g.board.Clone()
 	for i, m := range slices.Concat([]goban.Move{line.Move}, line.Variation) {
@@ -129,11 +132,12 @@ func (g *game) judged(l search.Line, enough int64) judge.Line {
 
 // conclude makes the last report of a job.
 func (g *game) conclude(tree *search.Tree, d decision, resigner *judge.Resigner) gkeabi.Report {
-	r := g.report(d.tallies, d.lines)
+	r := g.report(tree, d.tallies, d.lines)
 	if d.Over || r.Move.Kind == goban.Pass && d.Finished(d.pass) {
 		final := gkeabi.FinalReport(g.board, d.Dead)
 		final.Move, final.Nodes, final.ScoreStdev = g.mover.Pass(), r.Nodes, new(0.0)
 		final.WinRate = new(judge.WinRate(*final.Score))
+		final.RootVisits, final.Policy = r.RootVisits, g.favorPass(tree.Policy())
 		explain.Count(&final, g.board)
 		return final
 	}
@@ -155,6 +159,30 @@ func (g *game) conclude(tree *search.Tree, d decision, resigner *judge.Resigner)
 		}
 	}
 	return r
+}
+
+// divided reports whether both players have territory, and no empty point is left
+// between them. That shows the end of a game to a search too short to be sure of it.
+func (g *game) divided() bool {
+	var owners goban.Color // as bits
+	for i, owner := range g.board.Territory(nil) {
+		if owners |= owner; owner == goban.Empty && g.board.At(g.size.Point(i)) == goban.Empty {
+			return false
+		}
+	}
+	return owners == goban.Black|goban.White
+}
+
+// favorPass returns the policy of a finished game. The network rates only plays, so
+// a host that plays by its policy would go on to fill its own territory.
+func (g *game) favorPass(policy []float64) []float64 {
+	const odds = 9 // against all plays together
+	return gkeabi.PolicyMap(g.board, g.mover, func(m goban.Move) float64 {
+		if m.Kind == goban.Pass {
+			return odds
+		}
+		return policy[g.size.Index(m.Point)]
+	})
 }
 
 // status marks the dead stones, and as in seki those with a liberty that

@@ -59,5 +59,5 @@ func TestSignature(t *testing.T) {
 			require.NoError(t, json.NewEncoder(digest).Encode(ask(t, kind, p, 600)))
 		}
 	}
-	assert.Equal(t, "8f2795a6182c0698", fmt.Sprintf("%.8x", digest.Sum(nil)))
+	assert.Equal(t, "590e8472964ac049", fmt.Sprintf("%.8x", digest.Sum(nil)))
 }

@@ -43,6 +43,14 @@ func (f *requestFlags) request() (gkeabi.Request, error) {
 	return gkeabi.Request{Threads: f.threads, Seed: f.seed, Limits: gkeabi.Limits{Time: f.time, Nodes: f.nodes}}, nil
 }
 
+// chosenSeed returns the seed if the user gave one. Without one, games should differ.
+func (f *requestFlags) chosenSeed(cmd *cobra.Command) *uint32 {
+	if cmd.Flags().Changed("seed") {
+		return &f.seed
+	}
+	return nil
+}
+
 // A rulesFlag is a rule set by name. It is a pflag.Value.
 type rulesFlag struct {
 	name  string

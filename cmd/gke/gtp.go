@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/goban"
@@ -40,8 +42,8 @@ If the engine dies, that command fails, and the next starts it again.`,
 		}
 		config.Open, config.Warn = source.Open, warner(cmd)
 		config.Rules, config.Limits, config.Threads = flags.rules.or(goban.Japanese), request.Limits, request.Threads
-		if cmd.Flags().Changed("seed") || source.Command() != "" { // a program varies its own games
-			config.Seed = &request.Seed
+		if config.Seed = flags.chosenSeed(cmd); config.Seed == nil && strings.Contains(source.Command(), "--seed") {
+			config.Seed = new(uint32) // which leaves a program the one that the user gave it
 		}
 		return gtpserver.Serve(cmd.Context(), cmd.InOrStdin(), unfiltered(cmd.OutOrStdout()), config)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"strings"
 	"time"
 
@@ -46,6 +47,7 @@ command again, and the game goes on where it was.`,
 		if err != nil {
 			return err
 		}
+		request.Seed = *cmp.Or(requests.chosenSeed(cmd), new(rand.Uint32()))
 		show := &gamePrinter{out: cmd.OutOrStdout(), asJSON: *asJSON}
 		var player seat.Occupant
 		if args[1] == personArgument {

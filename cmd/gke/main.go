@@ -45,7 +45,9 @@ func main() {
 		fmt.Fprintln(os.Stderr, "gke: interrupted")
 		os.Exit(exitFailure)
 	})
-	child.Exit(execute(ctx, newRootCommand()))
+	root := newRootCommand()
+	root.SetArgs(fromKataGo(os.Args[1:]))
+	child.Exit(execute(ctx, root))
 }
 
 func newRootCommand() *cobra.Command {

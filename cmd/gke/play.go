@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math/rand/v2"
 
 	"github.com/spf13/cobra"
 
@@ -41,9 +40,6 @@ changed: your work goes into a copy.`,
 		if err := checkEngineFirst(args[0]); err != nil {
 			return err
 		}
-		if !cmd.Flags().Changed("seed") { // or each game would be the same
-			request.Seed = rand.Uint32()
-		}
 		dir, err := userdata.Dir("games")
 		if err != nil {
 			return err
@@ -62,6 +58,7 @@ changed: your work goes into a copy.`,
 		if err != nil {
 			return err
 		}
+		session.Vary = limits.chosenSeed(cmd) == nil
 		server, err := play.Listen(session, int(*port))
 		if err != nil {
 			return err

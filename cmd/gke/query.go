@@ -16,10 +16,14 @@ func newQueryCommand() *cobra.Command {
 standard input, and a reply on each line of standard output.
 
 Give this command line to KaTrain as its custom engine. The limits are for
-queries that name none. If the engine dies, one query fails.`,
+queries that name none. If the engine dies, one query fails.
+
+A board that starts KataGo itself, such as Ogatak, can be given gke in its place:
+"gke analysis -config FILE -model FILE" is this command. The model is a network
+for the neural engine, or an engine's library.`,
 		Example: `  echo '{"id":"a","moves":[["B","E5"]],"rules":"japanese","boardXSize":9,"boardYSize":9,"maxVisits":500}' |
     gke query refengine`,
-		Args:              cobra.ExactArgs(1),
+		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeEngines,
 	}
 	var config query.Config
@@ -28,7 +32,15 @@ queries that name none. If the engine dies, one query fails.`,
 	cmd.Flags().BoolVar(&config.QuitWithoutWaiting, "quit-without-waiting", false, "at the end of input, stop all queries instead of finishing them")
 	side := cmd.Flags().String("winrates", "black", "whose `side` the numbers are from: black, white or sidetomove")
 	completeWords(cmd, "winrates", "black", "white", "sidetomove")
+	kataGo := addKataGoFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if len(args) == 0 && kataGo.model == "" {
+			return usageErrorf("name an ENGINE")
+		}
+		if err := kataGo.configure(cmd); err != nil {
+			return err
+		}
+		config.Seed = flags.chosenSeed(cmd)
 		if config.Request, err = flags.request(); err != nil {
 			return err
 		}
@@ -38,7 +50,7 @@ queries that name none. If the engine dies, one query fails.`,
 		if config.Jobs < 1 || config.Jobs > 256 {
 			return usageErrorf("--jobs must be from 1 to 256")
 		}
-		source, err := engines.source(args[0])
+		source, err := kataGo.source(engines, args)
 		if err != nil {
 			return err
 		}

@@ -73,7 +73,7 @@ func (s *search) conclude(ctx context.Context, w *worker, resigner *judge.Resign
 	}
 	if d.Over || d.ranked[0].move.point() == board.Pass && d.Finished(s.passed.value()) {
 		report := gkeabi.FinalReport(s.board, d.Dead)
-		report.Move, report.Nodes = r.mover.Pass(), s.nodes
+		report.Move, report.Nodes, report.RootVisits, report.Policy = r.mover.Pass(), s.nodes, r.visits, s.policy
 		report.WinRate, report.ScoreStdev = new(judge.WinRate(*report.Score)), new(0.0)
 		return report, nil
 	}

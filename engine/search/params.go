@@ -67,6 +67,7 @@ func Features() []gkeabi.Feature {
 		gkeabi.FeatureBestMoves, gkeabi.FeatureVariations, gkeabi.FeatureScore, gkeabi.FeatureRange,
 		gkeabi.FeatureWinRate, gkeabi.FeatureOwnership, gkeabi.FeatureDeadStones,
 		gkeabi.FeaturePrior, gkeabi.FeatureLCB, gkeabi.FeatureScoreStdev,
+		gkeabi.FeaturePolicy, gkeabi.FeatureRootVisits, gkeabi.FeatureMoveOwnership,
 		gkeabi.FeatureStop, gkeabi.FeatureProgress, gkeabi.FeatureNodes, gkeabi.FeatureSeed,
 		gkeabi.FeatureSuperko, gkeabi.FeatureRectangular,
 		gkeabi.FeatureHandicapBonus, gkeabi.FeatureCaptureDead, gkeabi.FeatureRestriction,

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gkekit/gkekit/engine"
 	"github.com/gkekit/gkekit/engine/board"
 	"github.com/gkekit/gkekit/engine/judge"
 	"github.com/gkekit/gkekit/gkeabi"
@@ -19,6 +20,17 @@ func (s *search) report() gkeabi.Report {
 	defer s.Unlock()
 	s.discard(reportGarbage)
 	return s.describe(&s.main, s.rank(&s.main))
+}
+
+// policyMap returns an evaluation's policy as a report has it.
+func policyMap(b *goban.Board, e *engine.Evaluation) []float64 {
+	return gkeabi.PolicyMap(b, e.Game.ToMove, func(m goban.Move) float64 {
+		p := board.Pass
+		if m.Kind == goban.Play {
+			p = board.From(m.Point)
+		}
+		return max(float64(e.Policy[p]), 0)
+	})
 }
 
 // rank returns all moves of a root, from best to worst. Those without visits
@@ -51,9 +63,12 @@ func (s *search) describe(r *root, ranked []edge) gkeabi.Report {
 		v = &ranked[0].child.stats
 	}
 	report := gkeabi.Report{
-		Move: ranked[0].move.point().Move(r.mover), Nodes: s.nodes, Ownership: s.ownership(r),
+		Move: ranked[0].move.point().Move(r.mover), Nodes: s.nodes, RootVisits: r.visits, Ownership: s.ownership(r),
 		WinRate: new(share(v.winRate)), Score: new(v.lead), ScoreStdev: new(v.deviation()),
 		Range: judge.Range(s.size, r.game.AreaKomi(), v.lead, v.deviation()),
+	}
+	if r == &s.main {
+		report.Policy = s.policy
 	}
 	g := &s.scratch
 	for i := range ranked[:min(len(ranked), s.options.Int("best_moves"))] {
@@ -65,6 +80,9 @@ func (s *search) describe(r *root, ranked []edge) gkeabi.Report {
 			c.LCB = new(share(v.winRate - r.mover.Sign()*s.margin(e)/2))
 			g.CopyFrom(r.game)
 			c.Variation = variation(g, e)
+			if s.job.MoveOwnership {
+				c.Ownership = s.ownershipBelow(e.child)
+			}
 			fallthrough
 		case i == 0: // the position's value is that of its best move
 			c.WinRate, c.Score, c.ScoreStdev = new(share(v.winRate)), new(v.lead), new(v.deviation())
@@ -88,13 +106,15 @@ func variation(g *board.Game, e *edge) (moves []goban.Move) {
 	return moves
 }
 
-// ownership returns the mean over the upper part of a tree. Lines with more
+func (s *search) ownership(r *root) []float64 { return s.ownershipBelow(&r.node) }
+
+// ownershipBelow returns the mean over the upper part of a tree. Lines with more
 // visits count for more than their share, as they are the ones to be played.
-func (s *search) ownership(r *root) []float64 {
+func (s *search) ownershipBelow(top *node) []float64 {
 	const leastShare, deepest = 1. / 300, 40
-	sums := make([]float64, len(r.ownership))
+	sums := make([]float64, len(top.ownership))
 	weight := func(e *edge) float64 {
-		if e.child.ended && r.game.Rules.CaptureDead {
+		if e.child.ended && s.main.game.Rules.CaptureDead {
 			return 0 // a count as it stands does not tell which stones could be captured
 		}
 		return e.weight()
@@ -119,7 +139,7 @@ func (s *search) ownership(r *root) []float64 {
 			sums[i] += own * float64(x) / 127
 		}
 	}
-	add(&r.node, 1, 0)
+	add(top, 1, 0)
 	for i, x := range sums {
 		sums[i] = min(max(x, -1), 1)
 	}

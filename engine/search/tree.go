@@ -63,7 +63,8 @@ type search struct {
 	scratch board.Game // too large to make anew for each report
 	// position is the job's, and outlasts it.
 	position goban.Position
-	salt     uint64 // a hash of what else a node depends on
+	policy   []float64 // the evaluator's, before any restriction or steering
+	salt     uint64    // a hash of what else a node depends on
 
 	// The position, and the same after a pass. The second shows what is at stake.
 	main, passed root
@@ -143,8 +144,9 @@ func (t *Tree) begin(ctx context.Context, job *gkeabi.Job) (*search, error) {
 		t.workers[0] = &worker{evaluator: t.newEvaluator()}
 	}
 	// Even a job that is stopped at once has these two evaluations for its answer.
+	// The first is not turned by its key, through which a restriction would change the policy.
 	batch := []engine.Evaluation{
-		{Game: game, Symmetry: s.symmetry(s.main.key), Resume: game.Passes() >= 2 || game.Rules.CaptureDead || job.Kind == gkeabi.KindScore},
+		{Game: game, Symmetry: s.symmetry(hashOf(game.Turns())), Resume: game.Passes() >= 2 || game.Rules.CaptureDead || job.Kind == gkeabi.KindScore},
 		{Game: s.passed.game, Symmetry: s.symmetry(s.passed.key), Resume: true},
 	}
 	if err := t.workers[0].evaluate(context.WithoutCancel(ctx), batch); err != nil {
@@ -155,6 +157,7 @@ func (t *Tree) begin(ctx context.Context, job *gkeabi.Job) (*search, error) {
 		r.moves, r.ownership = make([]move, 0, game.Size.Area()+1), make([]int8, game.Size.Area())
 		s.expand(&r.node, &batch[depth], depth)
 	}
+	s.policy = policyMap(s.board, &batch[0])
 	s.steerEnding()
 	s.adopt(&s.main, 1)
 	s.adopt(&s.passed, 2)

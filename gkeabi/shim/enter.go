@@ -61,6 +61,8 @@ func dispatch(l *instance.Library, c *C.ShimCall) wire.Code {
 		return l.ResultText(h, serial, (*byte)(c.array), count)
 	case C.SHIM_ERROR:
 		return l.Error(h, (*byte)(c.array), count)
+	case C.SHIM_JUDGE:
+		return l.Judge((*wire.Request)(c.in), (*wire.Move)(c.array), count, (*wire.Judgement)(c.out), (*int32)(c.points), index)
 	case C.SHIM_STACKS:
 		return wire.FillText((*byte)(c.array), count, wire.CleanText(l.Stacks()))
 	case C.SHIM_WAIT:

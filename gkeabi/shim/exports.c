@@ -29,6 +29,7 @@ int32_t GKE_CALL gkekit_stacks(char *buffer, int32_t capacity);
 
 #define EXPORT(name) DIRECTIVE(name) __typeof__(name) export_##name __asm__(SYMBOL(name));
 GKE_FUNCTIONS(EXPORT)
+GKE_OPTIONAL_FUNCTIONS(EXPORT)
 EXPORT(gkekit_wait)
 EXPORT(gkekit_stacks)
 
@@ -170,6 +171,11 @@ int32_t GKE_CALL export_gke_error(GkeHandle h, char *buffer, int32_t capacity)
         buffer[fits] = 0;
     }
     return length;
+}
+
+int32_t GKE_CALL export_gke_judge(const GkeRequest *request, const GkeMove *items, int32_t count, GkeJudgement *judgement, int32_t *points, int32_t capacity)
+{
+    return ENTER(JUDGE, .in = request, .array = items, .count = count, .out = judgement, .points = points, .index = capacity);
 }
 
 int32_t GKE_CALL export_gkekit_wait(void)

@@ -13,7 +13,7 @@
 enum {
     SHIM_DESCRIBE, SHIM_SUPPORTS, SHIM_OPTION, SHIM_OPEN, SHIM_CLOSE, SHIM_SET_OPTION,
     SHIM_GET_OPTION, SHIM_START, SHIM_WORK, SHIM_STOP, SHIM_RESULT, SHIM_RESULT_MOVE,
-    SHIM_RESULT_MAP, SHIM_RESULT_LABEL, SHIM_RESULT_TEXT, SHIM_ERROR, SHIM_WAIT, SHIM_STACKS
+    SHIM_RESULT_MAP, SHIM_RESULT_LABEL, SHIM_RESULT_TEXT, SHIM_ERROR, SHIM_JUDGE, SHIM_WAIT, SHIM_STACKS
 };
 
 /* The arguments of any call, on their way into Go. */
@@ -26,6 +26,7 @@ typedef struct ShimCall {
     void *out;
     const void *array;
     int32_t count;
+    int32_t *points; /* a second array, whose capacity is in index */
 } ShimCall;
 
 SHIM_PRIVATE void shim_store_status(int slot, GkeHandle handle, GkeJob job, const GkeStatus *status);

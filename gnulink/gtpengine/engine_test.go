@@ -16,12 +16,12 @@ import (
 )
 
 func TestFeaturesComeFromListCommands(t *testing.T) {
-	assert.Equal(t, []gkeabi.Feature{"handicap_bonus", "failure_code"}, puppet(t).Info().Features)
+	assert.Equal(t, []gkeabi.Feature{"handicap_bonus", "failure_code", "judge"}, puppet(t).Info().Features)
 	info := puppet(t, "name=Deep", "version=2.1", "kata-analyze=", "final_status_list=",
 		"boardsize 19=", "boardsize 9=", "boardsize=? unacceptable size").Info()
 	assert.Equal(t, []any{"Deep", "2.1", 9, 19}, []any{info.Name, info.Version, info.MinSize, info.MaxSize})
 	assert.ElementsMatch(t, []gkeabi.Feature{
-		"best_moves", "variations", "win_rate", "progress", "score", "ownership", "dead_stones", "handicap_bonus", "restriction", "failure_code",
+		"best_moves", "variations", "win_rate", "progress", "score", "ownership", "dead_stones", "handicap_bonus", "failure_code", "judge",
 	}, info.Features)
 }
 
@@ -171,7 +171,7 @@ func TestAFaultyAnalysisFails(t *testing.T) {
 		assert.ErrorContains(t, puppet(t, "lz-analyze="+reply).fail(request), want)
 	}
 	for _, request.Limits = range []gkeabi.Limits{request.Limits, {Nodes: 10}} {
-		l := puppet(t, "lz-analyze=!hang")
+		l := puppet(t, "lz-analyze B 5 avoid=? syntax error", "lz-analyze=!hang")
 		require.NoError(t, l.SetOption("timeout", "0.1"))
 		assert.ErrorContains(t, l.fail(request), gtp.ErrHung.Error())
 	}

@@ -21,6 +21,7 @@ type program struct {
 	knows            map[string]bool
 	minSize, maxSize int
 	defaults         map[string]string // its own values of KataGo's search limits
+	avoids           bool              // its analysis stream obeys "avoid"
 	namesDead        *bool             // whether it ever calls a stone dead; nil until that is known
 
 	held     goban.Position    // zero if not known
@@ -35,9 +36,19 @@ func launch(ctx context.Context, command commandLine, timeout time.Duration, log
 		return nil, err
 	}
 	if err := p.probeSizes(ctx); errors.Is(err, gtp.ErrCrashed) {
-		return connect(ctx, command, timeout, log) // some die of a size that they do not take
+		// Some die of a size that they do not take.
+		if p, err = connect(ctx, command, timeout, log); err != nil {
+			return nil, err
+		}
 	} else if err != nil {
 		return nil, err
+	}
+	if err := p.probeAvoid(ctx); err != nil { // it may still serve for all else
+		again, err := connect(ctx, command, timeout, log)
+		if err == nil {
+			again.minSize, again.maxSize = p.minSize, p.maxSize
+		}
+		return again, err
 	}
 	return p, nil
 }
@@ -92,7 +103,7 @@ func (p *program) probeSizes(ctx context.Context) error {
 			return err
 		}
 	}
-	if p.knows["kata-raw-nn"] { // KataGo takes all, and loads its network again for each
+	if p.knows[rawNetwork] { // KataGo takes all, and loads its network again for each
 		return nil
 	}
 	for size := goban.MinSize; size <= p.maxSize && p.minSize == 0; size++ {
@@ -132,10 +143,10 @@ func (p *program) describe() gkeabi.Descriptor {
 	add(counts && (kata || !streams && p.knows["estimate_score"]), gkeabi.FeatureScore)
 	add(kata, gkeabi.FeatureOwnership)
 	// Other programs copy these dialects without having such numbers.
-	add(p.knows["kata-raw-nn"], gkeabi.FeaturePrior, gkeabi.FeatureLCB, gkeabi.FeatureScoreStdev)
+	add(p.knows[rawNetwork], gkeabi.FeaturePrior, gkeabi.FeatureLCB, gkeabi.FeatureScoreStdev, gkeabi.FeaturePolicy, gkeabi.FeatureMoveOwnership)
 	add(true, gkeabi.FeatureHandicapBonus)
 	add(p.knows["kata-set-rules"] || p.knows[cleanup], gkeabi.FeatureCaptureDead)
-	add(streams || p.knows[restricted], gkeabi.FeatureRestriction)
+	add(p.avoids || p.knows[restricted], gkeabi.FeatureRestriction)
 	add(p.knows["final_status_list"], gkeabi.FeatureDeadStones)
 	add(p.knows["time_settings"] && p.knows["time_left"], gkeabi.FeatureClock)
 	add(p.knows["kata-set-rules"], gkeabi.FeatureSuperko)

@@ -1,6 +1,7 @@
 package gtpengine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -28,6 +29,9 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 	if dialect == gtp.KataGo {
 		command += " ownership true"
 	}
+	if job.MoveOwnership {
+		command += " movesOwnership true"
+	}
 	command += restrictionArguments(job)
 	search, enough := context.WithCancel(ctx)
 	defer enough()
@@ -50,13 +54,17 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 		}
 	})()
 	onLine := func(line string) {
-		next := toReport(dialect.Parse(line, board.Size(), mover), board, job.Restriction)
-		if next.BestMoves == nil {
+		analysis := dialect.Parse(line, board.Size(), mover)
+		if len(analysis.Moves) == 0 {
 			return
+		}
+		next := toReport(analysis, board, job.Restriction)
+		if next.BestMoves == nil { // it has answered, but with no move that may be made
+			next.Move = lastResort(job)
 		}
 		if limits.Nodes > 0 && next.Nodes >= limits.Nodes {
 			enough()
-		} else if limits.Nodes > 0 && (report.BestMoves == nil || next.Nodes > report.Nodes) {
+		} else if limits.Nodes > 0 && (report.Move.Kind == goban.NoMove || next.Nodes > report.Nodes) {
 			idle.Reset(stalled)
 		}
 		report = next
@@ -90,10 +98,47 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 		}
 		return err
 	})
-	if err == nil && report.BestMoves == nil && !stopped(ctx) {
+	if err == nil && report.Move.Kind == goban.NoMove && !stopped(ctx) {
 		err = fmt.Errorf("the GTP program ended %q with no move", command)
 	}
 	return report, err
+}
+
+// lastResort returns a pass or, if that is not permitted, the first play that is.
+func lastResort(job *gkeabi.Job) goban.Move {
+	move := job.Position.Next().Pass()
+	if vertices := permitted(job); !job.Restriction.Permits(move) && vertices != nil {
+		move, _ = job.Position.Size.ParseMove(move.Color, vertices[0]) // it has just been named
+	}
+	return move
+}
+
+// probeAvoid finds whether the stream obeys "avoid". Pachi takes any words after the
+// interval and ignores them, so only a program that also refuses a bad vertex reads them.
+func (p *program) probeAvoid(ctx context.Context) error {
+	if p.avoids = p.knows[rawNetwork]; p.avoids || p.dialect() == "" { // KataGo does, and is slow to ask
+		return nil
+	}
+	try := func(vertex string) error {
+		command := fmt.Sprintf("%s-analyze B %d avoid B %s 1", p.dialect(), streamInterval, vertex)
+		return p.guard(ctx, p.timeout, command, func(func()) error {
+			if err := cmp.Or(p.send(command), p.send("protocol_version")); err != nil {
+				return err
+			}
+			_, err := p.receive(command, func(string) {})
+			if optional(err) != nil {
+				return err
+			}
+			_, errEnd := p.receive("protocol_version", nil)
+			return cmp.Or(optional(errEnd), err)
+		})
+	}
+	if err := try("nowhere"); !refused(err) {
+		return err
+	}
+	err := try("A1")
+	p.avoids = err == nil
+	return optional(err)
 }
 
 // restrictionArguments spells a restriction as moves to avoid, since programs
@@ -121,11 +166,14 @@ func restrictionArguments(job *gkeabi.Job) (arguments string) {
 func toReport(analysis gtp.Analysis, board *goban.Board, only gkeabi.Restriction) gkeabi.Report {
 	report := gkeabi.Report{Ownership: analysis.Ownership}
 	for _, info := range analysis.Moves {
+		if info.Mirrored {
+			info.Visits = 0
+		}
 		report.Nodes += info.Visits
 		if board.Legal(info.Move) && only.Permits(info.Move) {
 			report.BestMoves = append(report.BestMoves, gkeabi.Candidate{
 				Move: info.Move, Visits: info.Visits, WinRate: info.WinRate, Score: info.Score, Variation: info.Variation,
-				Prior: info.Prior, LCB: info.LCB, ScoreStdev: info.ScoreStdev,
+				Prior: info.Prior, LCB: info.LCB, ScoreStdev: info.ScoreStdev, Ownership: info.Ownership,
 			})
 		}
 	}

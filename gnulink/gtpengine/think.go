@@ -22,16 +22,25 @@ func (p *program) think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, er
 	if err := p.show(ctx, job.Position); err != nil {
 		return gkeabi.Report{}, err
 	}
-	switch {
-	case stopped(ctx):
+	if stopped(ctx) {
 		return gkeabi.Report{}, ctx.Err()
+	}
+	report, err := p.answer(ctx, job)
+	if err == nil && job.Kind == gkeabi.KindAnalyze && p.knows[rawNetwork] && !stopped(ctx) {
+		report.Policy, err = p.policy(context.WithoutCancel(ctx), job)
+	}
+	return report, err
+}
+
+func (p *program) answer(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
+	switch {
 	case job.Position.Rules.CaptureDead && (job.Kind == gkeabi.KindScore || job.Kind == gkeabi.KindAnalyze && job.Position.Passes() >= 2):
 		return gkeabi.FinalReport(job.Board(), nil), nil
 	case job.Kind == gkeabi.KindScore:
 		return p.score(ctx, job)
 	case !job.Restriction.IsZero() && permitted(job) == nil:
 		return gkeabi.Report{Move: goban.Empty.Pass()}, nil
-	case p.dialect() != "" && (job.Kind == gkeabi.KindAnalyze || !job.Restriction.IsZero()):
+	case p.dialect() != "" && job.Kind == gkeabi.KindAnalyze && job.Restriction.IsZero(), p.avoids && !job.Restriction.IsZero():
 		return p.stream(ctx, job)
 	case job.Kind == gkeabi.KindMove:
 		move, err := p.generate(ctx, job, "genmove")

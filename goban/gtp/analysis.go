@@ -37,6 +37,10 @@ type Info struct {
 	Variation []goban.Move // after Move
 	// LCB is the end of WinRate's confidence interval that is worse for the mover.
 	Prior, LCB, ScoreStdev *float64
+	Ownership              []float64 // after Move
+	// Mirrored says that the move was not searched: its numbers, visits too, are copies
+	// of those of a move that is the same by symmetry.
+	Mirrored bool
 }
 
 // Format writes a line about a position in which mover has the turn.
@@ -58,17 +62,24 @@ func (d Dialect) Format(a Analysis, size goban.Size, mover goban.Color) string {
 		for _, m := range info.Variation {
 			out.WriteString(" " + size.MoveName(m))
 		}
+		out.WriteString(d.formatMap("movesOwnership", info.Ownership, mover))
 	}
 	if d == KataGo && a.Root != nil {
 		out.WriteString(" rootInfo " + d.values(*a.Root, mover))
 	}
-	if d == KataGo && a.Ownership != nil {
-		out.WriteString(" ownership")
-		for _, owner := range a.Ownership {
-			out.WriteString(" " + decimal(owner*mover.Sign()))
-		}
-	}
+	out.WriteString(d.formatMap("ownership", a.Ownership, mover))
 	return strings.TrimPrefix(out.String(), " ")
+}
+
+func (d Dialect) formatMap(key string, owners []float64, mover goban.Color) string {
+	if d != KataGo || owners == nil {
+		return ""
+	}
+	words := []string{"", key}
+	for _, owner := range owners {
+		words = append(words, decimal(owner*mover.Sign()))
+	}
+	return strings.Join(words, " ")
 }
 
 func (d Dialect) values(info Info, mover goban.Color) string {
@@ -140,7 +151,7 @@ func (d Dialect) Parse(line string, size goban.Size, mover goban.Color) Analysis
 }
 
 func (d Dialect) parseInfo(words []string, size goban.Size, mover goban.Color) Info {
-	var info Info
+	info := Info{Mirrored: slices.Contains(words, "isSymmetryOf"), Ownership: parseOwnership(after(words, "movesOwnership"), size, mover)}
 	if moves := parseMoves(after(words, "move"), size, mover); len(moves) > 0 {
 		info.Move = moves[0]
 	}

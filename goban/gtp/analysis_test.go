@@ -48,7 +48,7 @@ func TestParseSkipsWhatItDoesNotKnow(t *testing.T) {
 		Ownership: []float64{1, 1, 1, -1},
 		Moves: []gtp.Info{
 			{Move: goban.Black.Pass(), Score: new(2.0)},
-			{Move: goban.Black.Play(goban.Point{X: 1, Y: 1}), Variation: []goban.Move{goban.White.Play(goban.Point{Y: 1})}},
+			{Move: goban.Black.Play(goban.Point{X: 1, Y: 1}), Mirrored: true, Ownership: []float64{1, 1, 1, 1}, Variation: []goban.Move{goban.White.Play(goban.Point{Y: 1})}},
 		},
 	}, got)
 	assert.Nil(t, gtp.KataGo.Parse("ownership 1 1 1", tiny, goban.Black).Ownership)
@@ -82,5 +82,12 @@ func TestAnalysisCarriesPriorBoundAndDeviation(t *testing.T) {
 		Prior: new(0.125), LCB: new(0.875), ScoreStdev: new(9.0),
 	}}}
 	assert.Equal(t, line, gtp.KataGo.Format(analysis, tiny, goban.White))
+	assert.Equal(t, analysis, gtp.KataGo.Parse(line, tiny, goban.White))
+}
+
+func TestEachMovesOwnershipIsTheMovers(t *testing.T) {
+	analysis := gtp.Analysis{Moves: []gtp.Info{{Move: goban.White.Pass(), Prior: new(1.0), Ownership: []float64{1, 0, -0.5, 1}}}}
+	line := gtp.KataGo.Format(analysis, tiny, goban.White)
+	assert.Contains(t, line, "pv pass movesOwnership -1.0000 0.0000 0.5000 -1.0000")
 	assert.Equal(t, analysis, gtp.KataGo.Parse(line, tiny, goban.White))
 }

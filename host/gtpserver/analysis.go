@@ -22,6 +22,7 @@ type stream struct {
 	interval        time.Duration
 	maxMoves        int
 	ownership, root bool
+	moveOwnership   bool
 	only            gkeabi.Restriction
 }
 
@@ -100,6 +101,8 @@ func (st *stream) set(key, value string) (err error) {
 		st.maxMoves, err = parseCount(value)
 	case "ownership":
 		st.ownership = strings.EqualFold(value, "true")
+	case "movesownership":
+		st.moveOwnership = strings.EqualFold(value, "true")
 	case "rootinfo":
 		st.root = strings.EqualFold(value, "true")
 	} // Other keys ask for more fields, which boards can do without.
@@ -120,11 +123,11 @@ func (st stream) line(report gkeabi.Report, size goban.Size) string {
 		if c.WinRate != nil && len(analysis.Moves) < max(st.maxMoves, 1) {
 			analysis.Moves = append(analysis.Moves, gtp.Info{
 				Move: c.Move, Visits: c.Visits, WinRate: c.WinRate, Score: c.Score, Variation: c.Variation,
-				Prior: c.Prior, LCB: c.LCB, ScoreStdev: cmp.Or(c.ScoreStdev, stdev),
+				Prior: c.Prior, LCB: c.LCB, ScoreStdev: cmp.Or(c.ScoreStdev, stdev), Ownership: c.Ownership,
 			})
 		}
 	}
-	root := gtp.Info{Move: st.mover.Pass(), Visits: report.Nodes, WinRate: report.WinRate, Score: report.Score, ScoreStdev: stdev}
+	root := gtp.Info{Move: st.mover.Pass(), Visits: report.Visits(), WinRate: report.WinRate, Score: report.Score, ScoreStdev: stdev}
 	if report.BestMoves != nil && len(report.BestMoves) == 0 && root.WinRate != nil {
 		analysis.Moves = []gtp.Info{root} // no move is worth playing
 	}
@@ -148,7 +151,7 @@ func (s *server) analyze(dialect gtp.Dialect) handler {
 			return "", err
 		}
 		request := s.request(gkeabi.KindAnalyze, st.mover)
-		request.Restriction = st.only
+		request.Restriction, request.MoveOwnership = st.only, st.moveOwnership
 		if s.has(gkeabi.FeatureProgress) { // any other engine would never speak
 			request.Limits = gkeabi.Limits{UntilStopped: true}
 		}
@@ -167,7 +170,7 @@ func (s *server) genMoveAnalyze(dialect gtp.Dialect) handler {
 			return "", err
 		}
 		request := s.request(gkeabi.KindMove, st.mover)
-		request.Restriction = st.only
+		request.Restriction, request.MoveOwnership = st.only, st.moveOwnership
 		result, err := s.runStream(ctx, c, st, s.makeMove, request, nil)
 		if err == nil {
 			s.streamLine(c, "play "+s.size().MoveName(result.Move))

@@ -72,28 +72,28 @@ func (s *server) rules(_ context.Context, c *call) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return "", s.changeRules(rules)
+	position := s.position()
+	position.Rules = rules
+	return "", s.start(position)
 }
 
-// setRules takes a name or KataGo's JSON object, in which there may be spaces.
+// setRules takes rules in any of KataGo's forms, in which there may be spaces.
 func (s *server) setRules(_ context.Context, c *call) (string, error) {
-	rules, exact, err := gtp.ParseRules(strings.Join(c.Args, " "), s.position().Rules)
+	terms, err := gtp.ParseRules(strings.Join(c.Args, " "), s.position().Rules)
 	if err != nil {
 		return "", err
-	} else if !exact {
-		return "", errors.New("a button or a group tax is not supported")
+	} else if !terms.Exact {
+		return "", errors.New("a button, a group tax or Spight's ko rule is not supported")
 	}
-	return "", s.changeRules(rules)
+	position := s.position()
+	if position.Rules = terms.Rules; terms.StatesKomi {
+		position.Komi = terms.Komi
+	}
+	return "", s.start(position)
 }
 
 func (s *server) getRules(context.Context, *call) (string, error) {
 	return gtp.FormatRules(s.position().Rules), nil
-}
-
-func (s *server) changeRules(rules goban.Rules) error {
-	position := s.position()
-	position.Rules = rules
-	return s.start(position)
 }
 
 func (s *server) play(_ context.Context, c *call) (string, error) {

@@ -19,11 +19,22 @@ func TestKataGosRules(t *testing.T) {
 	start(t, config).expect(`
 		kata-set-rules aga
 		kata-set-rules {"suicide": true, "ko": "POSITIONAL"}
-		kata-set-rules stone-scoring -> ? a button or a group tax is not supported
+		kata-set-rules stone-scoring -> ? a button, a group tax or Spight's ko rule is not supported
 		kata-set-rules {"ko":"never"} -> ? ko is "never"...
 		kata-get-rules -> {"ko":"POSITIONAL","scoring":"AREA","tax":"NONE","suicide":true,"hasButton":false,"whiteHandicapBonus":"N-1","friendlyPassOk":true}
 		genmove b -> A19`)
 	assert.Equal(t, goban.Rules{Scoring: goban.AreaScoring, Ko: goban.PositionalSuperko, Suicide: true, HandicapBonus: goban.BonusNMinusOne}, (<-requests).Position.Rules)
+}
+
+func TestKomiMayComeWithTheRules(t *testing.T) {
+	config, requests := spy()
+	start(t, config).expect(`
+		kata-set-rules {"scorring":"AREA"} -> ? the rules have the unknown key "scorring"...
+		kata-set-rules {"score":"AREA","komi":3}
+		kata-set-rules koSITUATIONALwhbN-1
+		genmove b -> A19`)
+	p := (<-requests).Position
+	assert.Equal(t, []any{goban.AGA, 3.0}, []any{p.Rules, p.Komi})
 }
 
 func TestCleanupAndRestrictedMoves(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -32,6 +33,9 @@ type query struct {
 	pvLength          int
 	ownership, policy bool
 	every             time.Duration // between reports during the search; 0 for none
+	firstAfter        time.Duration // before the first of them
+	judge             bool          // the rules are asked, and not the engine
+	dead              []goban.Point // for them
 	whole, alone      bool          // the reply has the whole gke report, and only that
 }
 
@@ -52,6 +56,9 @@ func (q *query) requestAt(turn int) gkeabi.Request {
 func parseQuery(id string, o *object, config Config, info host.Info) *query {
 	q := &query{id: id, request: config.Request, side: config.Side}
 	q.request.Kind = gkeabi.KindAnalyze
+	if q.request.Seed = rand.Uint32(); config.Seed != nil {
+		q.request.Seed = *config.Seed
+	}
 	if q.parseBoard(o, info); o.err != nil {
 		return nil
 	}
@@ -64,7 +71,9 @@ func parseQuery(id string, o *object, config Config, info host.Info) *query {
 		o.warn("gke", "unknown keys: %.200s", strings.Join(unused, ", "))
 	}
 	q.parseTurns(o)
-	q.warnOfLacks(o, info)
+	if !q.judge {
+		q.warnOfLacks(o, info)
+	}
 	for _, field := range o.unused() {
 		o.warn(field, "this field is not supported, and is ignored")
 	}
@@ -92,18 +101,19 @@ func (q *query) parseRules(o *object) {
 	}
 	text := string(raw)
 	_ = json.Unmarshal(raw, &text) // else it is an object
-	rules, exact, err := gtp.ParseRules(text, goban.TrompTaylor)
+	terms, err := gtp.ParseRules(text, goban.TrompTaylor)
+	rules := terms.Rules
 	if err != nil {
 		o.fail("rules", "%v", err)
-	} else if !exact {
-		o.warn("rules", "a button or a group tax is not supported: taking %s", gtp.FormatRules(rules))
+	} else if !terms.Exact {
+		o.warn("rules", "a button, a group tax or Spight's ko rule is not supported: taking %s", gtp.FormatRules(rules))
 	}
 	if o.get("whiteHandicapBonus", &text, `must be "0", "N" or "N-1"`) {
 		if rules.HandicapBonus, err = gtp.ParseBonus(text); err != nil {
 			o.fail("whiteHandicapBonus", "%v", err)
 		}
 	}
-	p.Rules, p.Komi = rules, number(o, "komi", rules.DefaultKomi(0), -goban.MaxKomi, goban.MaxKomi)
+	p.Rules, p.Komi = rules, number(o, "komi", terms.Komi, -goban.MaxKomi, goban.MaxKomi)
 }
 
 func seconds(o *object, field string, fallback time.Duration) time.Duration {
@@ -113,7 +123,6 @@ func seconds(o *object, field string, fallback time.Duration) time.Duration {
 
 func (q *query) parseSearch(o *object) {
 	limits := &q.request.Limits
-	limits.Nodes = number(o, "maxVisits", limits.Nodes, 1, 1<<50)
 	unused := o.within("overrideSettings", func(o *object) {
 		limits.Nodes = number(o, "maxVisits", limits.Nodes, 1, 1<<50)
 		limits.Time = seconds(o, "maxTime", limits.Time)
@@ -125,13 +134,17 @@ func (q *query) parseSearch(o *object) {
 			}
 		}
 	})
+	limits.Nodes = number(o, "maxVisits", limits.Nodes, 1, 1<<50) // it beats overrideSettings
 	if len(unused) > 0 {
 		o.warn("overrideSettings", "these settings are not supported, and are ignored: %.200s", strings.Join(unused, ", "))
 	}
 	q.pvLength = number(o, "analysisPVLen", defaultPVLength, 1, 1000)
 	q.ownership, q.policy = o.flag("includeOwnership"), o.flag("includePolicy")
-	q.every = time.Duration(number(o, "reportDuringSearchEvery", 0, 0.001, 1e6) * float64(time.Second))
-	for _, field := range []string{"includeOwnershipStdev", "includeMovesOwnership", "includeMovesOwnershipStdev", "includePVVisits", "includeNoResultValue"} {
+	q.request.MoveOwnership = o.flag("includeMovesOwnership")
+	every := number(o, "reportDuringSearchEvery", 0, 0.001, 1e6)
+	q.every = time.Duration(every * float64(time.Second))
+	q.firstAfter = time.Duration(number(o, "firstReportDuringSearchAfter", every, 0.001, 1e6) * float64(time.Second))
+	for _, field := range []string{"includeOwnershipStdev", "includeMovesOwnershipStdev", "includePVVisits", "includeNoResultValue"} {
 		if o.flag(field) {
 			o.warn(field, "a gke report does not have this, so it is left out")
 		}
@@ -302,8 +315,16 @@ func (q *query) parseExtras(o *object) {
 	kind := "analyze"
 	o.get("kind", &kind, "must be a string")
 	kinds := map[string]gkeabi.Kind{"analyze": gkeabi.KindAnalyze, "move": gkeabi.KindMove, "score": gkeabi.KindScore}
-	if r.Kind = kinds[kind]; r.Kind == 0 {
-		o.fail("kind", "must be analyze, move or score")
+	if r.Kind, q.judge = kinds[kind], kind == "judge"; r.Kind == 0 && !q.judge {
+		o.fail("kind", "must be analyze, move, score or judge")
+	}
+	var dead []string
+	o.get("dead", &dead, "must be an array of vertices")
+	for _, name := range dead {
+		point, err := p.Size.ParseVertex(name)
+		if q.dead = append(q.dead, point); err != nil {
+			o.fail("dead", "%v", err)
+		}
 	}
 	r.Seed = uint32(number(o, "seed", int64(r.Seed), 0, math.MaxUint32))
 	r.Threads = number(o, "threads", r.Threads, 0, 1<<16)
@@ -333,7 +354,8 @@ func (q *query) warnOfLacks(o *object, info host.Info) {
 	}
 	lacks(o.fields["maxVisits"] != nil, gkeabi.FeatureNodes, "maxVisits", "it may not keep to this")
 	lacks(q.ownership, gkeabi.FeatureOwnership, "includeOwnership", "that is left out")
-	lacks(q.policy, gkeabi.FeaturePrior, "includePolicy", "that is left out")
+	lacks(q.policy, gkeabi.FeaturePolicy, "includePolicy", "that is left out")
+	lacks(q.request.MoveOwnership, gkeabi.FeatureMoveOwnership, "includeMovesOwnership", "that is left out")
 	lacks(q.every > 0, gkeabi.FeatureProgress, "reportDuringSearchEvery", "there may be no such reports")
 	lacks(true, gkeabi.FeatureWinRate, "winrate", "this is a guess from its score")
 	lacks(true, gkeabi.FeatureScore, "scoreLead", "this is a guess from its win rate")

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -36,6 +37,13 @@ func (e toy) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) 
 		BestMoves: []gkeabi.Candidate{{Move: move, Visits: 9, Score: new(4.0), WinRate: new(0.875), Prior: new(0.5)}},
 	}
 	report.Ownership[0] = 1
+	report.Policy = gkeabi.PolicyMap(job.Board(), p.Next(), func(m goban.Move) float64 { return map[goban.Move]float64{move: 3, m.Color.Pass(): 1}[m] })
+	if job.MoveOwnership {
+		report.BestMoves[0].Ownership = slices.Repeat([]float64{0.5}, p.Size.Area())
+	}
+	if job.Limits.Nodes == 5 { // as if an earlier search had left visits
+		report.BestMoves[0].Visits = 250
+	}
 	for job.Limits.Nodes == 777 && ctx.Err() == nil {
 		job.Publish(report)
 		time.Sleep(time.Millisecond)
@@ -65,7 +73,7 @@ func serve(t *testing.T, side goban.Color) *client {
 			Features: []gkeabi.Feature{
 				gkeabi.FeatureNodes, gkeabi.FeatureScore, gkeabi.FeatureWinRate, gkeabi.FeatureOwnership, gkeabi.FeaturePrior,
 				gkeabi.FeatureBestMoves, gkeabi.FeatureProgress, gkeabi.FeatureStop, gkeabi.FeatureRestriction,
-				gkeabi.FeatureHandicapBonus, gkeabi.FeatureCaptureDead,
+				gkeabi.FeatureHandicapBonus, gkeabi.FeatureCaptureDead, gkeabi.FeaturePolicy, gkeabi.FeatureMoveOwnership,
 			},
 			New: func(gkeabi.Env) (gkeabi.Engine, error) { return toy{c.jobs}, nil },
 		})
@@ -121,7 +129,48 @@ func TestTheJobIsThatOfTheQuery(t *testing.T) {
 	assert.Equal(t, gkeabi.Restriction{Avoid: []goban.Move{goban.Black.Play(goban.Point{X: 4})}, Depth: 3}, job.Restriction)
 	policy := reply["policy"].([]any)
 	require.Len(t, policy, 26)
-	assert.Equal(t, []any{-1.0, 0.5, 0.5 / 23}, []any{policy[8], policy[20], policy[25]})
+	assert.Equal(t, []any{-1.0, 0.0, 0.75, 0.25}, []any{policy[8], policy[9], policy[20], policy[25]})
+}
+
+func TestARootHasItsMovesVisits(t *testing.T) {
+	c := serve(t, goban.White)
+	c.ask("a", `,"maxVisits":5,"overrideSettings":{"maxVisits":9},"includeMovesOwnership":true`)
+	reply := c.read()
+	assert.EqualValues(t, 5, (<-c.jobs).Limits.Nodes, "maxVisits beats overrideSettings")
+	assert.Subset(t, reply["rootInfo"], object{"visits": 250.0})
+	assert.Equal(t, slices.Repeat([]any{-0.5}, 25), reply["moveInfos"].([]any)[0].(object)["ownership"])
+}
+
+func TestKomiMayComeWithTheRules(t *testing.T) {
+	c := serve(t, goban.Black)
+	for more, komi := range map[string]float64{
+		`"rules":{"score":"TERRITORY","komi":0.5}`: 0.5, `"rules":"scoreTERRITORYkomi-2"`: -2, `"rules":{"score":"TERRITORY","komi":0.5},"komi":3`: 3,
+	} {
+		c.ask("a", ","+more)
+		require.Contains(t, c.read(), "rootInfo", more)
+		p := (<-c.jobs).Position
+		assert.Equal(t, []any{goban.TerritoryScoring, komi}, []any{p.Rules.Scoring, p.Komi}, more)
+	}
+}
+
+func TestEachQueryHasItsOwnSeed(t *testing.T) {
+	c := serve(t, goban.Black)
+	seed := func(more string) uint32 {
+		c.ask("a", more)
+		c.read()
+		return (<-c.jobs).Seed
+	}
+	assert.NotEqual(t, [2]uint32{seed(""), seed("")}, [2]uint32{seed(""), seed("")})
+	assert.Zero(t, seed(`,"gke":{"seed":0}`))
+}
+
+func TestJudgingWaitsForNoSearch(t *testing.T) {
+	c := serve(t, goban.Black)
+	c.ask("long", `,"maxVisits":777`)
+	c.ask("a", `,"moves":[["B","A2"],["W","A1"],["B","B1"],["W","E5"]],"gke":{"kind":"judge","dead":["E5"]}`)
+	got := c.read()["gke"].(object)
+	assert.Subset(t, got, object{"to_move": "B", "prisoners": object{"B": 1.0, "W": 0.0}, "dead": []any{"E5"}, "score": 23 + 2 - 6.5})
+	assert.Len(t, got["legal"], 22)
 }
 
 func TestPrioritiesAndTerminate(t *testing.T) {
@@ -170,7 +219,7 @@ func TestABadLineCostsOnlyItself(t *testing.T) {
 	for _, more := range []string{
 		`"boardXSize":99`, `"rules":"chess"`, `"komi":1e9`, `"moves":[["B","C3"],["W","C3"]]`, `"moves":[["B"]]`, `"moves":[["B","Z9"]]`,
 		`"initialStones":[["B","pass"]]`, `"analyzeTurns":[2]`, `"maxVisits":0`, `"priorities":[1]`, `"allowMoves":[{}]`,
-		`"action":"dance"`, `"includePolicy":"yes"`,
+		`"action":"dance"`, `"rules":{"scorring":"AREA"}`, `"gke":{"kind":"judge","dead":["Z9"]}`, `"includePolicy":"yes"`,
 	} {
 		c.ask("bad", ","+more)
 		reply := c.read()

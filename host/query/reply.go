@@ -18,15 +18,22 @@ import (
 
 // A reply is what is known of one position.
 type reply struct {
-	ID           string             `json:"id"`
-	DuringSearch bool               `json:"isDuringSearch"`
-	TurnNumber   int                `json:"turnNumber"`
-	NoResults    bool               `json:"noResults,omitempty"`
-	MoveInfos    []moveInfo         `json:"moveInfos,omitzero"`
-	RootInfo     *rootInfo          `json:"rootInfo,omitempty"`
-	Ownership    []float64          `json:"ownership,omitempty"`
-	Policy       []float64          `json:"policy,omitempty"`
-	Report       *reportjson.Report `json:"gke,omitempty"`
+	ID           string       `json:"id"`
+	DuringSearch bool         `json:"isDuringSearch"`
+	TurnNumber   int          `json:"turnNumber"`
+	NoResults    bool         `json:"noResults,omitempty"`
+	MoveInfos    []moveInfo   `json:"moveInfos,omitzero"`
+	RootInfo     *rootInfo    `json:"rootInfo,omitempty"`
+	Ownership    []float64    `json:"ownership,omitempty"`
+	Policy       []float64    `json:"policy,omitempty"`
+	Report       *wholeReport `json:"gke,omitempty"`
+}
+
+// A wholeReport adds what the JSON of other commands leaves out.
+type wholeReport struct {
+	*reportjson.Report
+	Policy     []float64 `json:"policy"`
+	RootVisits int64     `json:"root_visits"`
 }
 
 // values are what the root and a move have in common.
@@ -51,14 +58,15 @@ type moveInfo struct {
 	Move  string `json:"move"`
 	Order int    `json:"order"`
 	values
-	EdgeVisits         int64    `json:"edgeVisits"`
-	EdgeWeight         float64  `json:"edgeWeight"`
-	PlaySelectionValue float64  `json:"playSelectionValue"`
-	ScoreMean          float64  `json:"scoreMean"`
-	Prior              float64  `json:"prior"`
-	LCB                float64  `json:"lcb"`
-	UtilityLCB         float64  `json:"utilityLcb"`
-	PV                 []string `json:"pv"`
+	EdgeVisits         int64     `json:"edgeVisits"`
+	EdgeWeight         float64   `json:"edgeWeight"`
+	PlaySelectionValue float64   `json:"playSelectionValue"`
+	ScoreMean          float64   `json:"scoreMean"`
+	Prior              float64   `json:"prior"`
+	LCB                float64   `json:"lcb"`
+	UtilityLCB         float64   `json:"utilityLcb"`
+	PV                 []string  `json:"pv"`
+	Ownership          []float64 `json:"ownership,omitempty"`
 }
 
 func (t *task) noResults() reply { return reply{ID: t.id, TurnNumber: t.turn, NoResults: true} }
@@ -68,11 +76,11 @@ func (s *server) search(ctx context.Context, player *host.Player, t *task, threa
 	request := t.requestAt(t.turn)
 	request.Threads = cmp.Or(request.Threads, threads)
 	var progress func(host.Result)
-	if due := time.Now().Add(t.every); t.every > 0 {
+	if due := time.Now().Add(t.firstAfter); t.firstAfter > 0 {
 		progress = func(r host.Result) {
 			if now := time.Now(); now.After(due) {
 				if reply := t.reply(request.Position, r); !reply.NoResults {
-					reply.DuringSearch, due = true, now.Add(t.every)
+					reply.DuringSearch, due = true, now.Add(cmp.Or(t.every, longestTime))
 					s.send(reply)
 				}
 			}
@@ -106,7 +114,7 @@ func failureName(err error) string {
 func (t *task) reply(p goban.Position, r host.Result) reply {
 	out := reply{ID: t.id, TurnNumber: t.turn}
 	if t.whole {
-		out.Report = reportjson.New(r.Report, r.Territory, p.Size)
+		out.Report = &wholeReport{reportjson.New(r.Report, r.Territory, p.Size), r.Policy, r.RootVisits}
 		out.Report.Stopped, out.Report.Seconds = r.Stopped, r.Elapsed.Seconds()
 	}
 	if out.NoResults = r.Move.Kind == goban.NoMove && r.BestMoves == nil && r.Score == nil && r.WinRate == nil; out.NoResults || t.alone {
@@ -114,23 +122,27 @@ func (t *task) reply(p goban.Position, r host.Result) reply {
 	}
 	board, _ := goban.NewBoard(p) // the moves were checked
 	v := view{p.Size, cmp.Or(t.side, p.Next()).Sign()}
-	root := gkeabi.Candidate{Visits: r.Nodes, WinRate: r.WinRate, Score: r.Score, ScoreStdev: r.ScoreStdev}
+	root := gkeabi.Candidate{Visits: r.Visits(), WinRate: r.WinRate, Score: r.Score, ScoreStdev: r.ScoreStdev}
 	if root.ScoreStdev == nil && r.Range != nil {
 		root.ScoreStdev = new((r.Range.High - r.Range.Low) / 2)
 	}
+	out.MoveInfos = []moveInfo{}
+	var listed int64
+	for i, c := range candidates(r.Report, root, p.Next()) {
+		if i == 0 && c.Ownership == nil && t.request.MoveOwnership {
+			c.Ownership = r.Ownership // the position's is that of its best move
+		}
+		out.MoveInfos = append(out.MoveInfos, v.moveInfo(i, c, t.pvLength))
+		listed += out.MoveInfos[i].Visits
+	}
+	root.Visits = max(root.Visits, listed) // a move without visits is shown with one
 	out.RootInfo = &rootInfo{values: v.values(root), CurrentPlayer: p.Next().Letter()}
 	out.RootInfo.ThisHash, out.RootInfo.SymHash = hashes(board, p.Next())
-	out.MoveInfos = []moveInfo{}
-	for i, c := range candidates(r.Report, root, p.Next()) {
-		out.MoveInfos = append(out.MoveInfos, v.moveInfo(i, c, t.pvLength))
-	}
-	for _, owner := range r.Ownership {
-		if t.ownership {
-			out.Ownership = append(out.Ownership, owner*v.sign+0)
-		}
+	if t.ownership {
+		out.Ownership = v.owners(r.Ownership)
 	}
 	if t.policy {
-		out.Policy = policy(board, p.Next(), r.BestMoves)
+		out.Policy = r.Policy
 	}
 	return out
 }
@@ -167,6 +179,13 @@ type view struct {
 
 func (v view) rate(black float64) float64 { return 0.5 + (black-0.5)*v.sign }
 
+func (v view) owners(black []float64) (owners []float64) {
+	for _, owner := range black {
+		owners = append(owners, reportjson.Round(owner*v.sign))
+	}
+	return owners
+}
+
 // values guesses a win rate from a score, and a score from a win rate, since
 // clients need both.
 func (v view) values(c gkeabi.Candidate) values {
@@ -187,6 +206,7 @@ func (v view) values(c gkeabi.Candidate) values {
 func (v view) moveInfo(order int, c gkeabi.Candidate, pvLength int) moveInfo {
 	m := moveInfo{Move: v.size.MoveName(c.Move), Order: order, values: v.values(c), Prior: *cmp.Or(c.Prior, new(0.0))}
 	m.EdgeVisits, m.EdgeWeight, m.PlaySelectionValue, m.ScoreMean, m.LCB = m.Visits, m.Weight, m.Weight, m.ScoreLead, m.WinRate
+	m.Ownership = v.owners(c.Ownership)
 	if c.LCB != nil {
 		m.LCB = v.rate(*c.LCB)
 	}
@@ -195,37 +215,6 @@ func (v view) moveInfo(order int, c gkeabi.Candidate, pvLength int) moveInfo {
 		m.PV = append(m.PV, v.size.MoveName(next))
 	}
 	return m
-}
-
-// policy has an entry for each point and then for the pass, which is -1 for an
-// illegal move. What the listed moves leave is shared among the others.
-func policy(board *goban.Board, mover goban.Color, best []gkeabi.Candidate) []float64 {
-	size, left, known := board.Size(), 1.0, map[goban.Move]float64{}
-	for _, c := range best {
-		if c.Prior != nil {
-			known[c.Move], left = *c.Prior, left-*c.Prior
-		}
-	}
-	if len(known) == 0 && len(best) > 0 {
-		return nil
-	}
-	priors := make([]float64, size.Area()+1)
-	var others []int
-	for i := range priors {
-		move := mover.Pass()
-		if i < size.Area() {
-			move = mover.Play(size.Point(i))
-		}
-		if prior, listed := known[move]; listed {
-			priors[i] = prior
-		} else if priors[i] = -1; board.Legal(move) {
-			others = append(others, i)
-		}
-	}
-	for _, i := range others {
-		priors[i] = max(left, 0) / float64(len(others))
-	}
-	return priors
 }
 
 // hashes name the stones, the ko and the player to move: as they are, and

@@ -25,8 +25,10 @@ const protocolVersion = "1.16.4"
 type Config struct {
 	// Open starts a copy of the engine. Serve closes what it returns.
 	Open func(ctx context.Context) (*host.Engine, error)
-	// Request has the limits, seed and threads of a query that names none.
+	// Request has the limits and threads of a query that names none, and Seed its
+	// seed. If that is nil, each query draws one, so that games differ.
 	Request gkeabi.Request
+	Seed    *uint32
 	// Jobs is how many positions are searched at once, each by an engine of its
 	// own that starts when it is first needed. Zero means one.
 	Jobs int
@@ -146,7 +148,9 @@ func (s *server) handle(ctx context.Context, line string) {
 		for _, warning := range o.warnings {
 			s.send(complaint{Warning: warning.text, Field: warning.field, ID: &id})
 		}
-		if err := s.pool.add(ctx, q, len(line)); err != nil {
+		if q.judge {
+			s.send(q.judgement())
+		} else if err := s.pool.add(ctx, q, len(line)); err != nil {
 			o.fail("analyzeTurns", "%v", err)
 		}
 	}

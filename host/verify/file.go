@@ -40,7 +40,7 @@ var fileChecks = []fileCheck{{checks.Check{
 	return checks.Pass, ""
 }}, {checks.Check{
 	Name:        "file/exports",
-	Description: "every function of gke.h is exported",
+	Description: "every required function of gke.h is exported",
 	Advice:      "Export them all. In Go, import gkeabi/shim; in C, define GKE_API to export.",
 }, func(_ string, file *toolchain.Binary) (checks.Outcome, string) {
 	missing := slices.DeleteFunc(slices.Clone(wire.Exports[:]), func(name string) bool {
@@ -56,7 +56,7 @@ var fileChecks = []fileCheck{{checks.Check{
 	Advice:      `Link with --kill-at or a .def file, and in C++ keep the extern "C" of gke.h.`,
 }, func(_ string, file *toolchain.Binary) (checks.Outcome, string) {
 	for _, export := range file.Exports {
-		if name := undecorated(export); slices.Contains(wire.Exports[:], name) && !slices.Contains(file.Exports, name) {
+		if name := undecorated(export); slices.Contains(wire.Functions, name) && !slices.Contains(file.Exports, name) {
 			return checks.Fail, fmt.Sprintf("expected %s, got only %.80q", name, export)
 		}
 	}
@@ -90,7 +90,7 @@ func undecorated(export string) string {
 	}
 	// In GCC's C++ the types follow without a break: take the longest name.
 	name := match[1]
-	for _, known := range wire.Exports {
+	for _, known := range wire.Functions {
 		if strings.HasPrefix(match[2], known) && len(known) > len(name) {
 			name = known
 		}

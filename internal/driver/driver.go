@@ -147,6 +147,19 @@ func (d *Driver) Option(name string) (string, error) {
 	return value, code.Err("gke_get_option")
 }
 
+// Judge has the library apply the rules to a job's position. Nothing is started.
+func (d *Driver) Judge(job Job) (wire.Ruling, error) {
+	judgement, points := wire.New[wire.Judgement](), make([]int32, wire.MaxBoard*wire.MaxBoard)
+	code := d.abi.Judge(&job.Request, unsafe.SliceData(job.Items), int32(len(job.Items)), judgement, &points[0], int32(len(points)))
+	if code < 0 {
+		return wire.Ruling{}, code.Err("gke_judge")
+	}
+	if area := job.Request.Width * job.Request.Height; int32(code) != area || int(code) > len(points) {
+		return wire.Ruling{}, fmt.Errorf("gke_judge returned %d for a board of %d points", code, area)
+	}
+	return wire.Ruling{Judgement: *judgement, Points: points[:code]}, nil
+}
+
 // Run does a job and returns its last report. When ctx ends it stops the job.
 // If the job asks for progress, that function hears each newer report.
 func (d *Driver) Run(ctx context.Context, job Job, progress func(*wire.Report)) (*wire.Report, error) {

@@ -25,8 +25,10 @@ func complete(d gkeabi.Descriptor) (gkeabi.Descriptor, error) {
 	d.MinSize, d.MaxSize = cmp.Or(d.MinSize, goban.MinSize), cmp.Or(d.MaxSize, goban.MaxSize)
 	d.MaxThreads = min(max(d.MaxThreads, 1), wire.MaxThreads)
 	d.Features, d.Options = slices.Clone(d.Features), slices.Clone(d.Options)
-	if !slices.Contains(d.Features, gkeabi.FeatureFailureCode) {
-		d.Features = append(d.Features, gkeabi.FeatureFailureCode)
+	for _, feature := range []gkeabi.Feature{gkeabi.FeatureFailureCode, gkeabi.FeatureJudge} {
+		if !slices.Contains(d.Features, feature) {
+			d.Features = append(d.Features, feature)
+		}
 	}
 	for _, o := range standardOptions {
 		if _, declared := findOption(d.Options, o.Name); !declared {

@@ -252,6 +252,6 @@ var promises = map[gkeabi.Kind]map[gkeabi.Feature]uint32{
 	gkeabi.KindScore: {gkeabi.FeatureScore: wire.HasScore, gkeabi.FeatureDeadStones: wire.HasStatus},
 	gkeabi.KindAnalyze: {
 		gkeabi.FeatureBestMoves: wire.HasBestMoves, gkeabi.FeatureScore: wire.HasScore, gkeabi.FeatureRange: wire.HasRange,
-		gkeabi.FeatureWinRate: wire.HasWinRate, gkeabi.FeatureOwnership: wire.HasOwnership,
+		gkeabi.FeatureWinRate: wire.HasWinRate, gkeabi.FeatureOwnership: wire.HasOwnership, gkeabi.FeaturePolicy: wire.HasPolicy,
 	},
 }

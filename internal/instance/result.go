@@ -59,8 +59,17 @@ func (l *Library) ResultMap(h wire.Handle, serial uint32, which int32, entries u
 			return wire.FillArray((*int32)(entries), capacity, r.Status)
 		case wire.MapTerritory:
 			return wire.FillArray((*int32)(entries), capacity, r.Territory)
+		case wire.MapPolicy:
+			return wire.FillArray((*float32)(entries), capacity, r.Policy)
 		}
-		return wire.EUnsupported
+		if which < wire.MapMoveOwnership || which >= wire.MapMoveOwnership+wire.MaxList {
+			return wire.EUnsupported
+		}
+		var owners []float32
+		if index := which - wire.MapMoveOwnership; index < r.MoveCount {
+			owners = r.Lines[index].Ownership
+		}
+		return wire.FillArray((*float32)(entries), capacity, owners)
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/gkekit/gkekit/internal/wire"
 )
 
-// The places of the functions in wire.Exports.
+// The places of the functions in wire.Functions.
 const (
 	fnVersion = iota
 	fnDescribe
@@ -26,6 +26,7 @@ const (
 	fnResultLabel
 	fnResultText
 	fnError
+	fnJudge
 )
 
 var _ wire.ABI = (*Library)(nil)
@@ -121,4 +122,13 @@ func (l *Library) ResultText(h wire.Handle, serial uint32, buffer *byte, capacit
 // Error calls gke_error.
 func (l *Library) Error(h wire.Handle, buffer *byte, capacity int32) wire.Code {
 	return l.call(fnError, uintptr(h), uintptr(unsafe.Pointer(buffer)), uintptr(capacity))
+}
+
+// Judge calls gke_judge, if the library has it.
+func (l *Library) Judge(request *wire.Request, items *wire.Move, count int32, judgement *wire.Judgement, points *int32, capacity int32) wire.Code {
+	if l.functions[fnJudge] == 0 {
+		return wire.EUnsupported
+	}
+	return l.call(fnJudge, uintptr(unsafe.Pointer(request)), uintptr(unsafe.Pointer(items)), uintptr(count),
+		uintptr(unsafe.Pointer(judgement)), uintptr(unsafe.Pointer(points)), uintptr(capacity))
 }

@@ -24,12 +24,12 @@ var (
 
 // A Library is a loaded library.
 type Library struct {
-	// Invoke makes each call, given the function's place in wire.Exports. The
+	// Invoke makes each call, given the function's place in wire.Functions. The
 	// verifier replaces it, to watch the calls.
 	Invoke func(function int, args []uintptr) uintptr
 
 	module    uintptr
-	functions [len(wire.Exports)]uintptr
+	functions [fnJudge + 1]uintptr
 }
 
 // Check makes sure, from the file alone, that path is a gke library for one of
@@ -94,8 +94,8 @@ func Load(path string) (*Library, error) {
 	if l.module, err = load(path, file); err != nil {
 		return nil, err
 	}
-	for i, name := range wire.Exports {
-		if l.functions[i] = l.Symbol(name); l.functions[i] == 0 {
+	for i, name := range wire.Functions {
+		if l.functions[i] = l.Symbol(name); l.functions[i] == 0 && i < len(wire.Exports) {
 			return nil, errors.Join(fmt.Errorf("%s is %w: %s cannot be found in it", path, ErrNotEngine, name), l.Unload())
 		}
 	}

@@ -31,15 +31,16 @@ type Report struct {
 
 // A Candidate is one of the best moves.
 type Candidate struct {
-	Move       string   `json:"move"`
-	Score      *float64 `json:"score"`
-	WinRate    *float64 `json:"win_rate"`
-	Value      *float64 `json:"value"`
-	Prior      *float64 `json:"prior"`
-	LCB        *float64 `json:"lcb"`
-	ScoreStdev *float64 `json:"score_stdev"`
-	Visits     int64    `json:"visits"`
-	Variation  []string `json:"variation"`
+	Move       string    `json:"move"`
+	Score      *float64  `json:"score"`
+	WinRate    *float64  `json:"win_rate"`
+	Value      *float64  `json:"value"`
+	Prior      *float64  `json:"prior"`
+	LCB        *float64  `json:"lcb"`
+	ScoreStdev *float64  `json:"score_stdev"`
+	Visits     int64     `json:"visits"`
+	Variation  []string  `json:"variation"`
+	Ownership  []float64 `json:"ownership,omitempty"` // only on request
 }
 
 // New converts a report, with the map of territory that goes with its dead stones.
@@ -57,16 +58,14 @@ func New(r gkeabi.Report, territory []goban.Color, size goban.Size) *Report {
 	for _, c := range r.BestMoves {
 		out.BestMoves = append(out.BestMoves, Candidate{
 			size.MoveName(c.Move), Known(c.Score), Known(c.WinRate), Known(c.Value),
-			Known(c.Prior), Known(c.LCB), Known(c.ScoreStdev), c.Visits, MoveNames(c.Variation, size),
+			Known(c.Prior), Known(c.LCB), Known(c.ScoreStdev), c.Visits, MoveNames(c.Variation, size), RoundAll(c.Ownership),
 		})
 	}
 	if r.Status != nil {
 		out.Dead, out.Seki = where(r.Status, gkeabi.Dead, size), where(r.Status, gkeabi.Seki, size)
 		out.Territory = map[string][]string{"B": where(territory, goban.Black, size), "W": where(territory, goban.White, size)}
 	}
-	for _, owner := range r.Ownership {
-		out.Ownership = append(out.Ownership, Round(owner))
-	}
+	out.Ownership = RoundAll(r.Ownership)
 	for _, l := range r.Labels {
 		out.Labels[size.Vertex(l.Point)] = l.Text
 	}
@@ -107,6 +106,14 @@ func Round(x float64) float64 {
 		return 0
 	}
 	return x
+}
+
+// RoundAll rounds a map, which may be unknown.
+func RoundAll(entries []float64) (rounded []float64) {
+	for _, x := range entries {
+		rounded = append(rounded, Round(x))
+	}
+	return rounded
 }
 
 // Known rounds a number that may be unknown.

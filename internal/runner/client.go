@@ -195,6 +195,15 @@ func (c *Client) Option(name string) (string, error) {
 	return answer.Value, err
 }
 
+// Judge is driver.Driver.Judge.
+func (c *Client) Judge(job driver.Job) (wire.Ruling, error) {
+	answer, err := c.call(request{Op: opJudge, Job: &job})
+	if err != nil {
+		return wire.Ruling{}, err
+	}
+	return *answer.Ruling, nil
+}
+
 // Run is driver.Driver.Run. It waits as long as the runner lives.
 func (c *Client) Run(ctx context.Context, job driver.Job, progress func(*wire.Report)) (*wire.Report, error) {
 	select {

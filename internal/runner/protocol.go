@@ -13,7 +13,7 @@ import (
 
 // protocol changes whenever the messages do, since a program may meet a runner
 // from another release.
-const protocol = 2
+const protocol = 3
 
 type operation uint8
 
@@ -26,6 +26,7 @@ const (
 	opStop     // has no reply
 	opProgress // never asked: comes before the reply to opRun
 	opStacks   // is answered even while another call hangs
+	opJudge
 )
 
 // Messages travel in gob. Besides one opRun, one call may be under way.
@@ -41,6 +42,7 @@ type reply struct {
 	Description *driver.Description
 	Value       string
 	Report      *wire.Report
+	Ruling      *wire.Ruling
 	Failure     *failure
 }
 

@@ -88,6 +88,9 @@ func (s *server) answer(r request) {
 	case opOption:
 		value, err := s.driver.Option(r.Name)
 		s.send(reply{Op: r.Op, Value: value}, err)
+	case opJudge:
+		ruling, err := s.driver.Judge(*r.Job)
+		s.send(reply{Op: r.Op, Ruling: &ruling}, err)
 	case opStop:
 		s.stop()
 	case opRun:

@@ -30,6 +30,8 @@ type ABI interface {
 	ResultLabel(h Handle, serial uint32, index int32, label *Label) Code
 	ResultText(h Handle, serial uint32, buffer *byte, capacity int32) Code
 	Error(h Handle, buffer *byte, capacity int32) Code
+	// Judge answers EUnsupported for a library that lacks the function.
+	Judge(request *Request, items *Move, count int32, judgement *Judgement, points *int32, capacity int32) Code
 }
 
 // Exports names the functions that every library has, in the order of ABI.
@@ -39,6 +41,9 @@ var Exports = [...]string{
 	"gke_result", "gke_result_move", "gke_result_map", "gke_result_label", "gke_result_text",
 	"gke_error",
 }
+
+// Functions is Exports, and then the functions that a library may lack.
+var Functions = append(Exports[:], "gke_judge")
 
 // A Handle names an instance.
 type Handle uint32
@@ -97,7 +102,7 @@ func (c Code) Text() string {
 }
 
 // Version is the revision of the ABI.
-const Version = 2
+const Version = 3
 
 // Limits.
 const (
@@ -119,13 +124,15 @@ const (
 	FlagClock
 	FlagUntilStopped
 	FlagCaptureDead
+	FlagMoveOwnership
 )
 
-// The kinds of item that are no part of the position. With X and Y of -1 they
-// stand for a pass.
+// The kinds of item that are no part of the position. With X and Y of -1 the
+// first two stand for a pass. The last is for gke_judge only.
 const (
 	MoveAllow = 5
 	MoveAvoid = 6
+	MoveDead  = 7
 )
 
 // The states of a job.
@@ -149,6 +156,7 @@ const (
 	HasPrior
 	HasLCB
 	HasScoreStdev
+	HasPolicy
 )
 
 // The maps of a report.
@@ -156,4 +164,17 @@ const (
 	MapOwnership = iota + 1
 	MapStatus
 	MapTerritory
+	MapPolicy
+	MapMoveOwnership = 1 << 16 // plus the index of a best move
+)
+
+// What gke_judge says of a point.
+const (
+	PointColor = 3
+	PointLegal = 2 << iota
+	PointHandicap
+	PointDead
+	PointSeki
+	PointBlacks
+	PointWhites
 )

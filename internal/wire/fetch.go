@@ -44,6 +44,9 @@ func FetchReport(abi ABI, h Handle, job Job) (*Report, error) {
 	if head.Has&HasOwnership != 0 {
 		r.Ownership = fetchMap[float32](&f, MapOwnership)
 	}
+	if head.Has&HasPolicy != 0 {
+		r.Policy = fetchMap[float32](&f, MapPolicy)
+	}
 	if head.Has&HasStatus != 0 {
 		r.Status, r.Territory = fetchMap[int32](&f, MapStatus), fetchMap[int32](&f, MapTerritory)
 	}
@@ -84,11 +87,15 @@ func (f *fetcher) line(index int32) Line {
 		variation = make([]Move, length)
 		read(variation)
 	}
-	return Line{*candidate, variation[:length]}
+	line := Line{Candidate: *candidate, Variation: variation[:length]}
+	if line.Has&HasOwnership != 0 {
+		line.Ownership = fetchMap[float32](f, MapMoveOwnership+index)
+	}
+	return line
 }
 
 func fetchMap[T float32 | int32](f *fetcher, which int32) []T {
-	entries := make([]T, MaxBoard*MaxBoard)
+	entries := make([]T, MaxBoard*MaxBoard+1)
 	code := f.abi.ResultMap(f.handle, f.serial, which, unsafe.Pointer(&entries[0]), int32(len(entries)))
 	return entries[:min(f.count("gke_result_map", code), len(entries))]
 }

@@ -50,6 +50,10 @@ var constants = map[string]any{
 	"FAILURE_MOVE": gkeabi.FailureMove, "FAILURE_MEMORY": gkeabi.FailureMemory,
 	"FAILURE_CRASH": gkeabi.FailureCrash, "FAILURE_HANG": gkeabi.FailureHang,
 	"MAP_OWNERSHIP": wire.MapOwnership, "MAP_STATUS": wire.MapStatus, "MAP_TERRITORY": wire.MapTerritory,
+	"MAP_POLICY": wire.MapPolicy, "MAP_MOVE_OWNERSHIP": wire.MapMoveOwnership, "HAS_POLICY": wire.HasPolicy,
+	"FLAG_MOVE_OWNERSHIP": wire.FlagMoveOwnership, "MOVE_DEAD": wire.MoveDead,
+	"POINT_COLOR": wire.PointColor, "POINT_LEGAL": wire.PointLegal, "POINT_HANDICAP": wire.PointHandicap, "POINT_DEAD": wire.PointDead,
+	"POINT_SEKI": wire.PointSeki, "POINT_BLACKS": wire.PointBlacks, "POINT_WHITES": wire.PointWhites,
 	"STONE_NONE": gkeabi.NoStone, "STONE_ALIVE": gkeabi.Alive, "STONE_DEAD": gkeabi.Dead, "STONE_SEKI": gkeabi.Seki,
 }
 
@@ -78,7 +82,7 @@ func TestHeaderAgreesWithGo(t *testing.T) {
 		require.Contains(t, constants, name)
 		claim("GKE_%s == %d", name, constants[name])
 	}
-	structs := []any{wire.Move{}, wire.Info{}, wire.Option{}, wire.Request{}, wire.Status{}, wire.Result{}, wire.Candidate{}, wire.Label{}}
+	structs := []any{wire.Move{}, wire.Info{}, wire.Option{}, wire.Request{}, wire.Status{}, wire.Result{}, wire.Candidate{}, wire.Label{}, wire.Judgement{}}
 	assert.Len(t, inHeader(`typedef struct (\w+)`), len(structs))
 	cTypes := map[string]string{"int32": "int32_t", "uint32": "uint32_t", "float32": "float", "Move": "GkeMove", "": "char *"}
 	for _, s := range structs {
@@ -98,7 +102,7 @@ func TestHeaderAgreesWithGo(t *testing.T) {
 			}
 		}
 	}
-	for _, function := range wire.Exports {
+	for _, function := range wire.Functions {
 		claim("_Generic(&%s, %[1]s_fn: 1, default: 0)", function)
 	}
 	source := filepath.Join(t.TempDir(), "layout.c")
@@ -109,8 +113,8 @@ func TestHeaderAgreesWithGo(t *testing.T) {
 }
 
 func TestHeaderHasTheSameNames(t *testing.T) {
-	assert.Equal(t, wire.Exports[:], inHeader(`GKE_API int32_t GKE_CALL (\w+)`))
-	assert.Equal(t, wire.Exports[:], inHeader(`\bX\((gke_\w+)\)`))
+	assert.Equal(t, wire.Functions, inHeader(`GKE_API int32_t GKE_CALL (\w+)`))
+	assert.Equal(t, wire.Functions, inHeader(`\bX\((gke_\w+)\)`))
 	assert.Equal(t, fmt.Sprint(gkeabi.Features()), fmt.Sprint(inHeader(`#define GKE_FEATURE_\w+ "(\w+)"`)))
 
 	var texts []string

@@ -9,7 +9,7 @@ import (
 
 // Sized is any struct that starts with its size.
 type Sized interface {
-	Info | Option | Request | Status | Result | Candidate | Label
+	Info | Option | Request | Status | Result | Candidate | Label | Judgement
 }
 
 // New returns a zeroed struct with its size set, as a caller must pass it.

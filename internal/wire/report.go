@@ -15,6 +15,7 @@ type Report struct {
 	Result
 	Lines     []Line
 	Ownership []float32
+	Policy    []float32
 	Status    []int32
 	Territory []int32
 	Labels    []Label
@@ -25,6 +26,7 @@ type Report struct {
 type Line struct {
 	Candidate
 	Variation []Move
+	Ownership []float32
 }
 
 // Brief returns what gke_poll says of r.
@@ -37,7 +39,7 @@ func (r Result) Brief() Status {
 func EncodeReport(r gkeabi.Report, board *goban.Board, toMove goban.Color) (*Report, error) {
 	e := encoder{size: board.Size()}
 	out := &Report{Text: CleanText(r.Explanation)}
-	out.Nodes = NewCount(r.Nodes)
+	out.Nodes, out.RootVisits = NewCount(r.Nodes), NewCount(r.RootVisits)
 	if r.Move.Kind != goban.NoMove {
 		if out.Move = e.answer(r.Move, toMove, goban.Resign); e.err != nil {
 			return out, gkeabi.FailureMove.Wrap(e.err)
@@ -56,9 +58,10 @@ func EncodeReport(r gkeabi.Report, board *goban.Board, toMove goban.Color) (*Rep
 			out.Lines = append(out.Lines, e.line(c, toMove))
 		}
 	}
-	if r.Ownership != nil && e.isMap("Ownership", len(r.Ownership)) {
-		out.Has |= HasOwnership
-		out.Ownership = convert(r.Ownership, func(x float64) float32 { return e.bounded("ownership", x, -1) })
+	out.Ownership = e.ownership("Ownership", r.Ownership, &out.Has)
+	if r.Policy != nil {
+		out.Has |= HasPolicy
+		out.Policy = e.policy(r.Policy)
 	}
 	if r.Status != nil && e.isMap("Status", len(r.Status)) {
 		out.Has |= HasStatus
@@ -95,6 +98,26 @@ func (e *encoder) check(ok bool, fault func() string) bool {
 func (e *encoder) isMap(name string, length int) bool {
 	return e.check(length == e.size.Area(), func() string {
 		return fmt.Sprintf("%s has %d entries, and a %v board has %d points", name, length, e.size, e.size.Area())
+	})
+}
+
+func (e *encoder) ownership(name string, owners []float64, has *uint32) []float32 {
+	if owners == nil || !e.isMap(name, len(owners)) {
+		return nil
+	}
+	*has |= HasOwnership
+	return convert(owners, func(x float64) float32 { return e.bounded("ownership", x, -1) })
+}
+
+func (e *encoder) policy(policy []float64) []float32 {
+	e.check(len(policy) == e.size.Area()+1, func() string {
+		return fmt.Sprintf("Policy has %d entries, and a %v board has %d points and the pass", len(policy), e.size, e.size.Area())
+	})
+	return convert(policy, func(x float64) float32 {
+		if x == -1 {
+			return -1
+		}
+		return e.bounded("a legal move's policy", x, 0)
 	})
 }
 
@@ -169,6 +192,7 @@ func (e *encoder) line(c gkeabi.Candidate, turn goban.Color) Line {
 	line.ScoreStdev = e.stdev(c.ScoreStdev, &line.Has)
 	line.Score = e.optional("a move's score", c.Score, &line.Has, HasScore)
 	line.Value = e.optional("a move's value", c.Value, &line.Has, HasValue)
+	line.Ownership = e.ownership("a move's Ownership", c.Ownership, &line.Has)
 	last := line.Move
 	line.Variation = convert(limited(c.Variation), func(m goban.Move) Move {
 		last = e.move(m, goban.Color(last.Color).Opponent(), goban.Pass)
@@ -183,9 +207,10 @@ func (e *encoder) line(c gkeabi.Candidate, turn goban.Color) Line {
 // when off the board: it is the host's to judge.
 func (r *Report) Decode(size goban.Size) (report gkeabi.Report, territory []goban.Color) {
 	report = gkeabi.Report{
-		Move: r.Move.Decode(), Nodes: r.Nodes.Int64(), Explanation: r.Text,
+		Move: r.Move.Decode(), Nodes: r.Nodes.Int64(), RootVisits: r.RootVisits.Int64(), Explanation: r.Text,
 		Score: known(r.Has&HasScore, r.Score), WinRate: known(r.Has&HasWinRate, r.WinRate),
 		ScoreStdev: known(r.Has&HasScoreStdev, r.ScoreStdev),
+		Ownership:  decodeMap(r.Ownership, size.Area()), Policy: decodeMap(r.Policy, size.Area()+1),
 	}
 	if report.Move.Kind == goban.Setup {
 		report.Move = goban.Move{}
@@ -200,14 +225,6 @@ func (r *Report) Decode(size goban.Size) (report gkeabi.Report, territory []goba
 		if c := line.decode(size); isTurn(c.Move, size) {
 			report.BestMoves = append(report.BestMoves, c)
 		}
-	}
-	if len(r.Ownership) == size.Area() {
-		report.Ownership = convert(r.Ownership, func(x float32) float64 {
-			if math.IsNaN(float64(x)) {
-				return 0
-			}
-			return float64(min(max(x, -1), 1))
-		})
 	}
 	if len(r.Status) == size.Area() && len(r.Territory) == size.Area() {
 		report.Status = convert(r.Status, func(n int32) gkeabi.Status { return upTo(n, gkeabi.Seki) })
@@ -226,6 +243,7 @@ func (l Line) decode(size goban.Size) gkeabi.Candidate {
 		Move: l.Move.Decode(), Visits: l.Visits.Int64(), WinRate: known(l.Has&HasWinRate, l.WinRate),
 		Score: known(l.Has&HasScore, l.Score), Value: known(l.Has&HasValue, l.Value),
 		Prior: known(l.Has&HasPrior, l.Prior), LCB: known(l.Has&HasLCB, l.Lcb), ScoreStdev: known(l.Has&HasScoreStdev, l.ScoreStdev),
+		Ownership: decodeMap(l.Ownership, size.Area()),
 	}
 	for _, m := range l.Variation {
 		if !isTurn(m.Decode(), size) {
@@ -234,6 +252,19 @@ func (l Line) decode(size goban.Size) gkeabi.Candidate {
 		c.Variation = append(c.Variation, m.Decode())
 	}
 	return c
+}
+
+// decodeMap holds a map to -1 to 1, and drops one of the wrong length.
+func decodeMap(entries []float32, length int) []float64 {
+	if len(entries) != length {
+		return nil
+	}
+	return convert(entries, func(x float32) float64 {
+		if math.IsNaN(float64(x)) {
+			return 0
+		}
+		return float64(min(max(x, -1), 1))
+	})
 }
 
 func isTurn(m goban.Move, size goban.Size) bool {

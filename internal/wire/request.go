@@ -87,6 +87,9 @@ func EncodeRequest(r gkeabi.Request) (Request, []Move) {
 	if p.Rules.CaptureDead {
 		out.Flags |= FlagCaptureDead
 	}
+	if r.MoveOwnership {
+		out.Flags |= FlagMoveOwnership
+	}
 	if r.Limits.UntilStopped {
 		out.Flags |= FlagUntilStopped
 	}
@@ -137,7 +140,7 @@ func (r Request) Decode(items []Move) (gkeabi.Request, *Refusal) {
 		return gkeabi.Request{}, refusal
 	}
 	out := gkeabi.Request{
-		Kind: gkeabi.Kind(r.Kind), Seed: r.Seed, Threads: max(int(r.Threads), 1),
+		Kind: gkeabi.Kind(r.Kind), Seed: r.Seed, Threads: max(int(r.Threads), 1), MoveOwnership: r.Flags&FlagMoveOwnership != 0,
 		Position: goban.Position{
 			Size: r.boardSize(),
 			Rules: goban.Rules{
@@ -187,7 +190,7 @@ func (r Request) boardSize() goban.Size {
 func (r Request) check() *Refusal {
 	within := func(n, low, high int32) bool { return low <= n && n <= high }
 	sizeErr, komiErr := r.boardSize().Validate(), goban.ValidateKomi(widen(r.Komi))
-	switch unknown := r.Flags &^ (FlagSuicide | FlagClock | FlagUntilStopped | FlagCaptureDead); {
+	switch unknown := r.Flags &^ (FlagSuicide | FlagClock | FlagUntilStopped | FlagCaptureDead | FlagMoveOwnership); {
 	case !within(r.Kind, int32(gkeabi.KindPrepare), int32(gkeabi.KindScore)):
 		return Refuse(EUnsupported, "unknown job kind %d", r.Kind)
 	case !within(r.Scoring, 0, int32(goban.AreaScoring)):
@@ -228,6 +231,9 @@ func Needs(r gkeabi.Request) (features []gkeabi.Feature) {
 	}
 	if !r.Restriction.IsZero() {
 		features = append(features, gkeabi.FeatureRestriction)
+	}
+	if r.MoveOwnership {
+		features = append(features, gkeabi.FeatureMoveOwnership)
 	}
 	return features
 }

@@ -84,6 +84,7 @@ type Result struct {
 	LabelCount int32
 	ScoreStdev float32
 	Failure    int32
+	RootVisits Count
 }
 
 // Candidate is GkeCandidate.
@@ -106,4 +107,15 @@ type Label struct {
 	X    int32
 	Y    int32
 	Text [16]byte
+}
+
+// Judgement is GkeJudgement.
+type Judgement struct {
+	Size             uint32
+	ToMove           int32
+	PrisonersByBlack int32
+	PrisonersByWhite int32
+	Score            float32
+	BlackPoints      int32
+	WhitePoints      int32
 }

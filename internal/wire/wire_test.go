@@ -15,7 +15,7 @@ import (
 
 func TestRequestRoundTrip(t *testing.T) {
 	want := gkeabi.Request{
-		Kind: gkeabi.KindScore, Seed: math.MaxUint32, Threads: 3,
+		Kind: gkeabi.KindScore, Seed: math.MaxUint32, Threads: 3, MoveOwnership: true,
 		Position: goban.Position{
 			Size: goban.Size{Width: 9, Height: 13}, Komi: -0.1, Handicap: 2, ToMove: goban.White,
 			Rules:     goban.Rules{Scoring: goban.AreaScoring, Ko: goban.SituationalSuperko, Suicide: true},
@@ -48,8 +48,9 @@ func TestZeroIsNotUnknown(t *testing.T) {
 		{},
 		{Score: new(0.0), Range: &gkeabi.Range{}, WinRate: new(0.0), BestMoves: []gkeabi.Candidate{}},
 		{
-			Move: corner, Nodes: 1 << 33, Ownership: []float64{1, -1, 0, 0.5}, Status: make([]gkeabi.Status, 4),
-			BestMoves: []gkeabi.Candidate{{Move: corner, Value: new(0.0), Variation: []goban.Move{goban.White.Pass()}}},
+			Move: corner, Nodes: 1 << 33, RootVisits: 1 << 34, Policy: []float64{0.5, -1, 0, 0.25, 0.25},
+			Ownership: []float64{1, -1, 0, 0.5}, Status: make([]gkeabi.Status, 4),
+			BestMoves: []gkeabi.Candidate{{Move: corner, Value: new(0.0), Ownership: []float64{0, 1, 0, -1}, Variation: []goban.Move{goban.White.Pass()}}},
 			Labels:    []gkeabi.Label{{Text: "é"}}, Explanation: "why",
 		},
 	} {
@@ -67,6 +68,9 @@ func TestFaultyReportsAreRefused(t *testing.T) {
 		"score is NaN":                   {Score: new(math.NaN())},
 		"win rate is 55, outside 0 to 1": {WinRate: new(55.0)},
 		"Ownership has 3 entries":        {Ownership: make([]float64, 3)},
+		"Policy has 4 entries":           {Policy: make([]float64, 4)},
+		"policy is -0.5":                 {Policy: []float64{1, 0, 0, -0.5, 0.5}},
+		"a move's Ownership has 1":       {BestMoves: []gkeabi.Candidate{{Move: goban.Black.Pass(), Ownership: []float64{0}}}},
 		"4 is not a stone's status":      {Status: []gkeabi.Status{0, 0, 0, 4}},
 		"a move at 2,0 is off the 2x2":   {Move: goban.Black.Play(goban.Point{X: 2})},
 		"a label at 0,-1 is off":         {Labels: []gkeabi.Label{{Point: goban.Point{Y: -1}, Text: "A"}}},

@@ -36,18 +36,18 @@ func buildEngine(t *testing.T, target toolchain.Target, revision int) string {
 // from today's reference engine: what one side lacks reads as absent.
 var learned = [][]string{{
 	"revision=0",
-	"revision=2",
 	"revision=3",
+	"revision=4",
 	`revision=\d+`,
 }, {
 	"revision=0 author=0 labels=0",
-	"revision=2 author=1 labels=1",
 	"revision=3 author=1 labels=1",
+	"revision=4 author=1 labels=1",
 	`revision=\d+ author=1 labels=1`,
 }, {
 	"revision=0 author=0 labels=0 rank=0 answer=0 feature=0 export=0 job=0 map=-5",
-	"revision=2 author=1 labels=1 rank=0 answer=0 feature=0 export=0 job=0 map=-5",
-	"revision=3 author=1 labels=1 rank=9 answer=7 feature=1 export=42 job=1 map=25",
+	"revision=3 author=1 labels=1 rank=0 answer=0 feature=0 export=0 job=0 map=-5",
+	"revision=4 author=1 labels=1 rank=9 answer=7 feature=1 export=42 job=1 map=25",
 	`revision=\d+ author=1 labels=1 rank=0 answer=0 feature=0 export=0 job=0 map=-5`,
 }}
 
@@ -102,6 +102,11 @@ func useFromGo(t *testing.T, path string, revision int) {
 	result, err := engine.Run(t.Context(), gkeabi.Request{Kind: gkeabi.KindAnalyze, Position: position, Limits: gkeabi.Limits{Nodes: 300}}, nil)
 	require.NoError(t, err)
 	assert.Equal(t, goban.Play, result.Move.Kind)
+	want, err := gkeabi.Judge(position, []goban.Point{{X: 2}})
+	require.NoError(t, err)
+	judged, err := engine.Judge(position, []goban.Point{{X: 2}})
+	require.NoError(t, err)
+	assert.Equal(t, want, judged)
 	require.NotNil(t, result.Score)
 	assert.Positive(t, *result.Score)
 	assert.Equal(t, revision > 0, len(result.Labels) > 0)

@@ -51,7 +51,7 @@ func pascalName(c string) string {
 
 func pascalType(c string) string {
 	c = strings.TrimPrefix(strings.TrimSpace(c), "const ")
-	plain := map[string]string{"int32_t": "Integer", "uint32_t": "Cardinal", "float": "Single", "char *": "PAnsiChar", "void *": "Pointer"}
+	plain := map[string]string{"int32_t": "Integer", "uint32_t": "Cardinal", "float": "Single", "char *": "PAnsiChar", "void *": "Pointer", "int32_t *": "PInteger"}
 	if name, ok := plain[c]; ok {
 		return name
 	}
@@ -126,7 +126,7 @@ func TestUnitMatchesHeader(t *testing.T) {
 	var w twins
 	w.constants(header)
 	w.structs(header)
-	require.Equal(t, len(wire.Exports), w.functions(header))
+	require.Equal(t, len(wire.Functions), w.functions(header))
 	require.Greater(t, w.facts, 300, "the header was not understood")
 
 	c, pascal := filepath.Join(t.TempDir(), "twin.c"), filepath.Join(t.TempDir(), "twin.pas")

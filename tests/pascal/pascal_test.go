@@ -121,6 +121,15 @@ func checkCount(t *testing.T, board *goban.Board, printed []string) {
 	assert.Equal(t, want, printed)
 }
 
+func TestRevision3(t *testing.T) {
+	program := compile(t, "testdata/revision3.pas")
+	for _, engine := range []string{kittest.Engine(t, target, "refengine"), cengine.Build(t, target)} {
+		assert.Equal(t, "judge: 2 1 80.5 81 1 8 80\nroot: 82 -1 81 TRUE\nvaried: TRUE FALSE\n", run(t, program, target.Path(engine)))
+	}
+	old := filepath.Join(kittest.Release(t, kittest.LastRelease), "dist", target.String(), "refengine.dll")
+	assert.Regexp(t, `^judge: the engine does not support this\nroot: 0\n`, run(t, program, target.Path(old)))
+}
+
 func TestMisuse(t *testing.T) {
 	probe := kittest.Library(t, target, "./tests/chost/testdata/probe")
 	output := run(t, compile(t, "testdata/misuse.pas"),

@@ -20,6 +20,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/kittest"
 	"github.com/gkekit/gkekit/internal/toolchain"
 )
@@ -230,6 +233,21 @@ func TestTodaysHostMakesUpForRevision1(t *testing.T) {
 		assert.Contains(t, stdout, score)
 		assert.Equal(t, file == "tromp-taylor.sgf", strings.Contains(stderr, "may pass before it has captured"), stderr)
 	}
+}
+
+func TestTodaysHostDoesWithoutRevision3(t *testing.T) {
+	engine, err := host.Spawn(released(t, kittest.LastRelease).library(t, toolchain.LinuxAMD64, "refengine"))
+	require.NoError(t, err)
+	defer engine.Close()
+	require.False(t, engine.Info().Supports(gkeabi.FeatureJudge))
+	position := goban.Position{Size: goban.Square(9)}.With(goban.Black.Play(goban.Point{}))
+	judged, err := engine.Judge(position, nil)
+	require.NoError(t, err)
+	assert.Len(t, judged.Legal, 80)
+	result, err := engine.Run(t.Context(), gkeabi.Request{Kind: gkeabi.KindAnalyze, Position: position, Limits: gkeabi.Limits{Nodes: 50}, MoveOwnership: true}, nil)
+	require.NoError(t, err)
+	assert.Nil(t, result.Policy)
+	assert.GreaterOrEqual(t, result.Visits(), result.BestMoves[0].Visits)
 }
 
 func TestAReleasedProjectBuildsWithTodaysKit(t *testing.T) {

@@ -52,7 +52,7 @@ func TestGTPLinkPassesTheVerifier(t *testing.T) {
 	passes(t, v, kittest.Engine(t, toolchain.LinuxAMD64, "gtplink"), gnuGoLacks+"|feature/(range|ownership|labels|explanation|seed|superko)|sense/(ownership|finished)|timing/(stop|time-limit)")
 }
 
-const gnuGoLacks = "feature/(variations|win-rate|prior|lcb|score-stdev|progress|nodes|rectangular)|sense/(win-rate|lcb)-side|timing/clock"
+const gnuGoLacks = "feature/(variations|win-rate|prior|lcb|score-stdev|progress|nodes|rectangular|policy|root-visits|move-ownership)|sense/((win-rate|lcb)-side|policy|root-visits)|timing/clock"
 
 func TestGNULinkPassesTheVerifier(t *testing.T) {
 	v := &verify.Verifier{Options: []string{"level=1"}}

@@ -6,7 +6,7 @@ namespace Gkekit.Native
 {
     internal static class Abi
     {
-        public const int Version = 2;
+        public const int Version = 3;
         public const int MaxText = 4096;
 
         public const int EArgument = -1;
@@ -35,6 +35,7 @@ namespace Gkekit.Native
         public const int MoveSetup = 4;
         public const int MoveAllow = 5;
         public const int MoveAvoid = 6;
+        public const int MoveDead = 7;
 
         public const int OptionBool = 1;
         public const int OptionInt = 2;
@@ -56,6 +57,7 @@ namespace Gkekit.Native
         public const int FlagClock = 2;
         public const int FlagUntilStopped = 4;
         public const int FlagCaptureDead = 8;
+        public const int FlagMoveOwnership = 16;
 
         public const int StateWaiting = 1;
         public const int StateRunning = 2;
@@ -81,22 +83,33 @@ namespace Gkekit.Native
         public const int HasPrior = 128;
         public const int HasLcb = 256;
         public const int HasScoreStdev = 512;
+        public const int HasPolicy = 1024;
 
         public const int MapOwnership = 1;
         public const int MapStatus = 2;
         public const int MapTerritory = 3;
+        public const int MapPolicy = 4;
+        public const int MapMoveOwnership = 65536;
 
         public const int StoneNone = 0;
         public const int StoneAlive = 1;
         public const int StoneDead = 2;
         public const int StoneSeki = 3;
 
+        public const int PointColor = 3;
+        public const int PointLegal = 4;
+        public const int PointHandicap = 8;
+        public const int PointDead = 16;
+        public const int PointSeki = 32;
+        public const int PointBlacks = 64;
+        public const int PointWhites = 128;
+
         public static readonly string[] Features =
         {
             "best_moves", "variations", "score", "range", "win_rate", "ownership", "dead_stones",
-            "labels", "explanation", "prior", "lcb", "score_stdev", "stop", "progress",
+            "labels", "explanation", "prior", "lcb", "score_stdev", "policy", "root_visits", "stop", "progress",
             "nodes", "clock", "seed", "superko", "rectangular", "handicap_bonus", "capture_dead",
-            "restriction", "failure_code",
+            "restriction", "move_ownership", "failure_code", "judge",
         };
 
         public static string CodeText(int code) => code switch
@@ -214,6 +227,8 @@ namespace Gkekit.Native
         public int LabelCount;
         public float ScoreStdev;
         public int Failure;
+        public uint RootVisitsLo;
+        public uint RootVisitsHi;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -239,6 +254,18 @@ namespace Gkekit.Native
         public int X;
         public int Y;
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 16)] public byte[] Text;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct GkeJudgement
+    {
+        public uint Size;
+        public int ToMove;
+        public int PrisonersByBlack;
+        public int PrisonersByWhite;
+        public float Score;
+        public int BlackPoints;
+        public int WhitePoints;
     }
 
     // Winapi is stdcall on 32-bit Windows, and the platform's C convention elsewhere.
@@ -292,4 +319,7 @@ namespace Gkekit.Native
 
     [UnmanagedFunctionPointer(CallingConvention.Winapi)]
     internal delegate int ErrorFunction(uint handle, [Out] byte[] buffer, int capacity);
+
+    [UnmanagedFunctionPointer(CallingConvention.Winapi)]
+    internal delegate int JudgeFunction(ref GkeRequest request, GkeMove[] items, int count, ref GkeJudgement judgement, [Out] int[] points, int capacity);
 }

@@ -26,6 +26,7 @@ namespace Gkekit.Native
         public readonly ResultLabelFunction ResultLabel;
         public readonly ResultTextFunction ResultText;
         public readonly ErrorFunction Error;
+        public readonly JudgeFunction? Judge; // since revision 3
 
         public static readonly bool OnWindows = RuntimeInformation.IsOSPlatform(OSPlatform.Windows);
 
@@ -33,9 +34,10 @@ namespace Gkekit.Native
         {
             using var room = new TlsSlots();
             IntPtr library = Load(Path.GetFullPath(path));
+            IntPtr Find(string name) => OnWindows ? GetProcAddress(library, Bytes(name)) : dlsym(library, Bytes(name));
             void Bind<T>(out T function, string name)
             {
-                IntPtr address = OnWindows ? GetProcAddress(library, Bytes(name)) : dlsym(library, Bytes(name));
+                IntPtr address = Find(name);
                 if (address == IntPtr.Zero) throw new LoadException($"{path} is not a gke engine, since it lacks {name}");
                 function = Marshal.GetDelegateForFunctionPointer<T>(address);
             }
@@ -57,6 +59,7 @@ namespace Gkekit.Native
             Bind(out ResultLabel, "gke_result_label");
             Bind(out ResultText, "gke_result_text");
             Bind(out Error, "gke_error");
+            if (Find("gke_judge") != IntPtr.Zero) Bind(out Judge, "gke_judge");
             _ = Error(0, new byte[1], 1); // returns once the library has started up, and has its slot
         }
 

@@ -13,6 +13,7 @@ namespace Gkekit
         EngineInfo Prepare();
         void SetOption(string name, string value);
         string GetOption(string name);
+        Judgement Judge(Game game, IReadOnlyList<string> dead);
         Task<Report> RunAsync(string kind, Game game, Limits limits, IProgress<Report>? progress, CancellationToken stop);
     }
 
@@ -82,6 +83,10 @@ namespace Gkekit
         /// <summary>Takes the game as over, and gives its score and dead stones.</summary>
         public Task<Report> CountAsync(Game game, Limits? limits = null, CancellationToken cancellationToken = default) =>
             RunAsync("score", game, limits, null, cancellationToken);
+
+        /// <summary>Applies the rules at once, also during a job, and counts the game with the given stones as dead.</summary>
+        public Judgement Judge(Game game, IEnumerable<string>? dead = null) =>
+            Backend.Judge(game, (dead ?? Array.Empty<string>()).Where(vertex => game.Point(vertex) != null).ToList());
 
         /// <summary>Stops any job, and releases the engine.</summary>
         public void Dispose()

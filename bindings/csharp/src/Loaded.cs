@@ -64,7 +64,7 @@ namespace Gkekit
 
         public async Task<Report> RunAsync(string kind, Game game, Limits limits, IProgress<Report>? progress, CancellationToken stop)
         {
-            var (request, items) = (Encode(kind, game, limits), Items(game, limits));
+            var (request, items) = (Simplify(kind, game, limits), Items(game, limits));
             uint job, seen = 0;
             int wanted;
             lock (serial) wanted = Accept(api.Start(handle, ref request, items, items.Length, out job));
@@ -96,6 +96,26 @@ namespace Gkekit
             }
             return Read(job, game, out _);
         }
+
+        public Judgement Judge(Game game, IReadOnlyList<string> dead)
+        {
+            if (api.Judge == null) throw new RefusedException("the engine's library cannot judge: Engine.Spawn does that for it");
+            var request = Encode("score", game, new Limits());
+            var items = game.Steps.Concat(dead.Select(vertex => game.Point(vertex)!.Value).Select(p => new GkeMove { Kind = Abi.MoveDead, X = p.Item1, Y = p.Item2 })).ToArray();
+            var (j, points) = (new GkeJudgement { Size = SizeOf<GkeJudgement>() }, new int[game.Width * game.Height]);
+            int code = api.Judge(ref request, items, items.Length, ref j, points, points.Length);
+            if (code < 0) throw new RefusedException(Abi.CodeText(code));
+            List<string> Having(int bit) => Where(game, points, bit, bit);
+            return new Judgement
+            {
+                ToMove = (Stone)j.ToMove, BlackStones = Having(Abi.Black), WhiteStones = Having(Abi.White), Prisoners = (j.PrisonersByBlack, j.PrisonersByWhite),
+                Legal = Having(Abi.PointLegal), Handicap = Having(Abi.PointHandicap), Score = j.Score, Points = (j.BlackPoints, j.WhitePoints),
+                Dead = Having(Abi.PointDead), Seki = Having(Abi.PointSeki), BlackTerritory = Having(Abi.PointBlacks), WhiteTerritory = Having(Abi.PointWhites),
+            };
+        }
+
+        private static List<string> Where(Game game, int[] entries, int value, int mask = -1) =>
+            Enumerable.Range(0, entries.Length).Where(i => (entries[i] & mask) == value).Select(i => game.Vertex(i % game.Width, i / game.Width)).ToList();
 
         private static uint SizeOf<T>() => (uint)Marshal.SizeOf<T>();
 
@@ -135,15 +155,16 @@ namespace Gkekit
             };
         }
 
-        private GkeRequest Encode(string kind, Game game, Limits limits)
+        private static GkeRequest Encode(string kind, Game game, Limits limits)
         {
             var (ko, suicide, bonus) = (game.Details.Ko, game.Details.Suicide, game.Details.Bonus);
             var r = new GkeRequest
             {
                 Size = SizeOf<GkeRequest>(), Kind = Array.IndexOf(Kinds, kind), Width = game.Width, Height = game.Height, ToMove = (int)game.ToMove,
                 Komi = (float)game.Komi, Handicap = game.Handicap, Scoring = game.Rules == Rules.Japanese ? 0 : 1, Ko = ko,
-                Flags = (uint)((suicide ? Abi.FlagSuicide : 0) | (limits.UntilStopped ? Abi.FlagUntilStopped : 0)),
-                Seed = limits.Seed, Threads = limits.Threads > 0 ? limits.Threads : Environment.ProcessorCount, RestrictionDepth = limits.Depth,
+                Flags = (uint)((suicide ? Abi.FlagSuicide : 0) | (limits.UntilStopped ? Abi.FlagUntilStopped : 0) |
+                    (game.Details.CaptureDead ? Abi.FlagCaptureDead : 0) | (limits.MoveOwnership ? Abi.FlagMoveOwnership : 0)),
+                HandicapBonus = bonus, Seed = limits.DrawSeed(), Threads = limits.Threads > 0 ? limits.Threads : Environment.ProcessorCount, RestrictionDepth = limits.Depth,
                 TimeMs = Milliseconds(limits.Time), NodesLo = unchecked((uint)limits.Nodes), NodesHi = (uint)(limits.Nodes >> 32),
             };
             if (limits.Clock is Clock clock)
@@ -152,13 +173,24 @@ namespace Gkekit
                 (r.ClockMainMs, r.ClockIncrementMs) = (Milliseconds(clock.Main), Milliseconds(clock.Increment));
                 (r.ClockPeriodMs, r.ClockPeriods, r.ClockStones) = (Milliseconds(clock.Period), clock.Periods, clock.Stones);
             }
-            if (features.Contains("handicap_bonus")) r.HandicapBonus = bonus;
-            else if (game.Handicap >= 2 && bonus != Abi.BonusN) r.Komi -= bonus == Abi.BonusNone ? game.Handicap : 1; // the engine gives White all N points
-            if (game.Details.CaptureDead)
+            return r;
+        }
+
+        // Returns the nearest request that the engine takes.
+        private GkeRequest Simplify(string kind, Game game, Limits limits)
+        {
+            var r = Encode(kind, game, limits);
+            if (!features.Contains("move_ownership")) r.Flags &= ~(uint)Abi.FlagMoveOwnership;
+            if (!features.Contains("handicap_bonus") && r.HandicapBonus != Abi.BonusN)
             {
-                if (features.Contains("capture_dead")) r.Flags |= Abi.FlagCaptureDead;
-                else if (kind == "score") throw new RefusedException("the engine cannot count the board as it stands: Engine.Spawn does that for it");
-                else Engine.Warn("the engine may pass before it has captured the dead stones");
+                if (game.Handicap >= 2) r.Komi -= r.HandicapBonus == Abi.BonusNone ? game.Handicap : 1; // the engine gives White all N points
+                r.HandicapBonus = Abi.BonusN;
+            }
+            if (game.Details.CaptureDead && !features.Contains("capture_dead"))
+            {
+                if (kind == "score") throw new RefusedException("the engine cannot count the board as it stands: Engine.Spawn does that for it");
+                r.Flags &= ~(uint)Abi.FlagCaptureDead;
+                Engine.Warn("the engine may pass before it has captured the dead stones");
             }
             if (limits.Allow.Count + limits.Avoid.Count > 0 && !features.Contains("restriction"))
                 throw new RefusedException("the engine cannot be kept to some moves: Engine.Spawn filters its answer");
@@ -174,15 +206,6 @@ namespace Gkekit
             Check(api.ResultText(handle, id, text, text.Length));
             if (r.State == Abi.StateFailed) throw EngineException.Of(Api.Text(text), Failures.ElementAtOrDefault(r.Failure) ?? "other");
 
-            int[] Map(int which)
-            {
-                var entries = new int[game.Width * game.Height];
-                Check(api.ResultMap(handle, id, which, entries, entries.Length));
-                return entries;
-            }
-            List<string> Where(int[] entries, int value) =>
-                Enumerable.Range(0, entries.Length).Where(i => entries[i] == value).Select(i => game.Vertex(i % game.Width, i / game.Width)).ToList();
-
             var labels = new Dictionary<string, string>();
             for (int i = 0; i < r.LabelCount; i++)
             {
@@ -195,22 +218,34 @@ namespace Gkekit
                 Move = game.Name(r.Move), Nodes = (long)r.NodesHi << 32 | r.NodesLo, Stopped = r.State == Abi.StateStopped,
                 Score = Known(r.Has, Abi.HasScore, r.Score), WinRate = Known(r.Has, Abi.HasWinRate, r.WinRate),
                 ScoreStdev = Known(r.Has, Abi.HasScoreStdev, r.ScoreStdev), Labels = labels, Explanation = Api.Text(text),
+                RootVisits = (long)r.RootVisitsHi << 32 | r.RootVisitsLo,
             };
             if ((r.Has & Abi.HasRange) != 0) report.Range = (r.RangeLow, r.RangeHigh);
             if ((r.Has & Abi.HasBestMoves) != 0) report.BestMoves = Enumerable.Range(0, r.MoveCount).Select(i => ReadCandidate(id, i, game)).ToList();
-            if ((r.Has & Abi.HasOwnership) != 0)
-            {
-                var owners = new float[game.Width * game.Height];
-                Buffer.BlockCopy(Map(Abi.MapOwnership), 0, owners, 0, owners.Length * sizeof(float));
-                report.Ownership = Array.ConvertAll(owners, owner => (double)owner);
-            }
+            if ((r.Has & Abi.HasOwnership) != 0) report.Ownership = FloatMap(id, Abi.MapOwnership, game);
+            if ((r.Has & Abi.HasPolicy) != 0) report.Policy = FloatMap(id, Abi.MapPolicy, game);
             if ((r.Has & Abi.HasStatus) != 0)
             {
-                var (status, owners) = (Map(Abi.MapStatus), Map(Abi.MapTerritory));
-                (report.Dead, report.Seki) = (Where(status, Abi.StoneDead), Where(status, Abi.StoneSeki));
-                (report.BlackTerritory, report.WhiteTerritory) = (Where(owners, Abi.Black), Where(owners, Abi.White));
+                var (status, owners) = (Map(id, Abi.MapStatus, game), Map(id, Abi.MapTerritory, game));
+                (report.Dead, report.Seki) = (Where(game, status, Abi.StoneDead), Where(game, status, Abi.StoneSeki));
+                (report.BlackTerritory, report.WhiteTerritory) = (Where(game, owners, Abi.Black), Where(game, owners, Abi.White));
             }
             return report;
+        }
+
+        private int[] Map(uint id, int which, Game game)
+        {
+            var entries = new int[game.Width * game.Height + (which == Abi.MapPolicy ? 1 : 0)];
+            Check(api.ResultMap(handle, id, which, entries, entries.Length));
+            return entries;
+        }
+
+        private double[] FloatMap(uint id, int which, Game game)
+        {
+            int[] entries = Map(id, which, game);
+            var floats = new float[entries.Length];
+            Buffer.BlockCopy(entries, 0, floats, 0, entries.Length * sizeof(float));
+            return Array.ConvertAll(floats, x => (double)x);
         }
 
         private Candidate ReadCandidate(uint id, int index, Game game)
@@ -225,6 +260,7 @@ namespace Gkekit
                 Value = Known(c.Has, Abi.HasValue, c.Value), Prior = Known(c.Has, Abi.HasPrior, c.Prior),
                 Lcb = Known(c.Has, Abi.HasLcb, c.Lcb), ScoreStdev = Known(c.Has, Abi.HasScoreStdev, c.ScoreStdev),
                 Variation = Array.ConvertAll(moves, move => game.Name(move) ?? "pass"),
+                Ownership = (c.Has & Abi.HasOwnership) != 0 ? FloatMap(id, Abi.MapMoveOwnership + index, game) : null,
             };
         }
     }

@@ -86,12 +86,28 @@ namespace Gkekit
                 return ToReport(Answer(await last.ConfigureAwait(false)));
         }
 
+        public Judgement Judge(Game game, IReadOnlyList<string> dead)
+        {
+            var query = Query("judge", game, new Limits());
+            ((Json)query["gke"]!)["dead"] = dead;
+            var j = (Json)Ask(query)["gke"]!;
+            var (stones, territory) = ((Json)j["stones"]!, (Json)j["territory"]!);
+            (int, int) Pair(string key) => ((int)((Json)j[key]!).Number("B")!, (int)((Json)j[key]!).Number("W")!);
+            return new Judgement
+            {
+                ToMove = (Stone)Array.IndexOf(Letters, j.Text("to_move")), BlackStones = stones.List<string>("B")!, WhiteStones = stones.List<string>("W")!,
+                Prisoners = Pair("prisoners"), Legal = j.List<string>("legal")!, Handicap = j.List<string>("handicap")!,
+                Score = (double)j.Number("score")!, Points = Pair("points"), Dead = j.List<string>("dead")!, Seki = j.List<string>("seki")!,
+                BlackTerritory = territory.List<string>("B")!, WhiteTerritory = territory.List<string>("W")!,
+            };
+        }
+
         private static Json Query(string kind, Game game, Limits limits)
         {
             var (ko, suicide, bonus) = (game.Details.Ko, game.Details.Suicide, game.Details.Bonus);
             var extras = new Json
             {
-                ["alone"] = true, ["kind"] = kind, ["seed"] = limits.Seed, ["threads"] = limits.Threads, ["handicap"] = game.Handicap,
+                ["alone"] = true, ["kind"] = kind, ["seed"] = limits.DrawSeed(), ["threads"] = limits.Threads, ["handicap"] = game.Handicap,
                 ["to_move"] = Letters[(int)game.ToMove], ["until_stopped"] = limits.UntilStopped,
             };
             var query = new Json
@@ -103,7 +119,7 @@ namespace Gkekit
                     ["whiteHandicapBonus"] = Bonuses[bonus], ["friendlyPassOk"] = !game.Details.CaptureDead,
                 },
                 ["moves"] = game.Steps.Select(step => new[] { Letters[step.Color], game.Name(step), "setup" }.Take(step.Kind == Abi.MoveSetup ? 3 : 2)),
-                ["overrideSettings"] = new Json { ["maxTime"] = limits.Time.TotalSeconds },
+                ["overrideSettings"] = new Json { ["maxTime"] = limits.Time.TotalSeconds }, ["includeMovesOwnership"] = limits.MoveOwnership,
             };
             if (limits.Nodes > 0) query["maxVisits"] = Math.Min(limits.Nodes, 1L << 50);
             if (limits.Clock is Clock c)
@@ -143,8 +159,9 @@ namespace Gkekit
                 {
                     Move = c.Text("move")!, Visits = (long)c.Number("visits")!, Score = c.Number("score"), WinRate = c.Number("win_rate"),
                     Value = c.Number("value"), Prior = c.Number("prior"), Lcb = c.Number("lcb"), ScoreStdev = c.Number("score_stdev"),
-                    Variation = c.List<string>("variation")!,
+                    Variation = c.List<string>("variation")!, Ownership = c.List<double>("ownership"),
                 }),
+                Policy = r.List<double>("policy"), RootVisits = (long)(r.Number("root_visits") ?? 0),
                 Ownership = r.List<double>("ownership"), Dead = r.List<string>("dead"), Seki = r.List<string>("seki"),
                 BlackTerritory = territory?.List<string>("B"), WhiteTerritory = territory?.List<string>("W"),
                 Labels = ((Json)r["labels"]!).ToDictionary(label => label.Key, label => (string)label.Value!), Explanation = r.Text("remark")!,

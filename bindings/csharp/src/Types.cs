@@ -16,14 +16,18 @@ namespace Gkekit
         public Clock? Clock { get; set; }
         /// <summary>How many threads to offer. Zero means one for each CPU.</summary>
         public int Threads { get; set; }
-        /// <summary>The seed of the engine's random choices.</summary>
-        public uint Seed { get; set; }
+        /// <summary>The seed of the engine's random choices. Without one, each job draws its own, so that games differ.</summary>
+        public uint? Seed { get; set; }
+        /// <summary>Asks for the ownership after each best move.</summary>
+        public bool MoveOwnership { get; set; }
         /// <summary>If there are any, the only moves that either player may make.</summary>
         public IReadOnlyCollection<string> Allow { get; set; } = Array.Empty<string>();
         /// <summary>Moves that neither player may make.</summary>
         public IReadOnlyCollection<string> Avoid { get; set; } = Array.Empty<string>();
         /// <summary>For how many moves Allow and Avoid hold.</summary>
         public int Depth { get; set; } = 1;
+
+        internal uint DrawSeed() => Seed ?? BitConverter.ToUInt32(Guid.NewGuid().ToByteArray(), 0);
     }
 
     /// <summary>A player's time. Byo-yomi follows the main time.</summary>
@@ -109,6 +113,37 @@ namespace Gkekit
         public double? Lcb { get; internal set; }
         /// <summary>The play that is expected after it.</summary>
         public IReadOnlyList<string> Variation { get; internal set; } = Array.Empty<string>();
+        /// <summary>After the move, if Limits.MoveOwnership asked for it.</summary>
+        public IReadOnlyList<double>? Ownership { get; internal set; }
+    }
+
+    /// <summary>What the rules say of a position, and its count if the game ended there.</summary>
+    public sealed class Judgement
+    {
+        /// <summary>The player whose turn it is.</summary>
+        public Stone ToMove { get; internal set; }
+        /// <summary>Black's stones.</summary>
+        public IReadOnlyList<string> BlackStones { get; internal set; } = Array.Empty<string>();
+        /// <summary>White's.</summary>
+        public IReadOnlyList<string> WhiteStones { get; internal set; } = Array.Empty<string>();
+        /// <summary>What each player has captured so far.</summary>
+        public (int ByBlack, int ByWhite) Prisoners { get; internal set; }
+        /// <summary>Where the player to move may play.</summary>
+        public IReadOnlyList<string> Legal { get; internal set; } = Array.Empty<string>();
+        /// <summary>The fixed points for the game's handicap, if the board has any.</summary>
+        public IReadOnlyList<string> Handicap { get; internal set; } = Array.Empty<string>();
+        /// <summary>Black's lead, with komi.</summary>
+        public double Score { get; internal set; }
+        /// <summary>Each player's, without komi and handicap bonus.</summary>
+        public (int Black, int White) Points { get; internal set; }
+        /// <summary>The stones that the count takes off.</summary>
+        public IReadOnlyList<string> Dead { get; internal set; } = Array.Empty<string>();
+        /// <summary>The stones in seki.</summary>
+        public IReadOnlyList<string> Seki { get; internal set; } = Array.Empty<string>();
+        /// <summary>The points that count for Black.</summary>
+        public IReadOnlyList<string> BlackTerritory { get; internal set; } = Array.Empty<string>();
+        /// <summary>For White.</summary>
+        public IReadOnlyList<string> WhiteTerritory { get; internal set; } = Array.Empty<string>();
     }
 
     /// <summary>What an engine knows of a position.</summary>
@@ -120,6 +155,10 @@ namespace Gkekit
         public (double Low, double High)? Range { get; internal set; }
         /// <summary>The work done.</summary>
         public long Nodes { get; internal set; }
+        /// <summary>All that the position has had, in earlier jobs too. Zero if they are not counted.</summary>
+        public long RootVisits { get; internal set; }
+        /// <summary>Each point's probability before any search, and then that of a pass. An illegal move has -1.</summary>
+        public IReadOnlyList<double>? Policy { get; internal set; }
         /// <summary>The job was cut short.</summary>
         public bool Stopped { get; internal set; }
         /// <summary>The engine holds the game to be over.</summary>

@@ -39,9 +39,29 @@ namespace Gkekit.Tests
                 default:
                     Games();
                     foreach (var start in Ways.Values) await Jobs(start);
+                    foreach (var start in Ways.Values) await TheRootAndTheRules(start);
                     await Crashes();
                     Console.WriteLine("ok");
                     break;
+            }
+        }
+
+        private static async Task TheRootAndTheRules(Func<string, IReadOnlyDictionary<string, string>?, Engine> start)
+        {
+            using var engine = start("refengine", null);
+            var game = new Game(9) { Komi = 0.5, Handicap = 2 };
+            foreach (string move in "A1 A2 J9 B1".Split(' ')) game.Play(move);
+            var j = engine.Judge(game, "j9".Split(' '));
+            Check(j.ToMove == Stone.White && j.Prisoners == (1, 0) && j.Points == (81, 0) && j.Score == 80.5 && j.Legal.Count == 77);
+            Check(string.Join(" ", j.BlackStones.Concat(j.Handicap).Concat(j.Dead)) == "A2 B1 G7 C3 J9");
+
+            var r = await engine.AnalyzeAsync(game, new Limits { Nodes = 100, Threads = 1, MoveOwnership = true });
+            Check(r.Policy!.Count == 82 && r.Policy[72] == -1 && r.BestMoves![0].Ownership!.Count == 81 && r.RootVisits >= r.BestMoves.Sum(c => c.Visits));
+            foreach (uint? seed in new uint?[] { null, 0 })
+            {
+                var scores = new HashSet<double?>();
+                for (int i = 0; i < 6; i++) scores.Add((await engine.AnalyzeAsync(game, new Limits { Nodes = 50, Threads = 1, Seed = seed })).Score);
+                Check(scores.Count > 1 == (seed == null));
             }
         }
 

@@ -90,6 +90,29 @@ class Open(unittest.TestCase):
         self.assertEqual(ours.best_moves[0].variation, theirs.best_moves[0].variation)
         self.assertAlmostEqual(ours.ownership[10], theirs.ownership[10], 3)
 
+    def test_the_root_in_full(self):
+        r = self.engine.analyze(opening(), nodes=100, threads=1, allow="A1 B1", move_ownership=True)
+        self.assertEqual((len(r.policy), r.policy[40], len(r.best_moves[0].ownership)), (82, -1, 81))
+        self.assertLess(r.policy[72], r.policy[38])
+        self.assertEqual(r.root_visits, sum(c.visits for c in r.best_moves))
+        self.assertIsNone(self.engine.analyze(opening(), nodes=20).best_moves[0].ownership)
+
+    def test_judge(self):
+        game = gkekit.Game(9, komi=0.5, handicap=2)
+        for move in ("A1", "A2", "J9", "B1"):
+            game.play(move)
+        j = self.engine.judge(game, dead="j9")
+        self.assertEqual((j.to_move, j.stones), ("W", {"B": ["A2", "B1"], "W": ["J9"]}))
+        self.assertEqual((j.prisoners, j.handicap, j.dead), ({"B": 1, "W": 0}, ["G7", "C3"], ["J9"]))
+        self.assertEqual((len(j.legal), "A1" in j.legal, j.points, j.score), (77, False, {"B": 81, "W": 0}, 80.5))
+
+    def test_games_differ_without_a_seed(self):
+        def scores(**seed):
+            return {self.engine.analyze(opening(), nodes=50, threads=1, **seed).score for _ in range(6)}
+
+        self.assertGreater(len(scores()), 1)
+        self.assertEqual(len(scores(seed=0)), 1)
+
     def test_count(self):
         r = self.engine.count(gkekit.Game.from_sgf(os.environ["SEKI"]), nodes=500, threads=1)
         self.assertEqual((r.score, r.finished, "D9" in r.seki, r.dead), (-9.5, True, True, []))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gkekit/gkekit/engine/board"
+	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 )
 
@@ -16,6 +17,7 @@ type Line struct {
 	Prior     float64
 	Score     float64 // from Black's side
 	Variation []goban.Move
+	Ownership []float64 // if Root.MoveOwnership asks for it
 }
 
 // Lines returns up to so many moves, best first, each with a variation of up
@@ -45,7 +47,7 @@ func (t *Tree) line(e *edge, depth int) Line {
 	return Line{
 		Move: e.point.Move(t.ToMove), Visits: int64(e.own.count),
 		WinRate: t.winRate(e), Score: float64(e.score), Prior: float64(e.prior),
-		Variation: variation(e.child, board.Other(t.ToMove), depth),
+		Variation: variation(e.child, board.Other(t.ToMove), depth), Ownership: t.ownershipAfter(e.point),
 	}
 }
 
@@ -54,6 +56,35 @@ func (t *Tree) winRate(e *edge) float64 {
 	lead := (e.score - float32(t.DynamicKomi)) * float32(t.ToMove.Sign())
 	rate := (e.own.value - float32(t.ScoreUtility/2) - t.bonus(lead, t.start.Size)) / (1 - t.ScoreUtility)
 	return float64(min(max(rate, 0), 1))
+}
+
+// ratePolicy takes the network's own view of every move: no restriction or
+// temperature applies, and no move is left out as too unlikely.
+func (t *Tree) ratePolicy() {
+	var priors [board.Span]float64
+	for _, m := range t.worker(0).policy.Moves(&t.start, board.MaxArea+1, nil, 1) {
+		priors[m.Point] = float64(m.Prior)
+	}
+	t.policy = gkeabi.PolicyMap(t.Board, t.ToMove, func(m goban.Move) float64 {
+		if m.Kind == goban.Pass {
+			return priors[board.Pass]
+		}
+		return priors[board.From(m.Point)]
+	})
+}
+
+// Policy returns the root's, as a gkeabi.Report has it. It must not be changed.
+func (t *Tree) Policy() []float64 { return t.policy }
+
+// Visits returns how many playouts have begun with one of the root's moves, in
+// earlier searches too. It may be called during Grow.
+func (t *Tree) Visits() (sum int64) {
+	t.root.Lock()
+	defer t.root.Unlock()
+	for _, e := range t.root.edges[:t.root.count] {
+		sum += int64(e.own.count)
+	}
+	return sum
 }
 
 // Gap returns how many more playouts the best move has than any other.

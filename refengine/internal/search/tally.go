@@ -20,6 +20,25 @@ func (t *Tree) Tallies() *Tallies {
 	return new(t.tallies)
 }
 
+// tallyMove adds a final board to those of the root's move that led to it.
+func (t *Tree) tallyMove(move board.Point, b *board.Board) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.byMove[move] == nil {
+		t.byMove[move] = new(Tally)
+	}
+	t.byMove[move].count(b)
+}
+
+func (t *Tree) ownershipAfter(move board.Point) []float64 {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if tally := t.byMove[move]; tally != nil {
+		return tally.Ownership(t.start.Size)
+	}
+	return nil
+}
+
 // A Tally sums up the final boards of playouts.
 type Tally struct {
 	Playouts int64

@@ -35,6 +35,8 @@ type Root struct {
 	// within Depth moves of the root.
 	Permitted *[goban.White + 1]prior.Mask
 	Depth     int
+	// MoveOwnership asks for the Ownership of each Line.
+	MoveOwnership bool
 }
 
 // A Tree is a search. Between calls of Grow it keeps what it has learned. The
@@ -52,6 +54,8 @@ type Tree struct {
 
 	mu      sync.Mutex
 	tallies Tallies
+	byMove  map[board.Point]*Tally // of the root's moves, if MoveOwnership is set
+	policy  []float64
 }
 
 // Prepare unpacks the weights, which would otherwise delay the first search.
@@ -75,7 +79,7 @@ func (t *Tree) Start(root Root, path []goban.Move, threads int, memory int64) {
 	t.follow(path, root.ToMove)
 	t.pool.put(t.passRoot)
 
-	t.Root, t.tallies = root, Tallies{}
+	t.Root, t.tallies, t.byMove = root, Tallies{}, map[board.Point]*Tally{}
 	t.start.Load(cmp.Or(root.Stones, root.Board), root.ToMove)
 	t.start.Last, t.start.Before = root.Recent[0], root.Recent[1]
 	if t.start.At(t.start.Last) != board.Other(root.ToMove) {
@@ -90,6 +94,7 @@ func (t *Tree) Start(root Root, path []goban.Move, threads int, memory int64) {
 		}
 	}
 	t.prepareRoot()
+	t.ratePolicy()
 }
 
 // follow makes the node at the end of path the root, and frees all others.

@@ -71,6 +71,9 @@ func (w *worker) playFrom(from *node, tally *Tally) {
 	record = w.player.Finish(b, record)
 
 	score := float32(float64(tally.count(b)) - t.Komi)
+	if t.MoveOwnership && from == t.root {
+		t.tallyMove(path[0].edge.point, b)
+	}
 	// The late moves of a playout say little about what to play now.
 	w.backUp(path, record[:min(len(record), len(path)+b.Size.Area()/3)], score)
 }

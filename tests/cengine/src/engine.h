@@ -77,10 +77,12 @@ typedef struct {
     GkeRequest request; /* to_move is filled in */
     Board board;
     bool any_allowed, allowed[MAX_AREA + 1], avoided[MAX_AREA + 1]; /* of the side to move, by point + 1 */
+    bool legal[MAX_AREA];
     Choice choices[MAX_AREA + 1];
     int choice_count;
     uint64_t begun, finished; /* playouts */
     double ownership[MAX_AREA];
+    int32_t (*move_ownership)[MAX_AREA]; /* by choice, if the request asks; the instance owns it */
 } Search;
 
 typedef struct {
@@ -94,7 +96,7 @@ typedef struct {
     int area;
     GkeCandidate moves[BEST_MOVES];
     GkeMove variations[BEST_MOVES][VARIATION];
-    float ownership[MAX_AREA];
+    float ownership[MAX_AREA], policy[MAX_AREA + 1], move_ownership[BEST_MOVES][MAX_AREA];
     int32_t status[MAX_AREA], territory[MAX_AREA];
     GkeLabel label;
     char text[96];
@@ -133,6 +135,10 @@ int32_t check_text(const char *text);
 int32_t put_struct(void *to, const void *from, uint32_t known);
 int32_t put_text(char *buffer, int32_t capacity, const char *text);
 
+/* result.c */
+
+int32_t put_array(void *to, int32_t capacity, const void *from, int32_t count, size_t size);
+
 /* options.c */
 
 void reset_options(Instance *in);
@@ -141,6 +147,7 @@ bool book_is_missing(const Instance *in);
 
 /* job.c */
 
+int32_t check_request(const GkeRequest *r, const GkeMove *items, int32_t count, bool any_board);
 int32_t find_job(GkeHandle handle, GkeJob job, Instance **in);
 void stop_job(Instance *in);
 static inline bool in_progress(const Instance *in)

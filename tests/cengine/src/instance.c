@@ -1,6 +1,7 @@
 /* Handles, what the library says of itself, and the header's conventions. */
 #include "engine.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static Instance instances[MOST_HANDLES];
@@ -103,6 +104,7 @@ int32_t GKE_CALL gke_supports(GkeHandle handle, const char *feature)
         GKE_FEATURE_WIN_RATE, GKE_FEATURE_OWNERSHIP, GKE_FEATURE_DEAD_STONES, GKE_FEATURE_LABELS,
         GKE_FEATURE_EXPLANATION, GKE_FEATURE_STOP, GKE_FEATURE_PROGRESS, GKE_FEATURE_NODES,
         GKE_FEATURE_CLOCK, GKE_FEATURE_SEED, GKE_FEATURE_SUPERKO, GKE_FEATURE_RECTANGULAR,
+        GKE_FEATURE_POLICY, GKE_FEATURE_ROOT_VISITS, GKE_FEATURE_MOVE_OWNERSHIP, GKE_FEATURE_JUDGE,
         GKE_FEATURE_PRIOR, GKE_FEATURE_LCB, GKE_FEATURE_SCORE_STDEV, GKE_FEATURE_HANDICAP_BONUS,
         GKE_FEATURE_CAPTURE_DEAD, GKE_FEATURE_RESTRICTION, GKE_FEATURE_FAILURE_CODE,
     };
@@ -123,6 +125,7 @@ int32_t GKE_CALL gke_open(GkeHandle *handle)
         Instance *in = &instances[slot];
         if (in->handle != 0 || in->visitors > 0) continue;
         if (generation == 0 || !defect("reuses-handles")) generation = generation % 0xffffff + 1;
+        free(in->search.move_ownership);
         memset(in, 0, sizeof *in);
         *handle = in->handle = generation * MOST_HANDLES + slot;
         reset_options(in);

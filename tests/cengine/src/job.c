@@ -1,6 +1,7 @@
 /* A job's life: start, work and stop. */
 #include "engine.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { REPORT_EVERY = 64 };
@@ -15,16 +16,16 @@ int32_t find_job(GkeHandle handle, GkeJob job, Instance **in)
 
 static bool within(int32_t n, int32_t low, int32_t high) { return low <= n && n <= high; }
 
-static int32_t check_request(const GkeRequest *r, const GkeMove *items, int32_t count)
+int32_t check_request(const GkeRequest *r, const GkeMove *items, int32_t count, bool any_board)
 {
-    uint32_t flags = defect("ignores-unknown-flags") ? ~0u : GKE_FLAG_SUICIDE | GKE_FLAG_CLOCK | GKE_FLAG_UNTIL_STOPPED | GKE_FLAG_CAPTURE_DEAD;
+    uint32_t flags = defect("ignores-unknown-flags") ? ~0u : GKE_FLAG_SUICIDE | GKE_FLAG_CLOCK | GKE_FLAG_UNTIL_STOPPED | GKE_FLAG_CAPTURE_DEAD | GKE_FLAG_MOVE_OWNERSHIP;
     if (!within(r->kind, GKE_JOB_PREPARE, GKE_JOB_SCORE) || !within(r->scoring, GKE_SCORING_TERRITORY, GKE_SCORING_AREA) ||
         !within(r->ko, GKE_KO_SIMPLE, GKE_KO_SITUATIONAL) || !within(r->handicap_bonus, GKE_BONUS_N, GKE_BONUS_NONE) ||
         (r->flags & ~flags))
         return GKE_E_UNSUPPORTED;
     int32_t shorter = r->width < r->height ? r->width : r->height, longer = r->width < r->height ? r->height : r->width;
     if (shorter < GKE_MIN_BOARD || longer > GKE_MAX_BOARD) return defect("wrong-code-for-size") ? GKE_E_ARGUMENT : GKE_E_POSITION;
-    if ((shorter < SMALLEST || longer > LARGEST) && !defect("takes-undeclared-boards")) return GKE_E_UNSUPPORTED;
+    if ((shorter < SMALLEST || longer > LARGEST) && !any_board && !defect("takes-undeclared-boards")) return GKE_E_UNSUPPORTED;
     bool komi_ok = defect("takes-nan-komi") ? !(r->komi < -1000 || r->komi > 1000) : r->komi >= -1000 && r->komi <= 1000;
     if (!komi_ok || !within(r->to_move, GKE_EMPTY, GKE_WHITE) || !within(r->handicap, 0, r->width * r->height) ||
         !within(r->prisoners_by_black, 0, GKE_MAX_ITEMS) || !within(r->prisoners_by_white, 0, GKE_MAX_ITEMS) ||
@@ -71,9 +72,12 @@ static int32_t start(Instance *in, const GkeRequest *request, const GkeMove *ite
     memcpy(&r, request, request->size < sizeof r && !defect("reads-whole-request") ? request->size : sizeof r);
     if (r.kind == GKE_JOB_PREPARE && !defect("prepare-needs-board")) {
         trial = (Search){.request.kind = GKE_JOB_PREPARE};
-    } else if ((code = check_request(&r, items, count)) < 0 || (code = search_set_up(&trial, &r, items, count < 0 ? 0 : count)) < 0) {
+    } else if ((code = check_request(&r, items, count, false)) < 0 || (code = search_set_up(&trial, &r, items, count < 0 ? 0 : count)) < 0) {
         return code;
     }
+    if ((trial.request.flags & GKE_FLAG_MOVE_OWNERSHIP) && !(trial.move_ownership = calloc(trial.choice_count, sizeof *trial.move_ownership)))
+        return GKE_E_LIMIT;
+    free(in->search.move_ownership);
     in->search = trial;
     in->kept_request = request;
     if (defect("ignores-seed")) in->search.request.seed = last_job;

@@ -36,7 +36,7 @@ static int32_t find_report(GkeHandle handle, uint32_t serial, const Report **rep
     return serial != 0 && (serial == in->latched.head.serial || defect("takes-any-serial")) ? GKE_OK : GKE_E_STALE;
 }
 
-static int32_t put_array(void *to, int32_t capacity, const void *from, int32_t count, size_t size)
+int32_t put_array(void *to, int32_t capacity, const void *from, int32_t count, size_t size)
 {
     if (capacity > 0) memcpy(to, from, (capacity < count ? capacity : count) * size);
     return count;
@@ -64,10 +64,16 @@ int32_t GKE_CALL gke_result_map(GkeHandle handle, uint32_t serial, int32_t map, 
     if ((code = find_report(handle, serial, &r)) < 0 || (code = check_array(entries, capacity)) < 0) return code;
     if (defect("overruns-map") && capacity > 0) capacity++;
     int32_t ownership = r->head.has & GKE_HAS_OWNERSHIP ? r->area : 0, status = r->head.has & GKE_HAS_STATUS ? r->area : 0;
+    if (map >= GKE_MAP_MOVE_OWNERSHIP && map < GKE_MAP_MOVE_OWNERSHIP + GKE_MAX_LIST) {
+        int index = map - GKE_MAP_MOVE_OWNERSHIP;
+        if (index >= r->head.move_count || !(r->moves[index].has & GKE_HAS_OWNERSHIP)) return 0;
+        return put_array(entries, capacity, r->move_ownership[index], r->area, 4);
+    }
     switch (map) {
     case GKE_MAP_OWNERSHIP: return put_array(entries, capacity, r->ownership, ownership, 4);
     case GKE_MAP_STATUS: return put_array(entries, capacity, r->status, status, 4);
     case GKE_MAP_TERRITORY: return put_array(entries, capacity, r->territory, status, 4);
+    case GKE_MAP_POLICY: return put_array(entries, capacity, r->policy, r->head.has & GKE_HAS_POLICY ? r->area + 1 : 0, 4);
     default: return defect("takes-any-map") ? 0 : GKE_E_UNSUPPORTED;
     }
 }

@@ -63,10 +63,11 @@ static bool repeats(const Search *s, int point, const Past *past, int count)
 static void list_choices(Search *s, const Past *past, int count)
 {
     int color = s->request.to_move;
-    for (int p = 0; p < s->board.area && s->request.kind != GKE_JOB_SCORE; p++) {
+    for (int p = 0; p < s->board.area; p++) {
         bool legal = board_legal(&s->board, color, p, s->request.flags & GKE_FLAG_SUICIDE);
         if (defect("plays-suicide")) legal = s->board.at[p] == GKE_EMPTY;
-        if (legal && permitted(s, p) && (!board_eye(&s->board, color, p) || !permitted(s, PASS)) && !repeats(s, p, past, count))
+        s->legal[p] = legal && !repeats(s, p, past, count);
+        if (s->legal[p] && s->request.kind != GKE_JOB_SCORE && permitted(s, p) && (!board_eye(&s->board, color, p) || !permitted(s, PASS)))
             s->choices[s->choice_count++].point = p;
     }
     if (s->choice_count == 0) s->choices[s->choice_count++].point = PASS;
@@ -142,7 +143,11 @@ void search_record(Search *s, const Playout *playout)
     static const int32_t none_dead[MAX_AREA];
     int32_t territory[MAX_AREA];
     board_territory(&playout->end, none_dead, territory);
-    for (int p = 0; p < s->board.area; p++) s->ownership[p] += sign(territory[p]) + sign(playout->end.at[p]);
+    for (int p = 0; p < s->board.area; p++) {
+        int owner = sign(territory[p]) + sign(playout->end.at[p]);
+        s->ownership[p] += owner;
+        if (s->move_ownership) s->move_ownership[playout->choice][p] += owner;
+    }
     float score = board_score(&playout->end, none_dead, &s->request);
     Choice *c = &s->choices[playout->choice];
     c->visits++;
@@ -165,6 +170,27 @@ static void report_maps(const Search *s, Report *r)
         if (defect("dead-empty-points") && !b->at[p]) r->status[p] = GKE_STONE_DEAD;
     }
     board_territory(b, r->status, r->territory);
+}
+
+/* Every legal move is as likely as any other. */
+static void report_policy(const Search *s, Report *r)
+{
+    int moves = 1, area = s->board.area;
+    for (int p = 0; p < area; p++) {
+        r->policy[p] = !s->legal[p] ? -1 : permitted(s, p) || !defect("restricts-policy");
+        moves += r->policy[p] > 0;
+    }
+    r->policy[area] = 1;
+    for (int p = 0; p <= area; p++)
+        if (r->policy[p] > 0) r->policy[p] /= moves;
+}
+
+static void report_move_ownership(const Search *s, const Choice *c, GkeCandidate *candidate, float *map)
+{
+    if (!s->move_ownership || defect("no-move-ownership")) return;
+    int side = defect("move-ownership-for-mover") ? sign(s->request.to_move) : 1;
+    candidate->has |= GKE_HAS_OWNERSHIP;
+    for (int p = 0; p < s->board.area; p++) map[p] = (double)(side * s->move_ownership[c - s->choices][p]) / c->visits;
 }
 
 static void report_moves(const Search *s, Report *r)
@@ -190,6 +216,7 @@ static void report_moves(const Search *s, Report *r)
             .win_rate = (double)best->wins / best->visits,
             .score = best->scores / best->visits,
         };
+        report_move_ownership(s, best, &r->moves[*n], r->move_ownership[*n]);
         memcpy(r->variations[*n], best->variation, sizeof best->variation);
         if (defect("variation-includes-move")) r->variations[*n][0] = r->moves[*n].move;
     }
@@ -219,6 +246,9 @@ static void spoil(const Search *s, Report *r)
     if (defect("no-win-rate")) h->has &= ~GKE_HAS_WIN_RATE, h->win_rate = 0;
     if (defect("no-ownership")) h->has &= ~GKE_HAS_OWNERSHIP;
     if (defect("no-score-stdev")) h->has &= ~GKE_HAS_SCORE_STDEV, h->score_stdev = 0;
+    if (defect("no-policy") || (defect("no-policy-when-finished") && h->move_count == 0)) h->has &= ~GKE_HAS_POLICY;
+    if (defect("no-root-visits")) h->root_visits_lo = 0;
+    if (defect("few-root-visits")) h->root_visits_lo = 1;
     if (defect("no-status")) h->has &= ~GKE_HAS_STATUS;
     if (defect("counts-from-one")) h->move.x++, h->move.y++;
     if (defect("assumes-seven-lines") && s->board.width < 7) h->move.x += 6;
@@ -229,10 +259,11 @@ void search_report(const Search *s, Report *r)
     *r = (Report){.area = s->board.area};
     GkeResult *h = &r->head;
     h->has = GKE_HAS_SCORE | GKE_HAS_RANGE | GKE_HAS_WIN_RATE | GKE_HAS_BEST_MOVES | GKE_HAS_OWNERSHIP | GKE_HAS_STATUS |
-             GKE_HAS_SCORE_STDEV;
-    h->nodes_lo = s->finished;
-    h->nodes_hi = s->finished >> 32;
+             GKE_HAS_SCORE_STDEV | GKE_HAS_POLICY;
+    h->nodes_lo = h->root_visits_lo = s->finished;
+    h->nodes_hi = h->root_visits_hi = s->finished >> 32;
     report_maps(s, r);
+    report_policy(s, r);
     report_moves(s, r);
     h->move = r->moves[0].move;
     h->win_rate = r->moves[0].win_rate;

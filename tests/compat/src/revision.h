@@ -31,4 +31,4 @@ typedef struct {
 
 /* New in 2, besides the export gke_future. */
 #define FUTURE_FEATURE "future"
-enum { FUTURE_JOB = 5, FUTURE_MAP = 4, FUTURE_STONE = 4, FUTURE_OPTION = 7, FUTURE_HAS = 1 << 20 };
+enum { FUTURE_JOB = 5, FUTURE_MAP = 100, FUTURE_STONE = 4, FUTURE_OPTION = 7, FUTURE_HAS = 1 << 20 };

@@ -71,7 +71,7 @@ func TestStructsAndConstantsAreThoseOfTheHeader(t *testing.T) {
 				claim("_Generic(((%s *)0)->%s, %s: 1, default: 0)", w[1], field, types[w[4]])
 			}
 		}
-		assert.Equal(t, []int{1, 8, len(fields)}, []int{count["features"], count["struct"], count["field"]})
+		assert.Equal(t, []int{1, 9, len(fields)}, []int{count["features"], count["struct"], count["field"]})
 		assert.Greater(t, count["constant"], 60)
 		path := filepath.Join(t.TempDir(), "layout.c")
 		require.NoError(t, os.WriteFile(path, []byte(source), 0o666))

@@ -31,6 +31,7 @@ var queries = []string{
 	`"avoidMoves":[{"player":"B","moves":["A1"],"untilDepth":1}],"boardXSize":7,"includeOwnership":true`,
 	`"overrideSettings":{"reportAnalysisWinratesAs":"WHITE","maxTime":60}`,
 	`"misspelt":1`,
+	`"includeMovesOwnership":true`, `"rules":{"score":"AREA","komi":3}`, `"rules":"koSIMPLEscoreAREAtaxNONEsui0"`, `"rules":{"misspelt":1}`,
 	`"rules":"chess"`, `"boardXSize":99`, `"komi":9999`, `"maxVisits":-1`, `"analyzeTurns":[3]`, `"priorities":[1]`,
 	`"moves":[["B","E5"],["W","E5"]]`, `"moves":[["B","Z99"]]`, `"moves":7`, `"initialPlayer":"Q"`, `"includePolicy":1`,
 	`"action":"query_version"`, `"action":"query_models"`, `"action":"clear_cache"`,

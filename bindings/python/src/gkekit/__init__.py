@@ -9,7 +9,7 @@ with gkekit.open("refengine.so") as engine:
 from ._engine import Engine, open, spawn
 from ._errors import Crashed, Error, JobFailed, LoadError, Refused
 from ._game import Game
-from ._types import Candidate, Clock, Info, Option, Report
+from ._types import Candidate, Clock, Info, Judgement, Option, Report
 
 __all__ = [
     "Candidate",
@@ -20,6 +20,7 @@ __all__ = [
     "Game",
     "Info",
     "JobFailed",
+    "Judgement",
     "LoadError",
     "Option",
     "Refused",

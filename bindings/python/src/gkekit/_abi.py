@@ -2,7 +2,7 @@
 
 from ctypes import Structure, c_char, c_float, c_int32, c_uint32
 
-VERSION = 2
+VERSION = 3
 MAX_TEXT = 4096
 
 E_ARGUMENT = -1
@@ -31,6 +31,7 @@ MOVE_RESIGN = 3
 MOVE_SETUP = 4
 MOVE_ALLOW = 5
 MOVE_AVOID = 6
+MOVE_DEAD = 7
 
 OPTION_BOOL = 1
 OPTION_INT = 2
@@ -52,6 +53,7 @@ FLAG_SUICIDE = 1
 FLAG_CLOCK = 2
 FLAG_UNTIL_STOPPED = 4
 FLAG_CAPTURE_DEAD = 8
+FLAG_MOVE_OWNERSHIP = 16
 
 STATE_WAITING = 1
 STATE_RUNNING = 2
@@ -77,15 +79,26 @@ HAS_VALUE = 64
 HAS_PRIOR = 128
 HAS_LCB = 256
 HAS_SCORE_STDEV = 512
+HAS_POLICY = 1024
 
 MAP_OWNERSHIP = 1
 MAP_STATUS = 2
 MAP_TERRITORY = 3
+MAP_POLICY = 4
+MAP_MOVE_OWNERSHIP = 65536
 
 STONE_NONE = 0
 STONE_ALIVE = 1
 STONE_DEAD = 2
 STONE_SEKI = 3
+
+POINT_COLOR = 3
+POINT_LEGAL = 4
+POINT_HANDICAP = 8
+POINT_DEAD = 16
+POINT_SEKI = 32
+POINT_BLACKS = 64
+POINT_WHITES = 128
 
 FEATURES = (
     "best_moves",
@@ -100,6 +113,8 @@ FEATURES = (
     "prior",
     "lcb",
     "score_stdev",
+    "policy",
+    "root_visits",
     "stop",
     "progress",
     "nodes",
@@ -110,7 +125,9 @@ FEATURES = (
     "handicap_bonus",
     "capture_dead",
     "restriction",
+    "move_ownership",
     "failure_code",
+    "judge",
 )
 
 CODE_TEXTS = {
@@ -225,6 +242,8 @@ class Result(Structure):
         ("label_count", c_int32),
         ("score_stdev", c_float),
         ("failure", c_int32),
+        ("root_visits_lo", c_uint32),
+        ("root_visits_hi", c_uint32),
     )
 
 
@@ -250,4 +269,16 @@ class Label(Structure):
         ("x", c_int32),
         ("y", c_int32),
         ("text", c_char * 16),
+    )
+
+
+class Judgement(Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("to_move", c_int32),
+        ("prisoners_by_black", c_int32),
+        ("prisoners_by_white", c_int32),
+        ("score", c_float),
+        ("black_points", c_int32),
+        ("white_points", c_int32),
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import os
+import secrets
 import threading
 import weakref
 from collections.abc import Generator, Iterable
@@ -15,7 +16,7 @@ from ._game import Game
 from ._gke import look_up
 from ._library import Library
 from ._process import Process
-from ._types import Clock, Info, Report, Request
+from ._types import Clock, Info, Judgement, Report, Request
 
 Value = str | int | float | bool | os.PathLike[str]
 
@@ -35,6 +36,7 @@ class _Backend(Protocol):
     def set_option(self, name: str, value: str) -> None: ...
     def get_option(self, name: str) -> str: ...
     def start(self, request: Request, live: bool) -> _Job: ...
+    def judge(self, game: Game, dead: list[str]) -> Judgement: ...
     def close(self) -> None: ...
 
 
@@ -48,7 +50,9 @@ def _close(backend: _Backend, process: int) -> None:
 
 
 def _checked(request: Request) -> Request:
-    """Return a request whose numbers fit the ABI, with a game of its own."""
+    """Return a request whose numbers fit the ABI, with a seed and a game of its own."""
+    if request.seed is None:  # not from random, whose state a fork copies
+        request = dataclasses.replace(request, seed=secrets.randbits(32))
     game, clock = request.game.copy(), request.clock or Clock()
     numbers = {name: getattr(request, name) for name in ("time", "nodes", "threads", "seed", "depth")}
     numbers |= dataclasses.asdict(clock) if request.clock else {}
@@ -74,7 +78,8 @@ class Engine:
 
     A job ends at the first limit that it reaches: time, in seconds, or nodes. With neither, the engine decides.
     threads is how many to offer, by default one for each CPU. allow and avoid keep both players to some moves,
-    or from them, for depth moves. Any thread may call an engine, and jobs take turns.
+    or from them, for depth moves. Without a seed, each job draws one, so that games differ. move_ownership asks
+    for the ownership after each best move. Any thread may call an engine, and jobs take turns.
     """
 
     def __init__(self, backend: _Backend, options: dict[str, str]) -> None:
@@ -120,6 +125,11 @@ class Engine:
         """Return an option's value."""
         return self._usable().get_option(name)
 
+    def judge(self, game: Game, dead: Iterable[str] = ()) -> Judgement:
+        """Apply the rules at once, also during a job, and count the game with the given stones as dead."""
+        game = _checked(Request("score", game)).game
+        return self._usable().judge(game, [game.vertex(point) for v in _moves(dead) if (point := game.point(v))])
+
     def stop(self) -> None:
         """End the job that another thread waits for. It then returns its best answer so far."""
         if job := self._job:
@@ -156,14 +166,15 @@ class Engine:
         time: float = 0,
         nodes: int = 0,
         threads: int = 0,
-        seed: int = 0,
+        seed: int | None = None,
         allow: Iterable[str] = (),
         avoid: Iterable[str] = (),
         depth: int = 1,
+        move_ownership: bool = False,
     ) -> Report:
         """Return all that the engine can say of a position."""
         limits = time, nodes, threads, seed, None, False
-        return self._ask(Request("analyze", game, *limits, _moves(allow), _moves(avoid), depth))
+        return self._ask(Request("analyze", game, *limits, _moves(allow), _moves(avoid), depth, move_ownership))
 
     def watch(
         self,
@@ -172,14 +183,16 @@ class Engine:
         time: float = 0,
         nodes: int = 0,
         threads: int = 0,
-        seed: int = 0,
+        seed: int | None = None,
         allow: Iterable[str] = (),
         avoid: Iterable[str] = (),
         depth: int = 1,
+        move_ownership: bool = False,
     ) -> Generator[Report, None, None]:
         """Analyze, and yield reports as they come. With no limit, it goes on until you leave the loop."""
         limits = time, nodes, threads, seed, None, not (time or nodes)
-        return self._run(Request("analyze", game, *limits, _moves(allow), _moves(avoid), depth), live=True)
+        request = Request("analyze", game, *limits, _moves(allow), _moves(avoid), depth, move_ownership)
+        return self._run(request, live=True)
 
     def move(
         self,
@@ -188,7 +201,7 @@ class Engine:
         time: float = 0,
         nodes: int = 0,
         threads: int = 0,
-        seed: int = 0,
+        seed: int | None = None,
         clock: Clock | None = None,
     ) -> str:
         """Return the engine's move, without playing it: a vertex, "pass" or "resign"."""
@@ -197,7 +210,7 @@ class Engine:
             raise Error("the engine was stopped before it had a move")
         return move
 
-    def count(self, game: Game, *, time: float = 0, nodes: int = 0, threads: int = 0, seed: int = 0) -> Report:
+    def count(self, game: Game, *, time: float = 0, nodes: int = 0, threads: int = 0, seed: int | None = None) -> Report:
         """Take the game as over, and return its score and dead stones."""
         return self._ask(Request("score", game, time, nodes, threads, seed))
 

@@ -17,7 +17,7 @@ from . import _abi as abi
 from . import _tls
 from ._errors import Error, LoadError, Refused, failed
 from ._game import Game
-from ._types import Candidate, Info, Option, Report, Request
+from ._types import Candidate, Info, Judgement, Option, Report, Request
 
 _KINDS = {"prepare": abi.JOB_PREPARE, "move": abi.JOB_MOVE, "analyze": abi.JOB_ANALYZE, "score": abi.JOB_SCORE}
 _COLORS = {"E": abi.EMPTY, "B": abi.BLACK, "W": abi.WHITE}
@@ -46,6 +46,19 @@ def _c_text(text: str) -> c_char_p:
 
 def _milliseconds(seconds: float) -> int:
     return math.ceil(min(seconds * 1000, 0xFFFFFFFF))
+
+
+def _items(game: Game, more: list[int]) -> ctypes.Array[ctypes.c_int32]:
+    """Return the numbers of a game's items, and then more."""
+    numbers = []
+    for color, point, setup in game._steps:
+        kind = abi.MOVE_SETUP if setup else abi.MOVE_PLAY if point else abi.MOVE_PASS
+        numbers += [kind, _COLORS[color], *(point or (0, 0))]
+    return (ctypes.c_int32 * (len(numbers) + len(more)))(*numbers, *more)
+
+
+def _where(game: Game, entries: list[int], value: int, mask: int = -1) -> list[str]:
+    return [game.vertex((i % game.width, i // game.width)) for i, entry in enumerate(entries) if entry & mask == value]
 
 
 def _load(path: str) -> ctypes.CDLL:
@@ -139,7 +152,8 @@ class Library:
         r = _sized(abi.Request)
         r.kind, r.width, r.height, r.to_move = _KINDS[request.kind], game.width, game.height, _COLORS[game.to_move]
         r.komi, r.handicap, r.scoring, r.ko = game.komi, game.handicap, rules.area, rules.ko
-        r.seed, r.threads, r.restriction_depth = request.seed, request.threads or os.cpu_count() or 1, request.depth
+        r.seed, r.threads = request.seed or 0, request.threads or os.cpu_count() or 1
+        r.restriction_depth = request.depth
         r.time_ms, r.nodes_lo, r.nodes_hi = _milliseconds(request.time), request.nodes, request.nodes >> 32
         r.flags = rules.suicide * abi.FLAG_SUICIDE | request.until_stopped * abi.FLAG_UNTIL_STOPPED
         if clock := request.clock:
@@ -147,15 +161,23 @@ class Library:
             r.clock_main_ms, r.clock_increment_ms = _milliseconds(clock.main), _milliseconds(clock.increment)
             r.clock_period_ms, r.clock_periods = _milliseconds(clock.period), clock.periods
             r.clock_stones = clock.stones
-        if "handicap_bonus" in self._features:
-            r.handicap_bonus = rules.bonus
-        elif game.handicap >= 2:  # the engine gives White all N points
+        r.flags |= rules.capture_dead * abi.FLAG_CAPTURE_DEAD | request.move_ownership * abi.FLAG_MOVE_OWNERSHIP
+        r.handicap_bonus = rules.bonus
+        return r
+
+    def _simplify(self, request: Request) -> abi.Request:
+        """Return the nearest request that the engine takes."""
+        r, game, rules = self._encode(request), request.game, request.game._rules
+        if "move_ownership" not in self._features:
+            r.flags &= ~abi.FLAG_MOVE_OWNERSHIP
+        if "handicap_bonus" not in self._features:
+            r.handicap_bonus = abi.BONUS_N
+        if "handicap_bonus" not in self._features and game.handicap >= 2:  # the engine gives White all N points
             r.komi -= {abi.BONUS_N: 0, abi.BONUS_N_MINUS_ONE: 1, abi.BONUS_NONE: game.handicap}[rules.bonus]
-        if rules.capture_dead and "capture_dead" in self._features:
-            r.flags |= abi.FLAG_CAPTURE_DEAD
-        elif rules.capture_dead and request.kind == "score":
-            raise Refused("the engine cannot count the board as it stands: gkekit.spawn does that for it")
-        elif rules.capture_dead:
+        if rules.capture_dead and "capture_dead" not in self._features:
+            if request.kind == "score":
+                raise Refused("the engine cannot count the board as it stands: gkekit.spawn does that for it")
+            r.flags &= ~abi.FLAG_CAPTURE_DEAD
             warnings.warn("the engine may pass before it has captured the dead stones", stacklevel=5)
         if (request.allow or request.avoid) and "restriction" not in self._features:
             raise Refused("the engine cannot be kept to some moves: gkekit.spawn filters its answer")
@@ -163,17 +185,14 @@ class Library:
 
     def start(self, request: Request, live: bool) -> _Job:
         game, numbers = request.game, []
-        for color, point, setup in game._steps:
-            kind = abi.MOVE_SETUP if setup else abi.MOVE_PLAY if point else abi.MOVE_PASS
-            numbers += [kind, _COLORS[color], *(point or (0, 0))]
         for kind, vertices in ((abi.MOVE_ALLOW, request.allow), (abi.MOVE_AVOID, request.avoid)):
             for vertex in vertices:
                 for player in (abi.BLACK, abi.WHITE):
                     numbers += [kind, player, *(game.point(vertex) or (-1, -1))]
-        items, job = (ctypes.c_int32 * len(numbers))(*numbers), _Job(self, game)
+        items, job = _items(game, numbers), _Job(self, game)
         with self._lock:
             wanted = self._c.gke_start(
-                self._handle, byref(self._encode(request)), items, len(items) // 4, byref(job.id)
+                self._handle, byref(self._simplify(request)), items, len(items) // 4, byref(job.id)
             )
             if wanted < 0:
                 raise (Error if wanted == abi.E_INTERNAL else Refused)(self._why(wanted))
@@ -184,6 +203,31 @@ class Library:
         for _ in range(wanted):
             self._orders.put(job)
         return job
+
+    def judge(self, game: Game, dead: list[str]) -> Judgement:
+        if "judge" not in self._features:
+            raise Refused("the engine's library cannot judge: gkekit.spawn does that for it")
+        items = _items(game, [n for vertex in dead for n in (abi.MOVE_DEAD, abi.EMPTY, *(game.point(vertex) or ()))])
+        request, j = self._encode(Request("score", game)), _sized(abi.Judgement)
+        points = (ctypes.c_int32 * (game.width * game.height))()
+        if (code := self._c.gke_judge(byref(request), items, len(items) // 4, byref(j), points, len(points))) < 0:
+            raise Refused(abi.CODE_TEXTS.get(code, "unknown error"))
+
+        def having(bit: int) -> list[str]:
+            return _where(game, points[:], bit, bit)
+
+        return Judgement(
+            to_move="B" if j.to_move == abi.BLACK else "W",
+            stones={"B": having(abi.BLACK), "W": having(abi.WHITE)},
+            prisoners={"B": j.prisoners_by_black, "W": j.prisoners_by_white},
+            legal=having(abi.POINT_LEGAL),
+            handicap=having(abi.POINT_HANDICAP),
+            score=j.score,
+            points={"B": j.black_points, "W": j.white_points},
+            dead=having(abi.POINT_DEAD),
+            seki=having(abi.POINT_SEKI),
+            territory={"B": having(abi.POINT_BLACKS), "W": having(abi.POINT_WHITES)},
+        )
 
     def _lend(self) -> None:
         while job := self._orders.get():
@@ -225,13 +269,9 @@ class _Job:
         return {abi.MOVE_PASS: "pass", abi.MOVE_RESIGN: "resign"}.get(move.kind)
 
     def _map(self, which: int, entry: Any) -> list[Any]:
-        entries = (entry * (self._game.width * self._game.height))()
+        entries = (entry * (self._game.width * self._game.height + (which == abi.MAP_POLICY)))()
         self._library._call(self._c.gke_result_map, c_uint32(self._serial), which, entries, len(entries))
         return list(entries[:])
-
-    def _where(self, entries: list[int], value: int) -> list[str]:
-        width = self._game.width
-        return [self._game.vertex((i % width, i // width)) for i, entry in enumerate(entries) if entry == value]
 
     def _candidate(self, index: int) -> Candidate:
         c, arguments = _sized(abi.Candidate), (self._c.gke_result_move, c_uint32(self._serial), index)
@@ -248,7 +288,9 @@ class _Job:
         score, win_rate, value, prior, lcb, stdev = (number if c.has & bit else None for bit, number in numbers)
         variation = [self._name(move) or "pass" for move in moves]
         visits = c.visits_hi << 32 | c.visits_lo
-        return Candidate(self._name(c.move) or "pass", visits, score, win_rate, value, prior, lcb, stdev, variation)
+        owners = self._map(abi.MAP_MOVE_OWNERSHIP + index, ctypes.c_float) if c.has & abi.HAS_OWNERSHIP else None
+        move = self._name(c.move) or "pass"
+        return Candidate(move, visits, score, win_rate, value, prior, lcb, stdev, variation, owners)
 
     def report(self) -> Report:
         r = _sized(abi.Result)
@@ -266,8 +308,8 @@ class _Job:
         dead = seki = territory = None
         if r.has & abi.HAS_STATUS:
             status, owners = self._map(abi.MAP_STATUS, ctypes.c_int32), self._map(abi.MAP_TERRITORY, ctypes.c_int32)
-            dead, seki = self._where(status, abi.STONE_DEAD), self._where(status, abi.STONE_SEKI)
-            territory = {"B": self._where(owners, abi.BLACK), "W": self._where(owners, abi.WHITE)}
+            dead, seki = _where(self._game, status, abi.STONE_DEAD), _where(self._game, status, abi.STONE_SEKI)
+            territory = {"B": _where(self._game, owners, abi.BLACK), "W": _where(self._game, owners, abi.WHITE)}
         best = [self._candidate(index) for index in range(r.move_count)] if r.has & abi.HAS_BEST_MOVES else None
         return Report(
             game=self._game,
@@ -286,4 +328,6 @@ class _Job:
             territory=territory,
             labels=labels,
             explanation=text,
+            policy=self._map(abi.MAP_POLICY, ctypes.c_float) if r.has & abi.HAS_POLICY else None,
+            root_visits=r.root_visits_hi << 32 | r.root_visits_lo,
         )

@@ -19,7 +19,7 @@ from typing import Any
 from ._errors import Crashed, LoadError, Refused, failed
 from ._game import Game
 from ._gke import find_gke
-from ._types import Candidate, Info, Option, Report, Request
+from ._types import Candidate, Info, Judgement, Option, Report, Request
 
 Message = dict[str, Any]
 
@@ -43,7 +43,7 @@ def _query(request: Request) -> Message:
     extras: Message = {
         "alone": True,
         "kind": request.kind,
-        "seed": request.seed,
+        "seed": request.seed or 0,
         "threads": request.threads,
         "handicap": game.handicap,
         "to_move": game.to_move,
@@ -62,6 +62,7 @@ def _query(request: Request) -> Message:
         },
         "moves": [[color, game.vertex(point), *["setup"][:setup]] for color, point, setup in game._steps],
         "overrideSettings": {"maxTime": request.time},
+        "includeMovesOwnership": request.move_ownership,
         "gke": extras,
     }
     if request.nodes:
@@ -120,6 +121,12 @@ class Process:
             if option["name"] == name:
                 return str(option["value"])
         raise Refused(f"there is no option {name!r}")
+
+    def judge(self, game: Game, dead: list[str]) -> Judgement:
+        query = _query(Request("judge", game))
+        query["gke"]["dead"] = dead
+        reply = self._ask(query)["gke"]
+        return Judgement(*(reply[field.name] for field in dataclasses.fields(Judgement)))
 
     def start(self, request: Request, live: bool) -> _Job:
         return self._send(_query(request) | ({"reportDuringSearchEvery": 0.02} if live else {}), request.game)
@@ -255,11 +262,13 @@ class _Job:
             finished=r.get("finished", False),
             score_stdev=r.get("score_stdev"),
             range=(r["range"][0], r["range"][1]) if r.get("range") else None,
-            best_moves=None if best is None else [Candidate(*(c[name] for name in names)) for c in best],
+            best_moves=None if best is None else [Candidate(*(c.get(name) for name in names)) for c in best],
             ownership=r.get("ownership"),
             dead=r.get("dead"),
             seki=r.get("seki"),
             territory=r.get("territory"),
             labels=r.get("labels", {}),
             explanation=r.get("remark", ""),
+            policy=r.get("policy"),
+            root_visits=r.get("root_visits", 0),
         )

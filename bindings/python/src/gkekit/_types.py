@@ -56,12 +56,13 @@ class Request:
     time: float = 0
     nodes: int = 0
     threads: int = 0
-    seed: int = 0
+    seed: int | None = None
     clock: Clock | None = None
     until_stopped: bool = False
     allow: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
     depth: int = 1
+    move_ownership: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,27 @@ class Candidate:
     lcb: float | None
     score_stdev: float | None
     variation: list[str]
+    ownership: list[float] | None = field(default=None, repr=False)
+    """After the move, if move_ownership asked for it."""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What the rules say of a position, and its count if the game ended there. Dictionaries go by "B" and "W"."""
+
+    to_move: str
+    stones: dict[str, list[str]]
+    prisoners: dict[str, int]
+    """What each player has captured so far."""
+    legal: list[str]
+    handicap: list[str]
+    """The fixed points for the game's handicap, if the board has any."""
+    score: float
+    points: dict[str, int]
+    """Each player's, without komi and handicap bonus."""
+    dead: list[str]
+    seki: list[str]
+    territory: dict[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -102,6 +124,10 @@ class Report:
     territory: dict[str, list[str]] | None = field(repr=False)
     labels: dict[str, str] = field(repr=False)
     explanation: str = field(repr=False)
+    policy: list[float] | None = field(repr=False)
+    """Each point's probability before any search, and then that of a pass. An illegal move has -1."""
+    root_visits: int = field(repr=False)
+    """All that the position has had, in earlier jobs too. 0 if they are not counted."""
 
     def _repr_svg_(self) -> str:
         best = [candidate.move for candidate in self.best_moves or []]

@@ -29,6 +29,8 @@ func (dullard) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error
 	switch job.Options.Text("mood") {
 	case "broken":
 		return gkeabi.Report{}, gkeabi.FailureCrash
+	case "fickle":
+		return gkeabi.Report{Move: job.Position.Next().Play(job.Position.Size.Point(int(job.Seed % 25)))}, nil
 	case "slow":
 		<-ctx.Done()
 	}
@@ -60,7 +62,7 @@ func newPlayer(t *testing.T) *host.Player {
 	player := &host.Player{Retries: 1, Open: func(context.Context) (*host.Engine, error) {
 		return host.New(gkeabi.Descriptor{
 			Name: "Dullard", MaxSize: 9, Features: []gkeabi.Feature{gkeabi.FeatureScore, gkeabi.FeatureDeadStones, gkeabi.FeatureStop},
-			Options: []gkeabi.Option{gkeabi.ChoiceOption("mood", "fine", []string{"fine", "slow", "broken"}, "")},
+			Options: []gkeabi.Option{gkeabi.ChoiceOption("mood", "fine", []string{"fine", "slow", "broken", "fickle"}, "")},
 			New:     func(gkeabi.Env) (gkeabi.Engine, error) { return dullard{}, nil },
 		}, host.WithoutPinning())
 	}}

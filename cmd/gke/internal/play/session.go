@@ -27,6 +27,10 @@ const mostNotices = 4
 
 // A Session is one board and one engine. All pages that are open show the same.
 type Session struct {
+	// Vary gives each move of the engine's a new seed, so that games differ. Studies and
+	// reviews keep the player's, so that they can be taken up again. Set it before serving.
+	Vary bool
+
 	charset sgf.Charset  // of records that are not UTF-8
 	player  *host.Player // only the worker calls it, Info and Close aside
 	request gkeabi.Request

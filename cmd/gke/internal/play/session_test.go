@@ -36,6 +36,20 @@ func TestAGameIsSavedAfterEachStep(t *testing.T) {
 	assert.Len(t, table.session.store.list(), 2, "the finished game is kept")
 }
 
+func TestGamesDifferUnlessTheyAreSeeded(t *testing.T) {
+	table := sit(t, t.TempDir(), "")
+	table.do(action{Do: "options", Options: map[string]string{"mood": "fickle"}})
+	for _, vary := range []bool{false, true} {
+		table.session.update(func() { table.session.Vary = vary })
+		games := map[string]bool{}
+		for range 8 {
+			table.begin(settings{Color: "W"})
+			games[table.saved()] = true
+		}
+		assert.Equal(t, vary, len(games) > 1)
+	}
+}
+
 func TestTheGameStaysTheMainLine(t *testing.T) {
 	table := sit(t, t.TempDir(), "")
 	table.begin(settings{Color: "B"})

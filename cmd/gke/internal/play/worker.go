@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"time"
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/analysis"
@@ -189,6 +190,9 @@ func (s *Session) moveJob(t task) job {
 	var clock *host.Clock
 	if own := c.Clocks[c.Engine]; own != nil {
 		clock = new(*own)
+	}
+	if s.Vary {
+		s.player.Request.Seed = rand.Uint32()
 	}
 	if c.MoveTime > 0 {
 		s.player.Request.Limits.Time = c.MoveTime

@@ -28,7 +28,7 @@ type Check struct {
 func All() []Check {
 	return slices.Concat(
 		libraryChecks, handleChecks, optionChecks, textChecks, memoryChecks, requestChecks,
-		jobChecks, crowdChecks, reportChecks, senseChecks, featureChecks(), ruleChecks, failureChecks, timingChecks,
+		jobChecks, crowdChecks, reportChecks, senseChecks, featureChecks(), ruleChecks, searchChecks, judgeChecks, failureChecks, timingChecks,
 	)
 }
 

@@ -26,6 +26,10 @@ func (t *T) Tour() {
 	t.Step("gke_start with komi NaN")
 	other.offer(bad)
 
+	if t.has(gkeabi.FeatureJudge) {
+		t.judge(t.easy(goban.Black), nil)
+	}
+
 	j, r := t.analysed()
 	for _, c := range j.everyCall(j.handle, j.id, r.Serial) {
 		t.Step("%s", c.name)

@@ -30,6 +30,8 @@ var promises = []promise{
 	{gkeabi.FeaturePrior, "a prior of the best move", func(r *report) bool { return len(r.moves) > 0 && r.moves[0].Has&wire.HasPrior != 0 }},
 	{gkeabi.FeatureLCB, "a confidence bound of the best move", func(r *report) bool { return len(r.moves) > 0 && r.moves[0].Has&wire.HasLCB != 0 }},
 	{gkeabi.FeatureScoreStdev, "the score's standard deviation", func(r *report) bool { return r.Has&wire.HasScoreStdev != 0 }},
+	{gkeabi.FeaturePolicy, "a policy map", func(r *report) bool { return r.Has&wire.HasPolicy != 0 }},
+	{gkeabi.FeatureRootVisits, "the root's visits", func(r *report) bool { return r.RootVisits != wire.Count{} }},
 }
 
 // promised fails the check unless the report has what the feature promises.

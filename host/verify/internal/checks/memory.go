@@ -224,6 +224,9 @@ func (j *job) arrays(r *report) []array {
 	for which := int32(wire.MapOwnership); which <= wire.MapTerritory; which++ {
 		arrays = append(arrays, array{"gke_result_map", j.mapCall(r.Serial, which)})
 	}
+	if r.policy != nil {
+		arrays = append(arrays, array{"gke_result_map", j.mapCall(r.Serial, wire.MapPolicy)})
+	}
 	if r.MoveCount > 0 {
 		arrays = append(arrays, array{"gke_result_move", j.variationCall(r.Serial, 0)})
 	}

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"unsafe"
 
@@ -12,7 +13,7 @@ import (
 type report struct {
 	wire.Result
 	moves             []candidate
-	ownership         []float32
+	ownership, policy []float32
 	status, territory []int32
 	labels            []wire.Label
 	text              string
@@ -24,6 +25,7 @@ type report struct {
 type candidate struct {
 	wire.Candidate
 	variation []wire.Move
+	ownership []float32
 }
 
 func (j *job) latch() wire.Result {
@@ -61,7 +63,10 @@ func (j *job) parts(head wire.Result) *report {
 	for i := range r.MoveCount {
 		c := readStruct(step, func(c *wire.Candidate) wire.Code { return t.ResultMove(j.handle, r.Serial, i, c, nil, 0) })
 		length := min(step.must(j.variationCall(r.Serial, i)(nil, 0)), wire.MaxList)
-		r.moves = append(r.moves, candidate{c, readArray[wire.Move](step, length, j.variationCall(r.Serial, i))})
+		r.moves = append(r.moves, candidate{Candidate: c, variation: readArray[wire.Move](step, length, j.variationCall(r.Serial, i))})
+		if c.Has&wire.HasOwnership != 0 {
+			r.moves[i].ownership = readMap[float32](j, wire.Result{Serial: r.Serial, Has: c.Has}, wire.MapMoveOwnership+i, wire.HasOwnership)
+		}
 	}
 	step = t.Step("gke_result_label")
 	for i := range r.LabelCount {
@@ -70,21 +75,27 @@ func (j *job) parts(head wire.Result) *report {
 	r.ownership = readMap[float32](j, head, wire.MapOwnership, wire.HasOwnership)
 	r.status = readMap[int32](j, head, wire.MapStatus, wire.HasStatus)
 	r.territory = readMap[int32](j, head, wire.MapTerritory, wire.HasStatus)
+	if r.Has&wire.HasPolicy != 0 { // an older engine does not know the map
+		r.policy = readMap[float32](j, head, wire.MapPolicy, wire.HasPolicy)
+	}
 	r.text = j.text(r.Serial)
 	r.board = play(r.position)
 	return r
 }
 
-var mapNames = map[int32]string{wire.MapOwnership: "ownership", wire.MapStatus: "status", wire.MapTerritory: "territory"}
+var mapNames = map[int32]string{wire.MapOwnership: "ownership", wire.MapStatus: "status", wire.MapTerritory: "territory", wire.MapPolicy: "the policy"}
 
 func readMap[E any](j *job, head wire.Result, which int32, bit uint32) []E {
-	step := j.t.Step("gke_result_map of %s", mapNames[which])
-	entries, want := readArray[E](step, wire.MaxBoard*wire.MaxBoard, j.mapCall(head.Serial, which)), 0
+	step := j.t.Step("gke_result_map of %s", cmp.Or(mapNames[which], "a best move's ownership"))
+	entries, want := readArray[E](step, wire.MaxBoard*wire.MaxBoard+1, j.mapCall(head.Serial, which)), 0
 	if head.Has&bit != 0 {
 		want = j.query.position.Size.Area()
 	}
+	if which == wire.MapPolicy {
+		want++
+	}
 	if len(entries) != want {
-		j.t.end(Fail, "Return width * height for a map whose bit is set in `has`, and 0 for any other.",
+		j.t.end(Fail, "Return width * height for a map whose bit is set in `has`, one more for the policy, and 0 for any other.",
 			"%s on %v with has = %#x: expected %d entries, got %d", step.what, j.query.position.Size, head.Has, want, len(entries))
 	}
 	return entries
@@ -100,6 +111,9 @@ func (r *report) lines() []string {
 	}
 	for i, value := range r.ownership {
 		lines = append(lines, fmt.Sprintf("ownership %v at %s", value, r.vertex(i)))
+	}
+	if r.policy != nil {
+		lines = append(lines, fmt.Sprint("policy ", r.policy))
 	}
 	for i := range r.status {
 		lines = append(lines, fmt.Sprintf("status %d and territory %d at %s", r.status[i], r.territory[i], r.vertex(i)))

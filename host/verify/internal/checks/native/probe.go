@@ -54,7 +54,7 @@ func (p *process) probed(t *checks.T, mode floatMode) []sighting {
 	var sightings []sighting
 	watched := *p.library
 	watched.Invoke = func(function int, args []uintptr) uintptr {
-		name := wire.Exports[function]
+		name := wire.Functions[function]
 		f := &frame{function: p.library.Symbol(name), sse: mode.sse, x87: mode.x87}
 		copy(f.args[:], args)
 		callC(probeAddress, uintptr(unsafe.Pointer(f)))
