@@ -17,16 +17,42 @@ const trunk, middle, pooled, head = 20, 12, 6, 10
 // Model returns the same gzipped file for the same arguments.
 func Model(version int, text bool) []byte {
 	w := &writer{version: version, text: text, random: rand.NewPCG(uint64(version), 1)}
-	w.words(fmt.Sprint("random", version), version, 22, 19)
-	if version >= 13 {
+	w.header()
+	w.trunk()
+	w.heads(trunk, head)
+	return Gzip(w.Bytes())
+}
+
+// Transformer returns a file, not gzipped, with the trunk of KataGo's
+// b10c384h6nbttflrs. It is for measuring speed.
+func Transformer() []byte {
+	const blocks, outer, inner = 10, 384, 192
+	w := &writer{version: 17, random: rand.NewPCG(17, 2)}
+	w.header()
+	w.layer(blocks, outer, inner, inner, 0, 0, 0, 0, 0, 0, 0, 0)
+	w.convolution(3, 22, outer)
+	w.matrix(19, outer)
+	for range blocks {
+		w.bottleneck(outer, inner, 4, func() {
+			for range 2 {
+				w.attention(inner, 6, 6, 32, 32)
+				w.feedForward(inner, 512)
+			}
+		})
+	}
+	w.norm(outer)
+	w.heads(outer, 32)
+	return w.Bytes()
+}
+
+func (w *writer) header() {
+	w.words(fmt.Sprint("random", w.version), w.version, 22, 19)
+	if w.version >= 13 {
 		w.words(20, 18, 15, 22, 40, 0.25, 150)
 	}
-	if version >= 15 {
-		w.words(0, version/17, 0, 0, 0, 0, 0, 0)
+	if w.version >= 15 {
+		w.words(0, w.version/17, 0, 0, 0, 0, 0, 0)
 	}
-	w.trunk()
-	w.heads()
-	return Gzip(w.Bytes())
 }
 
 // Gzip compresses a file.
@@ -121,20 +147,17 @@ func (w *writer) trunk() {
 	w.residual(trunk, false)
 	w.residual(trunk, true)
 	if w.version >= 11 {
-		w.words("nested_bottleneck_block")
-		w.layer(2)
-		w.norm(trunk)
-		w.convolution(1, trunk, middle)
-		w.residual(middle, true)
-		w.residual(middle, false)
-		w.norm(middle)
-		w.convolution(1, middle, trunk)
+		w.bottleneck(trunk, middle, 2, func() {
+			w.residual(middle, true)
+			w.residual(middle, false)
+		})
 	}
 	if w.version < 17 {
 		w.norm(trunk)
 		return
 	}
-	w.transformer()
+	w.attention(trunk, 4, 2, 6, 5)
+	w.feedForward(trunk, middle)
 	w.layer(trunk, 1e-6, 1, 0)
 	w.floats(trunk, 1, 0.3)
 	w.floats(trunk, 0, 0.3)
@@ -159,31 +182,43 @@ func (w *writer) pooling(side, in, out int) {
 	w.matrix(3*pooled, out)
 }
 
-func (w *writer) transformer() {
-	const heads, keyHeads, keySize, valueSize = 4, 2, 6, 5
-	rms := func() {
-		w.layer(trunk, 1e-6)
-		w.floats(trunk, 1, 0.3)
-	}
-	w.words("transformer_attention_block")
-	w.layer(heads, keyHeads, keySize, valueSize, 1, 1)
-	rms()
-	w.matrix(trunk, heads*keySize)
-	w.matrix(trunk, keyHeads*keySize)
-	w.matrix(trunk, keyHeads*valueSize)
-	w.matrix(heads*valueSize, trunk)
-	w.layer(keyHeads, keySize/2, 2)
-	w.floats(keyHeads*keySize, 0, 1)
-
-	w.words("transformer_ffn_block")
-	w.layer(trunk, middle, 1)
-	rms()
-	w.matrix(trunk, middle)
-	w.matrix(trunk, middle)
-	w.matrix(middle, trunk)
+func (w *writer) bottleneck(outer, inner, count int, blocks func()) {
+	w.words("nested_bottleneck_block")
+	w.layer(count)
+	w.norm(outer)
+	w.convolution(1, outer, inner)
+	blocks()
+	w.norm(inner)
+	w.convolution(1, inner, outer)
 }
 
-func (w *writer) heads() {
+func (w *writer) rmsNorm(channels int) {
+	w.layer(channels, 1e-6)
+	w.floats(channels, 1, 0.3)
+}
+
+func (w *writer) attention(channels, heads, keyHeads, keySize, valueSize int) {
+	w.words("transformer_attention_block")
+	w.layer(heads, keyHeads, keySize, valueSize, 1, 1)
+	w.rmsNorm(channels)
+	w.matrix(channels, heads*keySize)
+	w.matrix(channels, keyHeads*keySize)
+	w.matrix(channels, keyHeads*valueSize)
+	w.matrix(heads*valueSize, channels)
+	w.layer(keyHeads, keySize/2, 2)
+	w.floats(keyHeads*keySize, 0, 1)
+}
+
+func (w *writer) feedForward(channels, hidden int) {
+	w.words("transformer_ffn_block")
+	w.layer(channels, hidden, 1)
+	w.rmsNorm(channels)
+	w.matrix(channels, hidden)
+	w.matrix(channels, hidden)
+	w.matrix(hidden, channels)
+}
+
+func (w *writer) heads(trunk, head int) {
 	policies := 1 + min(w.version/12, 1)
 	if w.layer(); w.version == 16 {
 		policies = 4

@@ -23,19 +23,23 @@ import (
 	"github.com/gkekit/gkekit/engine/network"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/kittest/randomnet"
 	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/tests/internal/rawnn"
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
 
 var (
-	otherModel = flag.String("model", "", "a model `file` to measure in place of b6 and b10")
+	otherModel = flag.String("model", "", "a model `file` to measure in place of b6 and b10, or \"transformer\" for a random one")
 	turn       = flag.Duration("turn", time.Second, "how long each contestant runs in a round")
 )
 
 func eachModel(b *testing.B, run func(b *testing.B, model string, p goban.Position)) {
 	models := [][2]string{{"b6", kittest.Network(b, networks.B6)}, {"b10", kittest.Network(b, networks.B10)}}
-	if *otherModel != "" {
+	if *otherModel == "transformer" {
+		models = [][2]string{{"other", filepath.Join(b.TempDir(), "transformer.bin")}}
+		require.NoError(b, os.WriteFile(models[0][1], randomnet.Transformer(), 0o666))
+	} else if *otherModel != "" {
 		models = [][2]string{{"other", *otherModel}}
 	}
 	for _, model := range models {
