@@ -1,6 +1,9 @@
 package network
 
-import "github.com/gkekit/gkekit/engine/network/internal/kernel"
+import (
+	"github.com/gkekit/gkekit/engine/network/internal/kernel"
+	"github.com/gkekit/gkekit/goban"
+)
 
 // A convolution has one matrix if its side is 1. If that is 3, it has one for
 // each of Winograd's terms.
@@ -39,10 +42,10 @@ func (e *Evaluator) convolve(dst, src tensor, n *norm, biases kernel.Matrix, c *
 	}
 	for e.step.board = range e.boards {
 		e.share(e.size.Height, (*Evaluator).frameLine)
-		e.share(e.tiles(), (*Evaluator).toTerms)
+		e.share(len(e.tiles), (*Evaluator).toTerms)
 	}
 	e.share(kernel.Terms, (*Evaluator).multiplyTerm)
-	e.share(e.boards*e.tiles(), (*Evaluator).fromTerms)
+	e.share(e.boards*len(e.tiles), (*Evaluator).fromTerms)
 }
 
 // chunkRows is a multiple of the rows that any product has in a block.
@@ -69,18 +72,56 @@ func (w *workspace) normalize(src tensor, n *norm, bias []float32) tensor {
 	return dst
 }
 
-func tilesAlong(side int) int { return (side + kernel.Tile - 1) / kernel.Tile }
+// A tile is a part of a board, from its top left point.
+type tile struct {
+	x, y, width, height int
+	place               int // among those of its kind
+}
 
-func (e *Evaluator) tiles() int { return tilesAlong(e.size.Width) * tilesAlong(e.size.Height) }
+// The kinds of tile. One that is cut off by the edge needs seven terms fewer. In
+// this order, those that need any one term are together.
+const (
+	cutBelow = iota
+	whole
+	cutRight
+	cutBoth
+	kinds
+)
 
-// corner returns the top left point of a tile of a board.
-func (e *Evaluator) corner(tile int) (x, y int) {
-	across := tilesAlong(e.size.Width)
-	return tile % across * kernel.Tile, tile / across * kernel.Tile
+func (t tile) kind() int {
+	switch {
+	case t.width < kernel.Tile && t.height < kernel.Tile:
+		return cutBoth
+	case t.width < kernel.Tile:
+		return cutRight
+	case t.height < kernel.Tile:
+		return cutBelow
+	}
+	return whole
+}
+
+// A tiling covers a board.
+type tiling struct {
+	tiles  []tile
+	before [kinds + 1]int // how many are of an earlier kind
+}
+
+func newTiling(size goban.Size) (all tiling) {
+	for y := 0; y < size.Height; y += kernel.Tile {
+		for x := 0; x < size.Width; x += kernel.Tile {
+			t := tile{x: x, y: y, width: min(kernel.Tile, size.Width-x), height: min(kernel.Tile, size.Height-y)}
+			t.place = all.before[t.kind()+1] - all.before[t.kind()]
+			for later := t.kind() + 1; later <= kinds; later++ {
+				all.before[later]++
+			}
+			all.tiles = append(all.tiles, t)
+		}
+	}
+	return all
 }
 
 // framedSide returns the side of whole tiles with a frame of zeros around them.
-func framedSide(side int) int { return tilesAlong(side)*kernel.Tile + 2 }
+func framedSide(side int) int { return (side+kernel.Tile-1)/kernel.Tile*kernel.Tile + 2 }
 
 func (e *Evaluator) framed() tensor {
 	return kernel.Dense(e.frame, framedSide(e.size.Width)*framedSide(e.size.Height), e.frameChannels)
@@ -99,29 +140,36 @@ func slotSize(tiles, channels int) int { return tiles*channels | kernel.Lanes }
 // tile, where its product replaces its input.
 func (e *Evaluator) slots() (slot, row int) {
 	row = max(e.step.convolution.in, e.step.convolution.out)
-	return slotSize(e.boards*e.tiles(), row), row
+	return slotSize(e.boards*len(e.tiles), row), row
 }
 
-func (e *Evaluator) termsOf(tile, channels int) kernel.Matrix {
+func (e *Evaluator) termsOf(board int, t tile, channels int) kernel.Matrix {
 	slot, row := e.slots()
-	return kernel.Matrix{Data: e.terms[tile*row:], Rows: kernel.Terms, Cols: channels, Stride: slot}
+	first, end := e.before[t.kind()], e.before[t.kind()+1]
+	return kernel.Matrix{Data: e.terms[(e.boards*first+board*(end-first)+t.place)*row:], Rows: kernel.Terms, Cols: channels, Stride: slot}
 }
 
-func (e *Evaluator) toTerms(w *workspace, tile int) {
-	x, y := e.corner(tile)
-	width := framedSide(e.size.Width)
-	w.Input(e.termsOf(e.step.board*e.tiles()+tile, e.frameChannels), e.framed().Slice(y*width+x, 0), width)
+func (e *Evaluator) toTerms(w *workspace, i int) {
+	t, width := e.tiles[i], framedSide(e.size.Width)
+	w.Input(e.termsOf(e.step.board, t, e.frameChannels), e.framed().Slice(t.y*width+t.x, 0), width)
 }
 
 func (e *Evaluator) multiplyTerm(w *workspace, term int) {
+	first, last := cutBelow, cutBoth
+	if term%kernel.Patch == 0 {
+		first, last = whole, cutRight
+	}
+	if term < kernel.Patch {
+		last = whole
+	}
 	slot, row := e.slots()
-	tiles := kernel.Dense(e.terms[term*slot:], e.boards*e.tiles(), row)
+	from, to := e.boards*e.before[first], e.boards*e.before[last+1]
+	tiles := kernel.Dense(e.terms[term*slot+from*row:], to-from, row)
 	w.Multiply(tiles, tiles, e.step.convolution.terms[term], false)
 }
 
-func (e *Evaluator) fromTerms(w *workspace, tile int) {
-	s, width := &e.step, e.size.Width
-	x, y := e.corner(tile % e.tiles())
-	to := s.dst.Slice(tile/e.tiles()*e.area+y*width+x, 0)
-	w.Output(to, width, min(kernel.Tile, e.size.Height-y), min(kernel.Tile, width-x), e.termsOf(tile, s.convolution.out), s.add)
+func (e *Evaluator) fromTerms(w *workspace, i int) {
+	s, board, t := &e.step, i/len(e.tiles), e.tiles[i%len(e.tiles)]
+	to := s.dst.Slice(board*e.area+t.y*e.size.Width+t.x, 0)
+	w.Output(to, e.size.Width, t.height, t.width, e.termsOf(board, t, s.convolution.out), s.add)
 }

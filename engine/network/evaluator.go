@@ -31,6 +31,7 @@ type Evaluator struct {
 	room    int             // for so many boards
 	size    goban.Size
 	area    int
+	tiling
 
 	inputs inputs
 	own    workspace
@@ -136,7 +137,7 @@ func (e *Evaluator) reserve(size goban.Size, boards int) (err error) {
 	if size == e.size && boards <= e.room {
 		return nil
 	}
-	e.size, e.area, e.room, e.frameChannels = size, size.Area(), 0, 0
+	e.size, e.area, e.room, e.frameChannels, e.tiling = size, size.Area(), 0, 0, newTiling(size)
 	grow := func(floats int, buffers ...*[]float32) {
 		for _, buffer := range buffers {
 			if len(*buffer) < floats && err == nil {
@@ -150,7 +151,7 @@ func (e *Evaluator) reserve(size goban.Size, boards int) (err error) {
 		grow(boards*e.area*n.widest, &e.trunks[i])
 	}
 	grow(boards*e.area*n.widest, &e.middle)
-	grow(kernel.Terms*slotSize(boards*e.tiles(), n.widest), &e.terms)
+	grow(kernel.Terms*slotSize(boards*len(e.tiles), n.widest), &e.terms)
 	grow(e.area*n.widest, &e.blank, &e.normalized)
 	grow(framedSide(size.Width)*framedSide(size.Height)*n.widest, &e.frame)
 	grow(boards*n.widest, &e.pooled, &e.biases, &e.vectors[0], &e.vectors[1], &e.vectors[2])

@@ -22,7 +22,7 @@ type parser struct {
 	n      *Network
 	limit  int64
 	blocks int
-	room []float32 // for kernel.SetFilters
+	room   []float32 // for kernel.SetFilters
 }
 
 func (p *parser) model() {

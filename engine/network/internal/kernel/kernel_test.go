@@ -212,7 +212,9 @@ func TestTransformsMakeAConvolution(t *testing.T) {
 		SetFilters(filters, 0, taps, Floats((Terms+1)*taps.Cols))
 		k.Input(terms, image, width)
 		for t, w := range filters {
-			k.Multiply(terms.Slice(t, 1), terms.Slice(t, 1), w, false)
+			if k.Multiply(terms.Slice(t, 1), terms.Slice(t, 1), w, false); t < Patch && columns < Tile || t%Patch == 0 && rows < Tile {
+				terms.Row(t)[0] = float32(math.NaN())
+			}
 		}
 		k.Output(out, width, rows, columns, terms.Columns(0, Lanes), add)
 		require.InDeltaSlice(t, want.Data, out.Data, 1e-2, "case %d", i)

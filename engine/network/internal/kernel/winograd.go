@@ -19,6 +19,7 @@ const (
 
 // The terms along one side belong to these points. Whole numbers and halves would
 // save a few operations, but make rounding errors 1.6 times as large.
+// Powers fall along a side, so the point 0 serves only the last output.
 var points = [Patch]float64{0, 9. / 16, -9. / 16, 19. / 16, -19. / 16, 7. / 2, -7. / 2}
 
 var inputTransform, filterTransform, outputTransform = transforms()
@@ -35,13 +36,13 @@ func transforms() (input [Patch][Patch]float32, filter [Patch][3]float32, output
 			value *= p - q
 		}
 		for i, c := range polynomial {
-			input[t][i] = float32(c)
+			input[t][Patch-1-i] = float32(c)
 		}
 		for i := range filter[t] {
-			filter[t][i] = float32(math.Pow(p, float64(i)) / value)
+			filter[t][2-i] = float32(math.Pow(p, float64(i)) / value)
 		}
 		for i := range output {
-			output[i][t] = float32(math.Pow(p, float64(i)))
+			output[Tile-1-i][t] = float32(math.Pow(p, float64(i)))
 		}
 	}
 	return input, filter, output
@@ -128,7 +129,8 @@ func (k *Workspace) Input(terms, image Matrix, width int) {
 }
 
 // Output turns terms into a tile, and writes or adds its first rows and columns
-// to the top left of an image.
+// to the top left of an image. Without the last column, it ignores the first Patch
+// terms. Without the last row, it ignores every term that Patch divides.
 func (k *Workspace) Output(image Matrix, width, rows, columns int, terms Matrix, add bool) {
 	if Vector {
 		k.outputVector(image, width, rows, columns, terms, add)
@@ -139,7 +141,9 @@ func (k *Workspace) Output(image Matrix, width, rows, columns int, terms Matrix,
 		for i := range Patch {
 			var line [Patch]float32
 			for j := range Patch {
-				line[j] = terms.Data[(i*Patch+j)*terms.Stride+c]
+				if (i > 0 || columns == Tile) && (j > 0 || rows == Tile) {
+					line[j] = terms.Data[(i*Patch+j)*terms.Stride+c]
+				}
 			}
 			for y := range Tile {
 				half[y][i] = dot(&outputTransform[y], &line)

@@ -1,6 +1,9 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 const tile, patch = 5, 7
 
@@ -9,7 +12,7 @@ var points = [3]float64{9. / 16, 19. / 16, 7. / 2}
 
 // ahead is how many bytes early a transform asks for its memory. The terms are
 // more streams than the processor follows by itself.
-const ahead = 128
+const ahead = 64
 
 // A transform takes eight channels at a time, first along one axis into the
 // scratch and then along the other. It factors the matrices of winograd.go.
@@ -46,7 +49,7 @@ func (a assembler) input() {
 			a.set(src, line)
 			a.advance(line, field("line"))
 			for x := range vector(patch) {
-				a.load(x, src.at(0))
+				a.load(v6-x, src.at(0))
 				a.advance(src, stride)
 			}
 			a.inputLine(func(i int, v vector) { a.store(halfway(i, y), v) })
@@ -55,7 +58,7 @@ func (a assembler) input() {
 		a.set(stride, field("dstStride"))
 		for i := range patch {
 			for y := range patch {
-				a.load(vector(y), halfway(i, y))
+				a.load(v6-vector(y), halfway(i, y))
 			}
 			a.inputLine(func(_ int, v vector) {
 				a.store(dst.at(0), v)
@@ -66,7 +69,7 @@ func (a assembler) input() {
 	})
 }
 
-// inputLine turns the inputs in v0 to v6 into terms, and stores them in order.
+// inputLine turns the inputs in v6 to v0 into terms, and stores them in order.
 func (a assembler) inputLine(store func(term int, v vector)) {
 	p, q, r := points[0]*points[0], points[1]*points[1], points[2]*points[2]
 	a.load(v7, v6)
@@ -138,17 +141,15 @@ func (a assembler) outputLine(store func(output int, v vector)) {
 		a.do(subtract, v, v-1, v)
 		a.do(add, v0, v0, sums[i])
 	}
-	store(0, v0)
-	powers := points
-	for power := 1; power < tile; power++ {
+	for power := tile - 1; power > 0; power-- {
 		for i, v := range [2][3]vector{sums, differences}[power%2] {
-			if i == 0 {
-				a.do(multiply, v0, v, constant(powers[i]))
+			if x := constant(math.Pow(points[i], float64(power))); i == 0 {
+				a.do(multiply, v5, v, x)
 			} else {
-				a.fma(v0, constant(powers[i]), v)
+				a.fma(v5, x, v)
 			}
-			powers[i] *= points[i]
 		}
-		store(power, v0)
+		store(tile-1-power, v5)
 	}
+	store(tile-1, v0)
 }
