@@ -43,8 +43,8 @@ func Multiply(dst, src Matrix, w Weights) {
 // With one part, the errors are twice as large.
 const (
 	parts          = 4 // channel c is in part c%4
-	rowLength      = 56000
-	columnLength   = 38200
+	rowLength      = 52000
+	columnLength   = 41150
 	largestElement = 32760
 
 	// MaxRounded is the most inputs that Rounded weights may have.
