@@ -33,6 +33,9 @@ type Evaluation struct {
 	Symmetry board.Symmetry
 	// Resume asks for the position as if a pass could not end the game.
 	Resume bool
+	// Optimism, from 0 to 1, asks for priors that favour moves that may turn out
+	// better than expected. An evaluator may ignore it.
+	Optimism float32
 
 	Answer
 }

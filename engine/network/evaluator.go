@@ -18,8 +18,8 @@ const maxPoints = 4 * 19 * 19
 // An Evaluator is the working memory for one thread. It allocates only when it
 // meets another size of board, or a larger batch than before.
 type Evaluator struct {
-	// Optimism, from 0 to 1, mixes in the optimistic policy of a model from
-	// version 12 on.
+	// Optimism is the least that any question gets. It mixes in the optimistic
+	// policy of a model from version 12 on.
 	Optimism float32
 	// Advantage is how many times Black is taken to have doubled White's
 	// playouts, from -3 to 3. KataGo calls it the playout doubling advantage.

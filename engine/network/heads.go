@@ -81,7 +81,7 @@ func (h *heads) answer(e *Evaluator, trunk tensor, batch []engine.Evaluation) er
 }
 
 func (e *Evaluator) setPolicy(q *engine.Evaluation, logits tensor, pass []float32) {
-	optimism := e.Optimism
+	optimism := max(q.Optimism, e.Optimism)
 	if e.network.Version < 12 {
 		optimism = 0
 	}

@@ -38,6 +38,7 @@ type Params struct {
 
 	// A thread evaluates up to Batch positions at once, with up to BatchPoints points
 	// in all. A search begins with one, and adds one for each BatchRamp visits.
+	// With an engine.Helper that is for all threads together, and the rest help.
 	Batch, BatchPoints, BatchRamp int
 	// VirtualLoss is the weight of the loss that a running visit counts as.
 	VirtualLoss float64
@@ -82,6 +83,8 @@ func Options() []gkeabi.Option {
 		gkeabi.FloatOption("resign", 0.02, 0, 0.5, "Resign after three turns with a win rate below this. 0 never resigns."),
 		gkeabi.BoolOption("reuse_tree", true, "Keep what earlier searches found."),
 		gkeabi.IntOption("symmetry", -1, -1, 7, "How the board is turned for the evaluator. -1 draws that from the seed, for each position."),
+		gkeabi.FloatOption("root_policy_optimism", 0.2, 0, 1, "How much of a network's optimistic policy the root takes."),
+		gkeabi.FloatOption("policy_optimism", 0.2, 0, 1, "The same below the root. KataGo takes 1, which needs a network that was trained for it."),
 		gkeabi.IntOption("best_moves", 20, 20, goban.MaxSize*goban.MaxSize+1, "The most moves that a report lists."),
 	}
 }

@@ -132,6 +132,56 @@ func TestThreadsShareTheNodes(t *testing.T) {
 	}
 }
 
+// A waiter is a counter whose small batches last until another thread has helped.
+type waiter struct {
+	counter
+	running, most, helps atomic.Int64
+}
+
+func (w *waiter) Help(other engine.Evaluator) bool {
+	if other != w || w.running.Load() == 0 {
+		return false
+	}
+	w.helps.Add(1)
+	runtime.Gosched()
+	return true
+}
+
+func TestThreadsHelpWhileTheSearchIsSmall(t *testing.T) {
+	const nodes = 40
+	w := new(waiter)
+	w.after = func(_ context.Context, batch []engine.Evaluation) error {
+		running := w.running.Add(int64(len(batch)))
+		defer w.running.Add(-int64(len(batch)))
+		for most := w.most.Load(); running > most && !w.most.CompareAndSwap(most, running); {
+			most = w.most.Load()
+		}
+		for helps := w.helps.Load(); w.helps.Load() == helps; {
+			runtime.Gosched()
+		}
+		return nil
+	}
+	tree, job := New(func() engine.Evaluator { return w }), newJob(empty5, nodes)
+	job.Threads, job.Kind = 8, gkeabi.KindAnalyze
+	assert.EqualValues(t, nodes, think(t, tree, job).Nodes)
+	assert.LessOrEqual(t, w.most.Load(), int64(1+nodes/tree.Params.BatchRamp))
+}
+
+func TestTheRootHasItsOwnOptimism(t *testing.T) {
+	tree, c := newTree()
+	var asked []float32
+	c.after = func(_ context.Context, batch []engine.Evaluation) error {
+		for i := range batch {
+			asked = append(asked, batch[i].Optimism)
+		}
+		return nil
+	}
+	job := newJob(empty5, 3)
+	job.Options["policy_optimism"] = "0.75"
+	think(t, tree, job)
+	assert.Equal(t, []float32{0.2, 0.2, 0.75, 0.75}, asked[:4])
+}
+
 func TestTranspositionsShareANode(t *testing.T) {
 	tree, _ := newTree()
 	think(t, tree, newJob(empty5, 1))

@@ -14,10 +14,12 @@ package search
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gkekit/gkekit/engine"
@@ -65,6 +67,7 @@ type search struct {
 	position goban.Position
 	policy   []float64 // the evaluator's, before any restriction or steering
 	salt     uint64    // a hash of what else a node depends on
+	optimism float32   // below the roots
 
 	// The position, and the same after a pass. The second shows what is at stake.
 	main, passed root
@@ -79,6 +82,9 @@ type search struct {
 	maxNodes        int64
 	nodes, running  int64 // playouts done and under way
 	err             error
+
+	threads    atomic.Int64 // at work
+	evaluating []*worker    // those with a batch, in the order in which they get help
 }
 
 // A focus sends all visits through one root and, if set, one of its moves.
@@ -102,13 +108,37 @@ func (t *Tree) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error
 		return gkeabi.Report{}, err
 	}
 	job.Publish(s.report())
-	job.Parallel(func(i int) {
-		if t.workers[i] == nil {
-			t.workers[i] = &worker{evaluator: t.newEvaluator()}
-		}
-		t.workers[i].work(ctx, s, i == 0)
-	})
+	job.Parallel(func(i int) { t.worker(i).work(ctx, s, i == 0) })
 	return s.conclude(ctx, t.workers[0], &t.resigner)
+}
+
+func (t *Tree) worker(i int) *worker {
+	if t.workers[i] == nil {
+		w := &worker{evaluator: t.newEvaluator()}
+		w.helper, _ = w.evaluator.(engine.Helper)
+		t.workers[i] = w
+	}
+	return t.workers[i]
+}
+
+// evaluateTogether lets the job's threads share one batch, if they can.
+func (t *Tree) evaluateTogether(ctx context.Context, job *gkeabi.Job, batch []engine.Evaluation) error {
+	owner := t.worker(0)
+	if owner.helper == nil || job.Threads < 2 {
+		return owner.evaluate(ctx, batch)
+	}
+	var done atomic.Bool
+	err := errors.New("the evaluator panicked")
+	job.Parallel(func(i int) {
+		if i == 0 {
+			defer done.Store(true)
+			err = owner.evaluate(ctx, batch)
+		}
+		for i > 0 && !done.Load() {
+			t.worker(i).help(owner)
+		}
+	})
+	return err
 }
 
 // IfPassed returns what the last search expects if the mover passes: the
@@ -133,15 +163,14 @@ func (t *Tree) begin(ctx context.Context, job *gkeabi.Job) (*search, error) {
 	s.board, s.main.game, s.passed.game = job.Board(), game, new(board.Game)
 	s.passed.game.CopyFrom(game)
 	s.passed.game.Play(board.Pass)
+	s.optimism = float32(s.options.Float("policy_optimism"))
 	s.setLimits()
 	s.setKeys(t.last)
-	t.table.prepare(game.Size, memoryLimit(s.options), s.options.Bool("reuse_tree"))
+	samePriors := t.last == nil || t.last.optimism == s.optimism
+	t.table.prepare(game.Size, memoryLimit(s.options), s.options.Bool("reuse_tree") && samePriors)
 
 	for len(t.workers) < max(job.Threads, 1) {
 		t.workers = append(t.workers, nil)
-	}
-	if t.workers[0] == nil {
-		t.workers[0] = &worker{evaluator: t.newEvaluator()}
 	}
 	// Even a job that is stopped at once has these two evaluations for its answer.
 	// The first is not turned by its key, through which a restriction would change the policy.
@@ -149,7 +178,10 @@ func (t *Tree) begin(ctx context.Context, job *gkeabi.Job) (*search, error) {
 		{Game: game, Symmetry: s.symmetry(hashOf(game.Turns())), Resume: game.Passes() >= 2 || game.Rules.CaptureDead || job.Kind == gkeabi.KindScore},
 		{Game: s.passed.game, Symmetry: s.symmetry(s.passed.key), Resume: true},
 	}
-	if err := t.workers[0].evaluate(context.WithoutCancel(ctx), batch); err != nil {
+	for i := range batch {
+		batch[i].Optimism = float32(s.options.Float("root_policy_optimism"))
+	}
+	if err := t.evaluateTogether(context.WithoutCancel(ctx), job, batch); err != nil {
 		return nil, err
 	}
 	s.center, s.nodes = 0.8*float64(batch[0].FinalScore), 1

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"slices"
 	"time"
 
@@ -15,10 +16,12 @@ import (
 // A worker is what one thread needs.
 type worker struct {
 	evaluator engine.Evaluator
+	helper    engine.Helper // the same, or nil
 	batch     []engine.Evaluation
 	visits    []visit       // one for each entry of the batch
 	blocked   []step        // the paths that met a leaf of a running visit
 	each      time.Duration // what an evaluation took lately
+	active    time.Time     // when it last evaluated or helped
 }
 
 // A visit is a way from a root to a leaf.
@@ -38,7 +41,8 @@ func (w *worker) evaluate(ctx context.Context, batch []engine.Evaluation) error 
 	if err := w.evaluator.Evaluate(ctx, batch); err != nil {
 		return err
 	}
-	w.each = time.Since(began) / time.Duration(len(batch))
+	w.active = time.Now()
+	w.each = w.active.Sub(began) / time.Duration(len(batch))
 	for i := range batch {
 		e := &batch[i]
 		if sum := float64(e.Score + e.FinalScore + e.ScoreDeviation); !(e.WinRate >= 0 && e.WinRate <= 1) || math.IsNaN(sum-sum) {
@@ -51,6 +55,8 @@ func (w *worker) evaluate(ctx context.Context, batch []engine.Evaluation) error 
 
 // work runs batches until the search is done. The first worker also publishes.
 func (w *worker) work(ctx context.Context, s *search, first bool) {
+	s.threads.Add(1)
+	defer s.threads.Add(-1)
 	nextReport := time.Now().Add(reportEvery)
 	for ctx.Err() == nil {
 		n, more := w.gather(s)
@@ -60,8 +66,8 @@ func (w *worker) work(ctx context.Context, s *search, first bool) {
 			w.finish(s, n, err, ctx.Err() != nil)
 		case !more:
 			return
-		case len(w.blocked) > 0: // all that is worth a visit is being evaluated
-			time.Sleep(min(w.each/4, time.Millisecond))
+		case len(w.blocked) > 0 || w.helper != nil: // all that is worth a visit is being evaluated
+			w.help(s.nextToHelp())
 		}
 		if first && time.Now().After(nextReport) {
 			s.job.Publish(s.report())
@@ -70,9 +76,40 @@ func (w *worker) work(ctx context.Context, s *search, first bool) {
 	}
 }
 
+// nextToHelp takes the workers that have a batch in turn. It may return nil.
+func (s *search) nextToHelp() *worker {
+	s.Lock()
+	defer s.Unlock()
+	if len(s.evaluating) == 0 {
+		return nil
+	}
+	next := s.evaluating[0]
+	s.evaluating = append(slices.Delete(s.evaluating, 0, 1), next)
+	return next
+}
+
+// help works on the batch of another worker, or else waits a little.
+func (w *worker) help(other *worker) {
+	const between = 300 * time.Microsecond // two batches; a sleep may miss much of the second
+	switch {
+	case w.helper != nil && other != nil && w.helper.Help(other.evaluator):
+		w.active = time.Now()
+	case time.Since(w.active) < between:
+		runtime.Gosched()
+	default:
+		time.Sleep(min(max(w.each/4, between/4), time.Millisecond))
+	}
+}
+
 // wanted returns how many visits the worker should make now.
 func (w *worker) wanted(s *search) int {
-	n := min(int64(s.Batch), int64(max(s.BatchPoints/s.size.Area(), 1)), 1+s.main.visits/int64(s.BatchRamp))
+	ramp := 1 + s.main.visits/int64(s.BatchRamp)
+	n := min(int64(s.Batch), int64(max(s.BatchPoints/s.size.Area(), 1)), ramp)
+	if w.helper != nil {
+		// Visits that run at once know nothing of each other, so a thread does more
+		// good by making one of them quicker.
+		n = min(n, max(ramp/s.threads.Load(), 1), max(ramp-s.running, 0))
+	}
 	if s.maxNodes > 0 {
 		n = min(n, s.maxNodes-s.nodes-s.running)
 	}
@@ -132,18 +169,23 @@ func (w *worker) gather(s *search) (n int, more bool) {
 		default:
 			// Where two passes count the board as it stands, the tree does that itself.
 			e.Symmetry, e.Resume = s.symmetry(leaf.key), leaf.ended || e.Game.Rules.CaptureDead
+			e.Optimism = s.optimism
 			leaf.running++
 			s.running++
 			n++
 		}
 	}
 	release(w.blocked)
-	return n, wanted > 0
+	if n > 0 {
+		s.evaluating = append(s.evaluating, w)
+	}
+	return n, wanted > 0 || w.helper != nil && s.running > 0
 }
 
 func (w *worker) finish(s *search, n int, err error, stopped bool) {
 	s.Lock()
 	defer s.Unlock()
+	s.evaluating = slices.DeleteFunc(s.evaluating, func(other *worker) bool { return other == w })
 	if err != nil && !stopped {
 		s.err = err
 	}

@@ -45,12 +45,8 @@ func newEngine(env gkeabi.Env) (gkeabi.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	env.Log.Info("loaded the network", "name", net.Name, "version", net.Version, "MiB", net.Bytes>>20, "avx2", network.Accelerated())
-	return neural{search.New(func() engine.Evaluator {
-		e := net.NewEvaluator()
-		e.Optimism = 1 // as in KataGo's search
-		return e
-	})}, nil
+	env.Log.Info("loaded the network", "name", net.Name, "version", net.Version, "MiB", net.Bytes>>20, "accelerated", network.Accelerated())
+	return neural{search.New(func() engine.Evaluator { return net.NewEvaluator() })}, nil
 }
 
 // Think searches, and explains what it found.

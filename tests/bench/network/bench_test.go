@@ -70,13 +70,13 @@ type contestant func() float64
 
 type measurement struct{ evaluations, cpu, wall, loading, mib float64 }
 
-func measure(b *testing.B, target toolchain.Target, model string, p goban.Position, batch, threads int) (m measurement) {
+func measure(b *testing.B, target toolchain.Target, model string, p goban.Position, batch, threads, helpers int) (m measurement) {
 	game := filepath.Join(b.TempDir(), "game.json")
 	data, err := json.Marshal(p)
 	require.NoError(b, err)
 	require.NoError(b, os.WriteFile(game, data, 0o666))
 	output, err := kittest.Run(b, target, kittest.Program(b, target, "./tests/bench/network/testdata/speed"),
-		target.Path(model), target.Path(game), strconv.Itoa(batch), strconv.Itoa(threads), turn.String())
+		target.Path(model), target.Path(game), strconv.Itoa(batch), strconv.Itoa(threads), turn.String(), strconv.Itoa(helpers))
 	require.NoError(b, err, output)
 	_, err = fmt.Sscan(output, &m.evaluations, &m.cpu, &m.wall, &m.loading, &m.mib)
 	require.NoError(b, err, output)
@@ -85,7 +85,7 @@ func measure(b *testing.B, target toolchain.Target, model string, p goban.Positi
 
 func ours(b *testing.B, target toolchain.Target, model string, p goban.Position, batch int) contestant {
 	return func() float64 {
-		m := measure(b, target, model, p, batch, 1)
+		m := measure(b, target, model, p, batch, 1, 0)
 		return m.evaluations / m.cpu
 	}
 }
@@ -157,10 +157,12 @@ func BenchmarkAlone(b *testing.B) {
 	eachModel(b, func(b *testing.B, model string, p goban.Position) {
 		values := map[string][]float64{}
 		for b.Loop() {
-			one, two := measure(b, toolchain.LinuxAMD64, model, p, 8, 1), measure(b, toolchain.LinuxAMD64, model, p, 8, 2)
+			one, two := measure(b, toolchain.LinuxAMD64, model, p, 8, 1, 0), measure(b, toolchain.LinuxAMD64, model, p, 8, 2, 0)
+			alone, helped := measure(b, toolchain.LinuxAMD64, model, p, 1, 1, 0), measure(b, toolchain.LinuxAMD64, model, p, 1, 1, 1)
 			for unit, value := range map[string]float64{
 				"evaluations/s": one.evaluations / one.cpu, "s-to-load": one.loading, "MiB": one.mib,
 				"times-on-two-threads": two.evaluations / two.wall / (one.evaluations / one.wall),
+				"times-with-a-helper":  helped.evaluations / helped.wall / (alone.evaluations / alone.wall),
 			} {
 				values[unit] = append(values[unit], value)
 			}

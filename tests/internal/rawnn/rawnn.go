@@ -69,8 +69,8 @@ func Check(t *testing.T, model string, cases []Case) {
 	for i, c := range cases {
 		game, err := board.NewGame(c.Position)
 		require.NoError(t, err)
-		e.Optimism, e.Advantage = c.Optimism, c.Advantage
-		batch := []engine.Evaluation{{Game: game, Symmetry: c.Symmetry}}
+		e.Advantage = c.Advantage
+		batch := []engine.Evaluation{{Game: game, Symmetry: c.Symmetry, Optimism: c.Optimism}}
 		require.NoError(t, e.Evaluate(t.Context(), batch))
 		for kind, difference := range differences(t, &batch[0], parse(c.Reply)) {
 			worst[kind] = max(worst[kind], difference)

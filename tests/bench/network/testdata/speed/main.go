@@ -1,8 +1,8 @@
 // Command speed evaluates the positions of a game for a while, and prints the
 // evaluations, their CPU seconds and seconds, the CPU seconds to load the model,
-// and its MiB.
+// and its MiB. The helpers share the batches of the first thread.
 //
-//	speed MODEL GAME.json BATCH THREADS DURATION
+//	speed MODEL GAME.json BATCH THREADS DURATION HELPERS
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -38,8 +39,10 @@ func main() {
 	size, threads, duration := must(strconv.Atoi(os.Args[3])), must(strconv.Atoi(os.Args[4])), must(time.ParseDuration(os.Args[5]))
 
 	work := make([]func(), threads)
+	evaluators := make([]*network.Evaluator, threads)
 	for i := range work {
 		e, batch := net.NewEvaluator(), make([]engine.Evaluation, size)
+		evaluators[i] = e
 		for j := range batch {
 			earlier := p
 			earlier.Moves = p.Moves[:len(p.Moves)-j]
@@ -47,6 +50,14 @@ func main() {
 		}
 		work[i] = func() { must(0, e.Evaluate(context.Background(), batch)) }
 		work[i]()
+	}
+
+	for range must(strconv.Atoi(os.Args[6])) {
+		go func() {
+			for e := net.NewEvaluator(); ; runtime.Gosched() {
+				e.Help(evaluators[0])
+			}
+		}()
 	}
 
 	var count atomic.Int64
