@@ -65,7 +65,8 @@ func TestAJobForATest(t *testing.T) {
 	d := gkeabi.Descriptor{MaxThreads: 3, Options: []gkeabi.Option{gkeabi.IntOption("level", 7, 1, 9, "")}}
 	job := d.NewJob(gkeabi.Request{Threads: 8, Position: goban.Position{Size: goban.Square(5)}.With(goban.Black.Play(goban.Point{}))})
 	assert.Equal(t, 7, job.Options.Int("level"))
-	assert.PanicsWithValue(t, `the option "lvl" is not declared; the descriptor has level, log_file`, func() { job.Options.Int("lvl") })
+	assert.PanicsWithValue(t, `the option "lvl" is not declared; the descriptor has cpu_profile, level, log_file, memory_profile`, func() { job.Options.Int("lvl") })
+	assert.Panics(t, func() { gkeabi.Options{}.Text("level") })
 	assert.Equal(t, goban.Black, job.Board().At(goban.Point{}))
 
 	var together sync.WaitGroup

@@ -111,8 +111,8 @@ type Job struct {
 	// a job is an analysis of the current position, and its report's Explanation
 	// is the reply. A library never gets one.
 	Command []string
-	// Crew is set by the kit. Use the methods of Job instead.
-	Crew Crew
+	// Workers are set by the kit. Use the methods of Job instead.
+	Workers Workers
 }
 
 // NewJob returns a job for a test to pass to Think. It has the options'
@@ -120,8 +120,10 @@ type Job struct {
 func (d Descriptor) NewJob(request Request) *Job {
 	request.Threads = max(min(request.Threads, d.MaxThreads), 1)
 	options := Defaults(d.Options)
-	if _, declared := options[LogFile]; !declared {
-		options[LogFile] = ""
+	for _, name := range []string{LogFile, CPUProfile, MemoryProfile} {
+		if _, declared := options[name]; !declared {
+			options[name] = ""
+		}
 	}
 	return &Job{Request: request, Options: options, Log: slog.New(slog.DiscardHandler)}
 }
@@ -136,8 +138,8 @@ func (j *Job) Board() *goban.Board {
 	return board
 }
 
-// A Crew carries out the methods of a Job.
-type Crew interface {
+// Workers are the worker threads that carry out the methods of a Job.
+type Workers interface {
 	Parallel(fn func(worker int))
 	Go(fn func())
 	Publish(report Report)
@@ -149,8 +151,8 @@ type Crew interface {
 // worker 0 has returned, so workers must share out work and not wait for one
 // another. A panic in fn ends the context and fails the job.
 func (j *Job) Parallel(fn func(worker int)) {
-	if j.Crew != nil {
-		j.Crew.Parallel(fn)
+	if j.Workers != nil {
+		j.Workers.Parallel(fn)
 		return
 	}
 	var workers sync.WaitGroup
@@ -164,17 +166,17 @@ func (j *Job) Parallel(fn func(worker int)) {
 // Go runs fn in a goroutine whose panic fails the job, not the host. Think's
 // context ends when Think returns, and the job ends once fn has returned too.
 func (j *Job) Go(fn func()) {
-	if j.Crew == nil {
+	if j.Workers == nil {
 		go fn()
 		return
 	}
-	j.Crew.Go(fn)
+	j.Workers.Go(fn)
 }
 
 // Publish shows the host a report of the work so far. It copies the report,
 // and may be called from any goroutine.
 func (j *Job) Publish(report Report) {
-	if j.Crew != nil {
-		j.Crew.Publish(report)
+	if j.Workers != nil {
+		j.Workers.Publish(report)
 	}
 }

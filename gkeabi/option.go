@@ -143,8 +143,7 @@ func formatNumber(x float64) string {
 }
 
 // Options holds a checked value for each declared option. To read a name that
-// was not declared is a mistake: it panics, which fails the job. Only Options
-// that a test has written by hand, without LogFile, read it as the zero value.
+// was not declared is a mistake: it panics, which fails the job.
 type Options map[string]string
 
 // Defaults returns the values that a new instance has.
@@ -171,7 +170,7 @@ func (o Options) Float(name string) float64 {
 // Text returns the value of a choice, a text or a path.
 func (o Options) Text(name string) string {
 	value, declared := o[name]
-	if _, complete := o[LogFile]; complete && !declared {
+	if !declared {
 		panic(fmt.Sprintf("the option %q is not declared; the descriptor has %s", name, strings.Join(slices.Sorted(maps.Keys(o)), ", ")))
 	}
 	return value

@@ -11,13 +11,13 @@ import (
 // Serialize puts an engine that is not reentrant, such as C code with globals,
 // behind one lock. All instances share one engine, and closing them leaves it
 // open. It is closed and made anew only after it has panicked, and for a job
-// that has another value of an option WithRestart. Jobs take turns in order of
+// that has another value of an option WithRestart. Jobs get the lock in order of
 // arrival; one that is queued shows as waiting, and can be stopped.
 //
 // Since jobs of different games follow one another, Think must take the
 // options, the log and the position from each job.
 func Serialize(d Descriptor) Descriptor {
-	s := &shared{turn: make(chan struct{}, 1), newEngine: d.New, declared: slices.Clone(d.Options)}
+	s := &shared{lock: make(chan struct{}, 1), newEngine: d.New, declared: slices.Clone(d.Options)}
 	d.Admit = s.admit
 	if d.New != nil {
 		d.New = func(env Env) (Engine, error) {
@@ -30,9 +30,9 @@ func Serialize(d Descriptor) Descriptor {
 	return d
 }
 
-// shared is the one engine. Only jobs touch it, so the turn guards it.
+// shared is the one engine. It is accessed only while holding the engine lock.
 type shared struct {
-	turn      chan struct{}
+	lock      chan struct{}
 	newEngine func(Env) (Engine, error)
 	declared  []Option
 
@@ -44,12 +44,12 @@ type shared struct {
 
 func (s *shared) admit(ctx context.Context) (func(), error) {
 	select {
-	case s.turn <- struct{}{}: // a free engine answers even if time is up
+	case s.lock <- struct{}{}: // a free engine answers even if time is up
 		return s.release, nil
 	default:
 	}
 	select {
-	case s.turn <- struct{}{}:
+	case s.lock <- struct{}{}:
 		return s.release, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
@@ -57,7 +57,7 @@ func (s *shared) admit(ctx context.Context) (func(), error) {
 }
 
 func (s *shared) release() {
-	defer func() { <-s.turn }()
+	defer func() { <-s.lock }()
 	if s.panicked.Swap(false) {
 		s.retire()
 	}
@@ -114,20 +114,20 @@ func (s sharer) Think(ctx context.Context, job *Job) (report Report, err error) 
 	if err := s.prepare(env); err != nil { // another instance may have had it replaced
 		return report, err
 	}
-	if job.Crew != nil {
-		watched.Crew = watchedCrew{job.Crew, s.shared}
+	if job.Workers != nil {
+		watched.Workers = watchedWorkers{job.Workers, s.shared}
 	}
 	s.watch(func() { report, err = s.engine.Think(ctx, &watched) })
 	return report, err
 }
 
-type watchedCrew struct {
-	Crew
+type watchedWorkers struct {
+	Workers
 	shared *shared
 }
 
-func (c watchedCrew) Parallel(fn func(int)) {
-	c.Crew.Parallel(func(worker int) { c.shared.watch(func() { fn(worker) }) })
+func (c watchedWorkers) Parallel(fn func(int)) {
+	c.Workers.Parallel(func(worker int) { c.shared.watch(func() { fn(worker) }) })
 }
 
-func (c watchedCrew) Go(fn func()) { c.Crew.Go(func() { c.shared.watch(fn) }) }
+func (c watchedWorkers) Go(fn func()) { c.Workers.Go(func() { c.shared.watch(fn) }) }

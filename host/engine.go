@@ -17,7 +17,7 @@ import (
 )
 
 // An Engine is one instance of a gke engine. Its methods may be called from any
-// goroutine, also during Run; jobs take turns.
+// goroutine, also during Run; jobs run one at a time.
 type Engine struct {
 	backend  backend
 	grace    time.Duration
@@ -153,7 +153,7 @@ func (e *Engine) explain(err error) error {
 		return nil
 	case e.gone != nil:
 		return e.gone
-	case Lost(err):
+	case CrashedOrHung(err):
 		e.gone = err
 		return err
 	case errors.As(err, new(*wire.Refusal)):

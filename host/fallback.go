@@ -2,9 +2,7 @@ package host
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
@@ -85,25 +83,11 @@ func firstPermitted(best []gkeabi.Candidate, request gkeabi.Request) goban.Move 
 	return pass
 }
 
-// firstRevisionFailures finds the kind of a failure in the messages of
-// libraries that were built before there were codes. Those can no longer change.
-var firstRevisionFailures = map[gkeabi.Failure]*regexp.Regexp{
-	gkeabi.FailureHang:  regexp.MustCompile(`the GTP program hung`),
-	gkeabi.FailureCrash: regexp.MustCompile(`the GTP program crashed`),
-	gkeabi.FailureMove:  regexp.MustCompile(`answer to genmove:|a move at \S+ is off the|asked for a move, and its report has none`),
-}
-
 // jobError returns the error of a job that failed.
 func jobError(report *wire.Report) error {
 	kind := gkeabi.FailureOther
 	if 0 < report.Failure && report.Failure <= int32(gkeabi.FailureHang) {
 		kind = gkeabi.Failure(report.Failure)
-	}
-	cause, _, _ := strings.Cut(report.Text, "\n") // the rest is a program's own output
-	for guess, words := range firstRevisionFailures {
-		if report.Failure == 0 && words.MatchString(cause) {
-			kind = guess
-		}
 	}
 	return kind.Wrap(fmt.Errorf("%w: %s", ErrFailed, report.Text))
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // How a Player fails, besides the errors of Engine. It also gives ErrCrashed
-// and ErrHung when the engine has lost a program that it runs.
+// and ErrHung when a program that the engine runs has crashed or hung.
 var (
 	ErrStart       = errors.New("the engine cannot be started")
 	ErrIllegalMove = errors.New("illegal move")
@@ -28,7 +28,7 @@ var (
 const leastToPrepare = 2 * time.Minute
 
 // A Player is an engine that takes part in games. It opens and prepares the
-// engine when that is first needed, and again after it was lost. Only Open is
+// engine when that is first needed, and again after it crashed or hung. Only Open is
 // required. Close and Info may be called from any goroutine, and the other
 // methods from one at a time.
 type Player struct {
@@ -76,7 +76,7 @@ func (p *Player) Identity(ctx context.Context) (id Identity, err error) {
 	if err == nil {
 		p.identity, err = engine.identity()
 	}
-	return p.identity, p.dropIfLost(err)
+	return p.identity, p.dropIfCrashedOrHung(err)
 }
 
 // Close ends the engine, and any job. A later job starts a new one.
@@ -94,7 +94,7 @@ func (p *Player) Close() error {
 // SetOption sets an option now, and on each engine that is opened later.
 func (p *Player) SetOption(name, value string) error {
 	if engine := p.current(); engine != nil {
-		if err := p.dropIfLost(engine.SetOption(name, value)); err != nil && !Lost(err) {
+		if err := p.dropIfCrashedOrHung(engine.SetOption(name, value)); err != nil && !CrashedOrHung(err) {
 			return err
 		}
 	}
@@ -108,7 +108,7 @@ func (p *Player) SetOption(name, value string) error {
 func (p *Player) Option(name string) (string, error) {
 	if engine := p.current(); engine != nil {
 		value, err := engine.Option(name)
-		return value, p.dropIfLost(err)
+		return value, p.dropIfCrashedOrHung(err)
 	} else if value, set := p.Options[name]; set {
 		return value, nil
 	}
@@ -141,7 +141,7 @@ func (p *Player) ready(ctx context.Context) (*Engine, error) {
 		p.engine, p.info = engine, engine.Info()
 		p.mu.Unlock()
 	}
-	if err := p.dropIfLost(p.prepare(ctx, engine)); err != nil {
+	if err := p.dropIfCrashedOrHung(p.prepare(ctx, engine)); err != nil {
 		return nil, tag(err, ErrStart)
 	}
 	p.mu.Lock()
@@ -164,8 +164,8 @@ func (p *Player) prepare(ctx context.Context, engine *Engine) error {
 	return cmp.Or(err, ctx.Err())
 }
 
-// Run is Engine.Run, on a new engine if the last was lost. The result's Elapsed
-// leaves out the time to start one.
+// Run is Engine.Run, on a new engine if the last crashed or hung. The result's
+// Elapsed leaves out the time to start one.
 func (p *Player) Run(ctx context.Context, request gkeabi.Request, progress func(Result)) (Result, error) {
 	return p.run(ctx, request, timeAllowed(request.Limits), progress)
 }
@@ -187,7 +187,7 @@ func (p *Player) run(ctx context.Context, request gkeabi.Request, allowed time.D
 			}
 		}
 		result, err := runWithin(ctx, engine, request, timeout, progress)
-		if !Lost(p.dropIfLost(err)) || retries <= 0 || ctx.Err() != nil {
+		if !CrashedOrHung(p.dropIfCrashedOrHung(err)) || retries <= 0 || ctx.Err() != nil {
 			return result, err
 		}
 		if p.Warn != nil {
@@ -196,11 +196,11 @@ func (p *Player) run(ctx context.Context, request gkeabi.Request, allowed time.D
 	}
 }
 
-// Lost reports whether an error says that an engine crashed or hung.
-func Lost(err error) bool { return errors.Is(err, ErrCrashed) || errors.Is(err, ErrHung) }
+// CrashedOrHung reports whether an error says that an engine crashed or hung.
+func CrashedOrHung(err error) bool { return errors.Is(err, ErrCrashed) || errors.Is(err, ErrHung) }
 
-func (p *Player) dropIfLost(err error) error {
-	if Lost(err) {
+func (p *Player) dropIfCrashedOrHung(err error) error {
+	if CrashedOrHung(err) {
 		_ = p.Close() // err is the one to tell
 	}
 	return err

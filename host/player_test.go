@@ -64,7 +64,7 @@ func TestAPlayersErrorsAreTyped(t *testing.T) {
 		for _, kind := range c.kinds {
 			assert.ErrorIs(t, err, kind)
 		}
-		assert.Equal(t, c.kinds[0] == host.ErrHung, host.Lost(err), "%v", err) //nolint:errorlint // the table's own entry
+		assert.Equal(t, c.kinds[0] == host.ErrHung, host.CrashedOrHung(err), "%v", err) //nolint:errorlint // the table's own entry
 	}
 	_, err := playerOf(t, func(job *gkeabi.Job) (gkeabi.Report, error) {
 		return gkeabi.Report{Nodes: int64(job.Options.Int("lvl"))}, nil
@@ -77,7 +77,7 @@ func TestAPlayersErrorsAreTyped(t *testing.T) {
 	assert.ErrorIs(t, p.Prepare(t.Context()), host.ErrStart)
 }
 
-func TestALostEngineComesBackWithItsOptions(t *testing.T) {
+func TestAnEngineThatCrashedComesBackWithItsOptions(t *testing.T) {
 	var levels []int
 	p := playerOf(t, func(job *gkeabi.Job) (gkeabi.Report, error) {
 		if levels = append(levels, job.Options.Int("level")); len(levels) < 3 {

@@ -39,7 +39,7 @@ type Result struct {
 // no error. If progress is not nil, it is called on Run's goroutine with newer
 // reports as the job goes on; a slow one misses some.
 func (e *Engine) Run(ctx context.Context, request gkeabi.Request, progress func(Result)) (Result, error) {
-	if !e.takeTurn(ctx) {
+	if !e.lock(ctx) {
 		return Result{Stopped: true}, nil
 	}
 	defer func() { <-e.running }()
@@ -88,8 +88,8 @@ func (e *Engine) Run(ctx context.Context, request gkeabi.Request, progress func(
 	return last, err
 }
 
-// takeTurn waits for any other job to end, unless ctx ends first.
-func (e *Engine) takeTurn(ctx context.Context) bool {
+// lock takes the engine lock once any other job has ended, unless ctx ends first.
+func (e *Engine) lock(ctx context.Context) bool {
 	select {
 	case e.running <- struct{}{}: // a free engine answers even if ctx has ended
 		return true

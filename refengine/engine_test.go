@@ -102,7 +102,7 @@ func TestAnswersLegallyOnAnyBoard(t *testing.T) {
 
 func TestThreadsShareOneTreeAndTheNodeLimit(t *testing.T) {
 	job := newJob(gkeabi.KindAnalyze, empty9, 600)
-	job.Threads, job.Crew = 4, workers{4, func(gkeabi.Report) {}}
+	job.Threads, job.Workers = 4, workers{4, func(gkeabi.Report) {}}
 	r := think(t, newEngine(t), job)
 	assert.EqualValues(t, 600, r.Nodes)
 	var visits int64
@@ -119,7 +119,7 @@ func TestReportsProgressUntilStopped(t *testing.T) {
 	var published int64
 	job := newJob(gkeabi.KindAnalyze, empty9, 0)
 	job.Limits.UntilStopped = true
-	job.Crew = workers{1, func(r gkeabi.Report) {
+	job.Workers = workers{1, func(r gkeabi.Report) {
 		if published = r.Nodes; r.Score != nil {
 			stop()
 		}

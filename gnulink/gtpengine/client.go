@@ -68,7 +68,7 @@ func (c *client) receive(command string, stream func(line string)) (string, erro
 }
 
 // guard runs an exchange. It kills a program that is late, which ends the
-// exchange too, and says why a program was lost. The timeout begins when ctx
+// exchange too, and says why a program has ended. The timeout begins when ctx
 // is out of time, or when the exchange calls due.
 func (c *client) guard(ctx context.Context, limit time.Duration, command string, exchange func(due func()) error) error {
 	watch, giveUp := context.WithCancelCause(context.Background())
@@ -127,12 +127,12 @@ func (c *client) guard(ctx context.Context, limit time.Duration, command string,
 	return err
 }
 
-// lost reports whether the process is gone, after which nothing may be sent.
-func (c *client) lost() bool { return c.process == nil }
+// ended reports whether the process is gone, after which nothing may be sent.
+func (c *client) ended() bool { return c.process == nil }
 
 // quit asks the program to leave, and sees to it that it does.
 func (c *client) quit() {
-	if c.lost() {
+	if c.ended() {
 		return
 	}
 	go func(stdout io.Reader) { _, _ = io.Copy(io.Discard, stdout) }(c.process.stdout) // its last reply must not block

@@ -40,7 +40,7 @@ func Pipe(serve func(ctx context.Context, in io.Reader, out io.Writer) error) *C
 // Ask sends one command. A refusal is a reply too. After an error, which the end
 // of ctx is one cause of, the program is gone.
 func (c *Conn) Ask(ctx context.Context, command string) (gtp.Reply, error) {
-	if c.lost() {
+	if c.ended() {
 		return gtp.Reply{}, gtp.ErrCrashed
 	}
 	text, err := c.await(ctx, 0, command)

@@ -1,6 +1,6 @@
 // Package gtpengine puts any GTP program, such as KataGo or GNU Go, behind gke.
 //
-// A job that loses the program fails with gkeabi.FailureCrash or
+// A job whose program crashes or hangs fails with gkeabi.FailureCrash or
 // gkeabi.FailureHang, and the next job starts it again.
 package gtpengine
 
@@ -38,7 +38,7 @@ func Descriptor() gkeabi.Descriptor {
 type engine struct {
 	env     gkeabi.Env
 	command commandLine
-	program *program // nil after it was lost
+	program *program // nil after it has ended
 }
 
 func newEngine(env gkeabi.Env) (gkeabi.Engine, error) {
@@ -68,7 +68,7 @@ func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (report gkeabi.Repo
 	}
 	e.program.timeout, e.program.log = timeout(job.Options), job.Log
 	report, err = e.program.think(ctx, job)
-	if e.program.lost() {
+	if e.program.ended() {
 		e.program = nil
 	}
 	return report, err

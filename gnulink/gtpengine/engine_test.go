@@ -39,7 +39,7 @@ func TestMuchStderrStallsNothing(t *testing.T) {
 	assert.Equal(t, goban.Black.Pass(), puppet(t, "genmove=!shout pass").run(moveIn(game(""))).Move)
 }
 
-func TestALostProgramIsNamedAndStartedAgain(t *testing.T) {
+func TestAProgramThatCrashedOrHungIsNamedAndStartedAgain(t *testing.T) {
 	for reply, want := range map[string][]string{
 		"!crash out of memory": {gtp.ErrCrashed.Error(), "exit status 1", "out of memory"},
 		"!hang":                {gtp.ErrHung.Error(), "genmove W"},

@@ -54,7 +54,7 @@ func (p *program) score(ctx context.Context, job *gkeabi.Job) (report gkeabi.Rep
 	if own, err := p.askScore(ctx, "final_score"); own != nil && math.Abs(*own-*report.Score) > 2 {
 		report.Range = &gkeabi.Range{Low: min(*own, *report.Score), High: max(*own, *report.Score)}
 		report.Explanation = "The program's own score is " + goban.FormatScore(*own) + ".\n"
-	} else if p.lost() {
+	} else if p.ended() {
 		return report, err
 	}
 	return report, nil

@@ -132,7 +132,7 @@ func (w *worker) update(options map[string]string, generation int) {
 	}
 	for name, value := range options {
 		if old, known := w.Options[name]; !known || old != value {
-			_ = w.SetOption(name, value) // it has been checked, and a lost engine fails the job
+			_ = w.SetOption(name, value) // it has been checked, and an engine that crashed or hung fails the job
 		}
 	}
 }

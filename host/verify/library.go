@@ -141,7 +141,7 @@ func startRunner(ctx context.Context, target toolchain.Target, path string) (*ru
 }
 
 func (r *runner) attempt(order native.Order, step func(string)) (checks.Verdict, error) {
-	_ = r.encoder.Encode(order) // reading learns of a lost child too
+	_ = r.encoder.Encode(order) // reading also learns that the child has ended
 	for {
 		var news native.News
 		if r.decoder.Decode(&news) != nil {

@@ -206,7 +206,7 @@ func (j *job) think() error {
 		defer cancel()
 	}
 
-	report, err := engine.Think(j.alert(ctx), &gkeabi.Job{Request: j.request, Options: j.options, Log: j.in.lifecycle.log.logger, Crew: j})
+	report, err := engine.Think(j.alert(ctx), &gkeabi.Job{Request: j.request, Options: j.options, Log: j.in.lifecycle.log.logger, Workers: j})
 	j.locked(func() { j.late = errors.Is(ctx.Err(), context.DeadlineExceeded) })
 	if err != nil {
 		return j.cutShort(ctx, err)

@@ -15,7 +15,7 @@ import (
 	"github.com/gkekit/gkekit/internal/wire"
 )
 
-// How a runner can be lost.
+// How a runner can fail for good.
 var (
 	ErrCrashed = errors.New("the engine crashed")
 	ErrHung    = errors.New("the engine hung")
@@ -35,9 +35,9 @@ type Client struct {
 	stacks   chan string
 	progress chan *wire.Report // holds only the newest
 
-	lose sync.Once
-	lost chan struct{}
-	err  error // why, once lost is closed
+	abandon sync.Once
+	gone    chan struct{}
+	err     error // why, once gone is closed
 }
 
 // Start starts a runner on a library. Loading, and each call that should return
@@ -56,7 +56,7 @@ func start(ctx context.Context, target toolchain.Target, path string, timeout ti
 		return nil, err
 	}
 	c := &Client{
-		process: process, timeout: timeout, encoder: gob.NewEncoder(process), lost: make(chan struct{}),
+		process: process, timeout: timeout, encoder: gob.NewEncoder(process), gone: make(chan struct{}),
 		answers: make(chan reply, 1), results: make(chan reply, 1), progress: make(chan *wire.Report, 1),
 		stacks: make(chan string, 1),
 	}
@@ -109,7 +109,7 @@ func offer[T any](c chan T, value T) {
 // Abandon kills the runner. It returns the error that every call gives from
 // now on: the first cause, with the engine's last output.
 func (c *Client) Abandon(cause error) error {
-	c.lose.Do(func() {
+	c.abandon.Do(func() {
 		var stacks string
 		if errors.Is(cause, ErrHung) {
 			stacks = c.askForStacks()
@@ -121,7 +121,7 @@ func (c *Client) Abandon(cause error) error {
 		} else if output != "" {
 			c.err = fmt.Errorf("%w; its last output:\n%s", cause, output)
 		}
-		close(c.lost)
+		close(c.gone)
 	})
 	return c.err
 }
@@ -142,7 +142,7 @@ func (c *Client) Close() error {
 	return nil
 }
 
-// send leaves errors to receive, which learns of a lost runner too.
+// send leaves errors to receive, which also learns that the runner has ended.
 func (c *Client) send(r request) {
 	c.sending.Lock()
 	defer c.sending.Unlock()
@@ -162,7 +162,7 @@ func (c *Client) call(r request) (reply, error) {
 	select {
 	case answer := <-c.answers:
 		return answer, answer.err()
-	case <-c.lost:
+	case <-c.gone:
 		return reply{}, c.err
 	}
 }
@@ -220,7 +220,7 @@ func (c *Client) Run(ctx context.Context, job driver.Job, progress func(*wire.Re
 			progress(report)
 		case result := <-c.results:
 			return result.Report, result.err()
-		case <-c.lost:
+		case <-c.gone:
 			return nil, c.err
 		}
 	}

@@ -159,7 +159,7 @@ func (s *Study) Run(ctx context.Context, player *host.Player, each func(*Evaluat
 		}
 		if err != nil {
 			lost = append(lost, fmt.Errorf("analyzing move %d: %w", e.number, err))
-			if inARow++; !s.plan.All || !host.Lost(err) || errors.Is(err, host.ErrStart) || inARow == mostLost {
+			if inARow++; !s.plan.All || !host.CrashedOrHung(err) || errors.Is(err, host.ErrStart) || inARow == mostLost {
 				break
 			}
 			continue

@@ -81,7 +81,7 @@ const StartCheck = "library/starts"
 const DefaultLimit = 30 * time.Second
 
 // An Attempt carries out a check, and announces each step before it takes it.
-// An error means that the engine's process was lost.
+// An error means that the engine's process has ended.
 type Attempt func(ctx context.Context, step func(string)) (Verdict, error)
 
 // A Watcher oversees the checks of one engine.

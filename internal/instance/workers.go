@@ -45,7 +45,7 @@ func (j *job) serve(r *round, worker int) {
 	j.protect(func() error { r.fn(worker); return nil })
 }
 
-// Parallel implements gkeabi.Crew. While a round is open, another call gets
+// Parallel implements gkeabi.Workers. While a round is open, another call gets
 // only its own thread.
 func (j *job) Parallel(fn func(worker int)) {
 	r := &round{fn: fn}
@@ -68,7 +68,7 @@ func (j *job) Parallel(fn func(worker int)) {
 	j.protect(func() error { fn(0); return nil })
 }
 
-// Go implements gkeabi.Crew.
+// Go implements gkeabi.Workers.
 func (j *job) Go(fn func()) {
 	j.locked(func() { j.tasks++ })
 	go func() {
@@ -93,7 +93,7 @@ func (j *job) drain() {
 	})
 }
 
-// Publish implements gkeabi.Crew.
+// Publish implements gkeabi.Workers.
 func (j *job) Publish(report gkeabi.Report) {
 	encoded, err := wire.EncodeReport(report, j.board, j.toMove)
 	if err != nil {
