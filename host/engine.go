@@ -114,15 +114,17 @@ func (e *Engine) Judge(position goban.Position, dead []goban.Point) (gkeabi.Judg
 	}
 	var job driver.Job
 	job.Request, job.Items = wire.EncodeJudging(position, dead)
-	ruling, refusal := wire.Judge(job.Request, job.Items) // the ABI has no words for a refusal
+	if e.Info().Supports(gkeabi.FeatureJudge) {
+		ruling, err := e.backend.Judge(job)
+		if !errors.As(err, new(*wire.Refusal)) { // gke_judge has no words for those, and the host has
+			return ruling.Decode(position.Size), e.explain(err)
+		}
+	}
+	ruling, refusal := wire.Judge(job.Request, job.Items)
 	if refusal != nil {
 		return gkeabi.Judgement{}, e.explain(refusal)
 	}
-	var err error
-	if e.Info().Supports(gkeabi.FeatureJudge) {
-		ruling, err = e.backend.Judge(job)
-	}
-	return ruling.Decode(position.Size), e.explain(err)
+	return ruling.Decode(position.Size), nil
 }
 
 // Close stops any job, whose Run gives ErrClosed, and releases the engine.

@@ -16,6 +16,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/kittest"
 	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/toolchain/networks"
@@ -103,4 +106,25 @@ func TestQueriesGetRepliesOfKataGosShape(t *testing.T) {
 	for id, lead := range theirLeads {
 		assert.Equal(t, lead > 0, leads[id] > 0, id)
 	}
+}
+
+func TestGTPLinkPassesOnKataGosRoot(t *testing.T) {
+	config := filepath.Join(t.TempDir(), "gtp.cfg")
+	require.NoError(t, os.WriteFile(config, []byte("numSearchThreads=1\nrules=japanese\nlogAllGTPCommunication=false\nlogSearchInfo=false\nlogToStderr=false\nponderingEnabled=false\n"), 0o666))
+	source, err := host.Find(t.Context(), fmt.Sprintf("gtp:%q gtp -config %q -model %q", kittest.KataGo(t), config, kittest.Network(t, networks.B6)))
+	require.NoError(t, err)
+	engine, err := source.Open(t.Context())
+	require.NoError(t, err)
+	defer engine.Close()
+	_, err = engine.Run(t.Context(), gkeabi.Request{Kind: gkeabi.KindPrepare}, nil)
+	require.NoError(t, err)
+	position := goban.Position{Size: goban.Square(9), Komi: 6.5}.With(goban.Black.Play(goban.Point{X: 4, Y: 4}))
+	r, err := engine.Run(t.Context(), gkeabi.Request{Kind: gkeabi.KindAnalyze, Position: position, Limits: gkeabi.Limits{Nodes: 20}, MoveOwnership: true}, nil)
+	require.NoError(t, err)
+	assert.True(t, slices.ContainsFunc(r.BestMoves, func(c gkeabi.Candidate) bool { return c.Visits == 0 }), "the position is symmetric")
+	assert.Equal(t, r.Nodes, r.Visits())
+	assert.Len(t, r.BestMoves[0].Ownership, 81)
+	require.Len(t, r.Policy, 82)
+	assert.Equal(t, -1.0, r.Policy[40])
+	assert.InDelta(t, *r.BestMoves[0].Prior, r.Policy[position.Size.Index(r.Move.Point)], 0.1)
 }

@@ -210,7 +210,9 @@ class Engine:
             raise Error("the engine was stopped before it had a move")
         return move
 
-    def count(self, game: Game, *, time: float = 0, nodes: int = 0, threads: int = 0, seed: int | None = None) -> Report:
+    def count(
+        self, game: Game, *, time: float = 0, nodes: int = 0, threads: int = 0, seed: int | None = None
+    ) -> Report:
         """Take the game as over, and return its score and dead stones."""
         return self._ask(Request("score", game, time, nodes, threads, seed))
 
