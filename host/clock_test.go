@@ -31,8 +31,21 @@ func TestClocks(t *testing.T) {
 	}
 }
 
+func TestClocksAsPeopleWriteThem(t *testing.T) {
+	for text, plain := range map[string]string{
+		"10": "10m", " 10 min ": "10m", "1.5 Hours": "90m", "1 h 30 min": "90m", "10+5": "10m+5s", "5m + 3x30s": "5m+3x30s",
+		"5 minutes + 3 × 30": "5m+3x30s", "0 + 25 / 10 mins": "0s+25/10m", "45 sec": "45s", "20ms": "0.02s",
+	} {
+		want, err := host.ParseClock(plain)
+		require.NoError(t, err)
+		got, err := host.ParseClock(text)
+		require.NoError(t, err)
+		assert.Equal(t, want, got, text)
+	}
+}
+
 func TestBadClocksAreRefused(t *testing.T) {
-	for _, text := range []string{"", "5", "0", "0+1s", "-5m", "5m+", "5m+0x3s", "5m+3x0s", "5m+x3s", "5m+2/", "5m+1s+1s", "9999h"} {
+	for _, text := range []string{"", "5 5", "5m+25/10", "ten", "0", "0+1s", "-5m", "5m+", "5m+0x3s", "5m+3x0s", "5m+x3s", "5m+2/", "5m+1s+1s", "9999h"} {
 		_, err := host.ParseClock(text)
 		assert.ErrorContains(t, err, "is not a clock", text)
 	}

@@ -51,6 +51,7 @@ changed: your work goes into a copy.`,
 			return err
 		}
 		defer player.Close()
+		player.Options = engines.options // which then win over those of a saved game
 		if err := player.Prepare(ctx); err != nil {
 			return err
 		}

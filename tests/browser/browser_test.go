@@ -1,6 +1,6 @@
 //go:build linux
 
-// Package browser tests gke play in Chromium. The tests themselves are in play.test.js.
+// Package browser tests gke play in Chromium. The tests themselves are in *.test.js.
 package browser
 
 import (
@@ -40,7 +40,9 @@ func TestTheBoardInChromium(t *testing.T) {
 		return string(output)
 	}
 	run("npm", "ci", "--omit=dev", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund", "--no-update-notifier")
-	output := run("node", filepath.Join(dir, "play.test.js"))
-	require.Regexp(t, `pass [1-9]`, output)
-	t.Log(output)
+	for _, file := range []string{"play.test.js", "work.test.js"} {
+		output := run("node", filepath.Join(dir, file))
+		require.Regexp(t, `pass [1-9]`, output)
+		t.Log(output)
+	}
 }

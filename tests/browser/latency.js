@@ -25,7 +25,7 @@ const times = await page.evaluateHandle(() => {
     port1.onmessage = () => times[name].push(performance.now() - since);
     requestAnimationFrame(() => port2.postMessage(0));
   };
-  document.addEventListener("pointerdown", ({ timeStamp }) => {
+  document.addEventListener("mousedown", ({ timeStamp }) => {
     if (document.querySelector("#ghost.placed")) atNextFrame("the stone", timeStamp);
     const count = () => document.querySelectorAll("#board [data-at]").length;
     const before = count();

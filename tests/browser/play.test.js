@@ -1,74 +1,13 @@
 // Whole games and reviews in Chromium. browser_test.go builds the programs and runs this.
 
 import assert from "node:assert/strict";
-import { mkdtemp, readFile, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
-import { click, launch, locate, newGame, press, see, serve, setting } from "./helpers.js";
+import { browser, download, open, phone, quick, stones, walk } from "./board.js";
+import { click, locate, newGame, press, see, setting } from "./helpers.js";
 
 /** @import { TestContext } from "node:test" */
-/** @import { BrowserContextOptions, Page } from "playwright-core" */
-
-const quick = ["--nodes", "200", "--threads", "1", "--seed", "1", "-o", "resign=0"];
-const browser = await launch();
-
-/**
- * Opens a page on a new server. The test fails if the page throws, or asks anyone else for anything.
- * @param {TestContext} t
- * @param {string[]} args
- * @param {BrowserContextOptions} [device]
- */
-async function open(t, args, device = { viewport: { width: 1100, height: 800 } }) {
-  const games = await mkdtemp(join(process.cwd(), "games"));
-  let server = await serve(games, ...args);
-  const context = await browser.newContext(device);
-  context.setDefaultTimeout(60_000);
-  const page = await context.newPage();
-  /** @type {string[]} */
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(String(error.stack)));
-  page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith("http://127.0.0.1:") || faults.push(request.url()));
-  t.after(async () => {
-    await context.close();
-    await server.end("SIGINT");
-    assert.deepEqual(faults, []);
-  });
-  const visit = async () => {
-    await page.goto(server.url);
-    await see(page, "#status", /./);
-  };
-  await visit();
-  const killAndRestart = async () => {
-    await server.end("SIGKILL");
-    await see(page, "#toast", "gke play has ended");
-    server = await serve(games, ...args);
-    await visit();
-  };
-  return { page, killAndRestart };
-}
-
-/** @param {Page} page */
-const stones = (page) => page.locator("#board [data-at]").evaluateAll((all) => all.map((e) => e.getAttribute("data-at") ?? ""));
-
-/**
- * @param {Page} page
- * @param {string} name of a link
- */
-async function download(page, name) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name, exact: true }).click()]);
-  return readFile(await file.path(), "utf8");
-}
-
-/**
- * @param {Page} page
- * @param {string} key
- * @param {RegExp} number of the move that it must lead to
- */
-async function walk(page, key, number) {
-  await Promise.all([page.waitForResponse(/action$/), page.keyboard.press(key)]);
-  await see(page, "#number", number);
-}
 
 /** @param {TestContext} t */
 async function wholeGame(t) {
@@ -176,7 +115,7 @@ async function studyAndReview(t) {
 
 /** @param {TestContext} t */
 async function crashOnAPhone(t) {
-  const { page } = await open(t, [setting("FRAGILE")], { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
+  const { page } = await open(t, [setting("FRAGILE")], phone);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
   assert.equal(await page.getByRole("button", { name: /^(Review|Analyze)$/ }).count(), 0, "the engine has no score");
 
@@ -184,6 +123,15 @@ async function crashOnAPhone(t) {
   const aim = await locate(page, "D4");
   await page.touchscreen.tap(...aim);
   await page.locator("#ghost:not(.placed)").waitFor();
+  await see(page, "#aim", "Tap D4 again");
+  await newGame(page, {});
+  assert.ok((await page.isHidden("#aim")) && (await page.isHidden("#ghost")), "the aimed stone has outlived its game");
+  for (const target of await page.locator(":is(button, a, input):visible").all()) {
+    const box = await target.boundingBox();
+    assert.ok(box && Math.min(box.width, box.height) >= 44, await target.evaluate((e) => e.outerHTML));
+  }
+  await page.touchscreen.tap(...aim);
+  await see(page, "#aim", "Tap D4 again");
   /** @type {(value?: unknown) => void} */
   let release = () => {};
   const released = new Promise((resolve) => {

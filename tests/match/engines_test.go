@@ -120,7 +120,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"no_such_option":      {dummies(t, 2, "--a-option", "no_such_option=1"), 1},
 		"no-such.sgf":         {dummies(t, 2, "--openings", "no-such.sgf"), 1},
 		"name=value":          {dummies(t, 2, "--b-option", "level"), 2},
-		"is not a clock":      {dummies(t, 2, "--clock", "5"), 2},
+		"is not a clock":      {dummies(t, 2, "--clock", "soon"), 2},
 		"no shard 0/2":        {dummies(t, 2, "--shard", "0/2"), 2},
 		"not -1":              {dummies(t, -1), 2},
 		"--jobs":              {dummies(t, 2, "--jobs", "0"), 2},

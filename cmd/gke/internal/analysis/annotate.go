@@ -110,7 +110,7 @@ func (e *Evaluation) label(node *sgf.Node) {
 		}
 	}
 	if unmarked != nil {
-		addOnce(node, "Not as marked on the board: in this analysis "+strings.Join(unmarked, ", ")+".")
+		addOnce(node, unmarkedNote(unmarked))
 	}
 }
 

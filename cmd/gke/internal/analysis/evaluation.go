@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/draw"
 	"github.com/gkekit/gkekit/gkeabi"
@@ -32,23 +33,6 @@ type Evaluation struct {
 
 func newEvaluation(number int, position goban.Position, board *goban.Board) *Evaluation {
 	return &Evaluation{number: number, position: position, stones: draw.Stones(board)}
-}
-
-// Evaluate takes an engine's answer for a position that is not part of a study.
-func Evaluate(position goban.Position, result host.Result) (*Evaluation, error) {
-	board, err := goban.NewBoard(position)
-	if err != nil {
-		return nil, err
-	}
-	e := newEvaluation(0, position, board)
-	for _, m := range position.Moves {
-		if m.Kind != goban.Setup {
-			e.number++
-		}
-	}
-	e.result = result
-	e.interpret(board)
-	return e, nil
 }
 
 // interpret works out what follows from the result on the position's board.
@@ -139,7 +123,7 @@ func (e *Evaluation) seki() []goban.Point {
 func (e *Evaluation) labels() map[goban.Point]string {
 	labels, taken := map[goban.Point]string{}, map[string]bool{}
 	for _, l := range e.result.Labels {
-		labels[l.Point], taken[l.Text] = oneLine(l.Text), true
+		labels[l.Point], taken[strings.ToUpper(l.Text)] = oneLine(l.Text), true
 	}
 	letter := 'A'
 	for _, c := range e.candidates() {
@@ -152,6 +136,29 @@ func (e *Evaluation) labels() map[goban.Point]string {
 		}
 	}
 	return labels
+}
+
+// Beside returns the evaluation as it is shown with a record's own labels. The
+// record's comment refers to those, so they stay, and the engine's give way.
+func (e *Evaluation) Beside(own []gkeabi.Label) *Evaluation {
+	shown := *e
+	shown.result.Labels = slices.Clone(own)
+	var unmarked []string
+	for _, l := range e.result.Labels {
+		if !slices.ContainsFunc(own, func(o gkeabi.Label) bool { return o.Point == l.Point || strings.EqualFold(o.Text, l.Text) }) {
+			shown.result.Labels = append(shown.result.Labels, l)
+		} else if !slices.Contains(own, l) {
+			unmarked = append(unmarked, oneLine(l.Text)+" is "+e.position.Size.Vertex(l.Point))
+		}
+	}
+	if unmarked != nil && e.result.Explanation != "" {
+		shown.result.Explanation = unmarkedNote(unmarked) + "\n" + e.result.Explanation
+	}
+	return &shown
+}
+
+func unmarkedNote(labels []string) string {
+	return "Not as marked on the board: in this analysis " + strings.Join(labels, ", ") + "."
 }
 
 // lacks names the parts of an analysis that the report does not have.

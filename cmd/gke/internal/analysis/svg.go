@@ -31,7 +31,7 @@ type canvas struct{ draw.Canvas }
 // Picture draws a position and what a report has on it, as an SVG file. The
 // caption stands below the panel.
 func Picture(position goban.Position, report gkeabi.Report, caption string) ([]byte, error) {
-	e, err := Evaluate(position, host.Result{Report: report})
+	e, err := Question{position: position}.Evaluate(host.Result{Report: report})
 	if err != nil {
 		return nil, err
 	}

@@ -47,6 +47,9 @@ func (e *Evaluation) View() View {
 	if r.Nodes > 0 {
 		v.Effort = fmt.Sprintf("%d nodes in %s", r.Nodes, v.Effort)
 	}
+	if e.framed() { // the score is then not the board's
+		v.Effort += ", " + e.counting()
+	}
 	return v
 }
 

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/gkekit/gkekit/cmd/gke/internal/analysis"
 	"github.com/gkekit/gkekit/goban"
@@ -16,11 +15,13 @@ import (
 // An action is what the page asks for. Each kind reads the fields that it needs.
 type action struct {
 	Do       string
-	Place    int // the view's, for an action on the position
+	ID       string // of the document that the action is meant for, or empty for any
+	Place    int    // the view's, for an action on the position
 	Point    goban.Point
 	Color    string
 	N        int
 	Name     string
+	Text     string
 	Settings settings
 	Options  map[string]string
 }
@@ -30,43 +31,46 @@ var errStale = errors.New("the board has changed meanwhile")
 // actions are by the name that the page sends.
 var actions = map[string]func(*Session, action) error{
 	// Playing.
-	"new":    func(s *Session, a action) error { return s.start(a.Settings, "") },
+	"new":    (*Session).newGame,
 	"click":  (*Session).click,
 	"pass":   func(s *Session, a action) error { return s.move(a, s.game.Next().Pass()) },
 	"resign": (*Session).resign,
 	"undo":   (*Session).undo,
+	"redo":   (*Session).redo,
 	"accept": (*Session).accept,
 	"hint":   func(s *Session, _ action) error { s.hinted = toggled(s.hinted, s.node()); return nil },
-	"count":  func(s *Session, _ action) error { s.counted, s.count = toggled(s.counted, s.node()), nil; return nil },
+	"count":  (*Session).toggleCount,
 
 	// Walking the record.
-	"step":    (*Session).step,
-	"move":    func(s *Session, a action) error { p := s.places(); return s.seek(p[max(0, min(a.N, len(p)-1))]) },
-	"branch":  (*Session).branch,
-	"aside":   func(s *Session, a action) error { return s.turnAside(a.N) },
-	"back":    (*Session).back,
-	"mistake": (*Session).mistake,
-	"game":    (*Session).pickGame,
-	"saved":   (*Session).openSaved,
+	"step":     (*Session).step,
+	"move":     func(s *Session, a action) error { return s.goToMove(s.line, a.N) },
+	"gameMove": func(s *Session, a action) error { return s.goToMove(s.mainLine(), a.N) },
+	"branch":   (*Session).branch,
+	"aside":    func(s *Session, a action) error { return s.turnAside(a.N) },
+	"back":     (*Session).back,
+	"mistake":  (*Session).mistake,
+	"game":     (*Session).pickGame,
+	"saved":    (*Session).openSaved,
 
-	// Setting up.
-	"stone": (*Session).stone,
-	"turn": func(s *Session, _ action) error {
-		turn := s.game.Next().Opponent().Letter()
-		return s.edit(func(node *sgf.Node) { node.Set("PL", turn) })
-	},
+	// Changing it.
+	"stone":   (*Session).stone,
+	"turn":    (*Session).otherTurn,
+	"mark":    (*Session).mark,
+	"comment": (*Session).comment,
+	"rename":  (*Session).rename,
 
 	// The engine.
 	"live":       func(s *Session, _ action) error { s.live = !s.live; return nil },
-	"review":     func(s *Session, _ action) error { s.reviewing = !s.reviewing; return nil },
+	"review":     func(s *Session, _ action) error { s.reviewOn[s.index] = !s.reviewing(); return nil },
 	"reviewTime": (*Session).setReviewTime,
+	"region":     (*Session).setRegion,
 	"options":    (*Session).setOptions,
 	"retry":      (*Session).retry,
-	"dismiss":    func(s *Session, _ action) error { s.notices = nil; return nil },
+	"dismiss":    func(s *Session, _ action) error { s.notices, s.optionsError = nil, nil; return nil },
 }
 
 // saving are the actions after which the game is saved. A move of the game saves itself.
-var saving = []string{"new", "click", "pass", "undo", "accept", "stone", "turn", "game"}
+var saving = []string{"new", "click", "pass", "undo", "redo", "accept", "stone", "turn", "mark", "comment", "rename", "game", "review", "reviewTime"}
 
 func (s *Session) do(a action) (err error) {
 	act := actions[a.Do]
@@ -74,8 +78,13 @@ func (s *Session) do(a action) (err error) {
 		return fmt.Errorf("there is no action %.40q", a.Do)
 	}
 	s.update(func() {
+		if a.ID != "" && a.ID != s.id {
+			err = errors.New("another game is on the board by now")
+			return
+		}
 		s.tendClock() // a move that comes too late finds the game over
-		moves := s.inGame() && !s.contest.counting() && (a.Do == "click" || a.Do == "pass")
+		_, counting := s.countHere()
+		moves := s.inGame() && !counting && (a.Do == "click" || a.Do == "pass")
 		if err = act(s, a); err == nil && !moves && slices.Contains(saving, a.Do) {
 			s.keep()
 		}
@@ -90,6 +99,34 @@ func toggled(old, node *sgf.Node) *sgf.Node {
 	return node
 }
 
+func (s *Session) newGame(a action) error {
+	if a.Settings.FromHere && a.Place != s.place {
+		return errStale
+	} else if err := s.start(a.Settings, ""); err != nil {
+		return err
+	}
+	s.settings = a.Settings
+	if err := s.store.remember(s.settings); err != nil {
+		s.notify("the settings are not kept: " + err.Error())
+	}
+	return nil
+}
+
+// toggleCount starts from dead stones that are settled, if there are any: the
+// user's corrections, those of the accepted result, or those that the record marks.
+func (s *Session) toggleCount(action) error {
+	node := s.node()
+	s.counted, s.count = toggled(s.counted, node), s.notes[node].Count
+	switch {
+	case s.count != nil:
+	case s.atHead() && s.contest.Count != nil:
+		s.count = &count{Dead: slices.Clone(s.contest.Count.Dead)}
+	case (node.Values("TB") != nil || node.Values("TW") != nil) && !s.game.Position().Rules.CaptureDead:
+		s.count = &count{Dead: markedCount(node, s.game.Board()).Dead}
+	}
+	return nil
+}
+
 func (s *Session) click(a action) error {
 	if !s.game.Position().Size.Contains(a.Point) {
 		return goban.ErrOffBoard
@@ -102,7 +139,9 @@ func (s *Session) click(a action) error {
 	case s.game.Position().Rules.CaptureDead:
 		return errors.New("under these rules no stones are taken off")
 	case count != nil:
-		count.toggle(s.game.Board(), a.Point)
+		if count.toggle(s.game.Board(), a.Point); count == s.count {
+			s.notes[s.node()] = note{s.notes[s.node()].Added, count}
+		}
 	}
 	return nil
 }
@@ -123,7 +162,7 @@ func (s *Session) move(a action, m goban.Move) error {
 	case s.inGame():
 		return s.advance(m)
 	}
-	return s.try(m, s.closed())
+	return s.try(m)
 }
 
 func (s *Session) resign(action) error {
@@ -137,23 +176,39 @@ func (s *Session) resign(action) error {
 	return s.advance(person.Resign())
 }
 
-// mayUndo reports whether undo has anything to take back. Outside a game that is the end of a side line.
+// mayUndo reports whether undo has anything to take back. Outside a game that is only what the user has added.
 func (s *Session) mayUndo() bool {
 	if s.atHead() {
 		return s.contest.undoDepth() >= 0
 	}
-	return s.at > 0 && len(branches(s.node())) == 0 && (!s.closed() || !s.onMainLine())
+	return s.mayRemove()
 }
 
 func (s *Session) undo(action) error {
 	if !s.mayUndo() {
 		return errors.New("there is no move to take back")
 	} else if !s.atHead() {
-		return s.removeLeaf()
-	} else if err := s.contest.undo(); err != nil {
+		return s.remove()
+	}
+	restore, err := s.contest.undo()
+	if err != nil {
 		return err
 	}
+	s.undone = append(s.undone, func() error {
+		restore()
+		return s.cut(s.contest.path)
+	})
 	return s.cut(s.contest.path)
+}
+
+func (s *Session) redo(action) error {
+	last := len(s.undone) - 1
+	if last < 0 {
+		return errors.New("there is nothing to redo")
+	}
+	redo := s.undone[last]
+	s.undone = s.undone[:last]
+	return redo()
 }
 
 func (s *Session) accept(action) error {
@@ -183,21 +238,7 @@ func (s *Session) back(action) error {
 	if s.contest.open() {
 		return s.cut(s.contest.path)
 	}
-	return s.toMainLine()
-}
-
-// mistake goes to the next mistake that the review has found, or with a negative N to the one before.
-func (s *Session) mistake(a action) error {
-	places := s.places()
-	if a.N < 0 {
-		slices.Reverse(places)
-	}
-	for _, at := range places {
-		if e := s.reviewed[s.line[at]]; e != nil && e.Grade() != analysis.Sound && at != s.at && (at < s.at) == (a.N < 0) {
-			return s.seek(at)
-		}
-	}
-	return errors.New("the review has found no further mistake")
+	return s.cut(s.line[:s.fork()+1])
 }
 
 // pickGame takes another game of a collection.
@@ -205,9 +246,9 @@ func (s *Session) pickGame(a action) error {
 	if a.N < 1 || a.N > len(s.games) {
 		return fmt.Errorf("there is no game %d: the file has %d", a.N, len(s.games))
 	}
-	r, err := newRecord(s.games, a.N-1)
+	r, err := newRecord(s.games, a.N-1, s.notes)
 	if err == nil && a.N-1 != s.index {
-		s.record, s.contest, s.reviewing = r, nil, false
+		s.record, s.contest, s.region = r, nil, nil
 		s.forget()
 	}
 	return err
@@ -226,86 +267,34 @@ func (s *Session) openSaved(a action) error {
 	return nil
 }
 
-// upload puts a record on the board, and saves a copy.
-func (s *Session) upload(name string, data []byte) (err error) {
+// upload puts a record on the board, with any earlier work on it, and saves a copy.
+func (s *Session) upload(name string, data []byte) error {
 	file, err := s.charset.Parse(data)
 	if err != nil {
 		return err
 	}
+	copied := s.store.copyPath(name, file)
 	d, err := newDocument(file)
-	if err != nil {
+	if err != nil || copied == s.File() {
 		return err
 	}
-	if err := s.store.claimNew(d, name); err != nil {
-		return err
-	}
-	s.update(func() {
-		s.replace(d, file.Warnings)
-		s.keep()
-	})
-	return nil
-}
-
-// stone sets up a stone of a color, or takes away one that is there.
-func (s *Session) stone(a action) error {
-	color, err := goban.ParseColor(a.Color)
-	if err != nil {
-		return err
-	} else if !s.game.Position().Size.Contains(a.Point) {
-		return goban.ErrOffBoard
-	}
-	if s.game.Board().At(a.Point) == color {
-		color = goban.Empty
-	}
-	return s.edit(func(node *sgf.Node) { setStone(node, a.Point, color) })
-}
-
-func (s *Session) edit(change func(*sgf.Node)) error {
-	if s.contest != nil && s.empty() { // no game has begun, so this is a position to study
-		s.contest = nil
-		s.root().Set("PB")
-		s.root().Set("PW")
-	}
-	node := s.node()
-	err := s.setUp(s.closed(), change)
-	if node == s.node() { // what was found there is of another position
-		delete(s.seen, node)
-		delete(s.reviewed, node)
-		clear(s.ended)
-		s.epoch, s.count = s.epoch+1, nil
+	d, warnings, err := s.store.openCopy(copied, d, file.Warnings, s.charset)
+	if err == nil {
+		s.update(func() {
+			s.replace(d, warnings)
+			s.keep()
+		})
 	}
 	return err
 }
 
-func (s *Session) setReviewTime(a action) error {
-	if a.N < 0 || a.N > 60_000 {
-		return errors.New("the time for a position must be from 0 to 60 seconds")
+// setRegion keeps the analysis to the rectangle that Name gives, or with none to the whole board.
+func (s *Session) setRegion(a action) error {
+	if _, err := analysis.NewQuestion(s.game.Position(), a.Name); err != nil {
+		return err
 	}
-	s.reviewTime = time.Duration(a.N) * time.Millisecond
+	s.region = &a.Name
 	s.forget()
-	return nil
-}
-
-// setOptions checks the values, and leaves them for the worker to set.
-func (s *Session) setOptions(a action) error {
-	changed := map[string]string{}
-	for name, value := range a.Options {
-		option, err := s.player.Info().Option(name)
-		if err != nil {
-			return err
-		}
-		if value, err = option.Parse(value); err != nil {
-			return err
-		}
-		if value != s.options[name] {
-			changed[name] = value
-		}
-	}
-	if len(changed) > 0 {
-		maps.Copy(s.newOptions, changed)
-		maps.Copy(s.options, changed)
-		s.forget()
-	}
 	return nil
 }
 

@@ -2,7 +2,7 @@ package play
 
 import (
 	"errors"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +10,7 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
+	"github.com/gkekit/gkekit/internal/sgfclock"
 )
 
 // engineMargin is how far the engine may exceed its clock, for the way there and back.
@@ -19,6 +20,7 @@ const engineMargin = time.Second
 // record's main line. Its exported fields are saved.
 type contest struct {
 	Engine   goban.Color                 `json:"engine"` // Empty if people play both sides
+	Name     string                      `json:"name"`   // the engine's, at its last move
 	MoveTime time.Duration               `json:"move_time"`
 	Clocks   map[goban.Color]*host.Clock `json:"clocks"`
 	Used     time.Duration               `json:"used"`  // on this move, before the clock was last started
@@ -38,14 +40,15 @@ type count struct {
 
 // settings are the answers of the dialog for a new game.
 type settings struct {
-	Size     string
-	Color    string // the person's, or empty for both
-	Handicap int
-	Komi     float64
-	Rules    string
-	Seconds  float64 // for each of the engine's moves
-	Clock    string
-	FromHere bool // start at the position on the board
+	Name     string  `json:"name"` // the person's
+	Size     string  `json:"size"`
+	Color    string  `json:"color"` // the person's, or empty for both
+	Handicap int     `json:"handicap"`
+	Komi     float64 `json:"komi"`
+	Rules    string  `json:"rules"`
+	Seconds  float64 `json:"seconds"` // for each of the engine's moves
+	Clock    string  `json:"clock"`
+	FromHere bool    `json:"fromHere"` // start at the position on the board
 }
 
 func (s settings) position() (p goban.Position, err error) {
@@ -63,6 +66,8 @@ func (s settings) position() (p goban.Position, err error) {
 	return p, goban.ValidateKomi(p.Komi)
 }
 
+func title(engine host.Info) string { return strings.TrimSpace(engine.Name + " " + engine.Version) }
+
 // newContest starts a game at a position, and returns it with its record's root.
 func newContest(s settings, position goban.Position, engine host.Info) (*contest, *sgf.Node, error) {
 	if s.Seconds < 0 || s.Seconds > 3600 {
@@ -78,8 +83,9 @@ func newContest(s settings, position goban.Position, engine host.Info) (*contest
 		if err := engine.CheckSize(position.Size); err != nil {
 			return nil, nil, err
 		}
-		c.Engine = person.Opponent()
-		root.Set("P"+c.Engine.Letter(), strings.TrimSpace(engine.Name+" "+engine.Version))
+		c.Engine, c.Name = person.Opponent(), title(engine)
+		root.Set("P"+c.Engine.Letter(), title(engine))
+		setText(root, "P"+person.Letter(), s.Name)
 	}
 	if text := strings.TrimSpace(s.Clock); text != "" {
 		rule, err := host.ParseClock(text)
@@ -90,7 +96,7 @@ func newContest(s settings, position goban.Position, engine host.Info) (*contest
 		if c.Engine != goban.Empty {
 			c.Clocks[c.Engine].Margin = engineMargin
 		}
-		root.Set("TM", fmt.Sprint(rule.Main.Seconds()))
+		sgfclock.SetRule(root, rule)
 	}
 	c.Depth = len(root.MainLine()) - 1
 	return c, root, c.attach(root)
@@ -100,7 +106,7 @@ func newContest(s settings, position goban.Position, engine host.Info) (*contest
 func (c *contest) attach(root *sgf.Node) (err error) {
 	line := root.MainLine()
 	if c.Depth < 0 || c.Depth >= len(line) || c.Engine > goban.White ||
-		len(c.Clocks) > 0 && (c.Clocks[goban.Black] == nil || c.Clocks[goban.White] == nil) {
+		len(c.Clocks) > 0 && (len(c.Clocks) != 2 || c.Clocks[goban.Black] == nil || c.Clocks[goban.White] == nil) {
 		return errors.New("the saved game does not fit its record")
 	}
 	c.path = slices.Clip(line[:c.Depth+1])
@@ -162,11 +168,24 @@ func (c *contest) play(m goban.Move) error {
 		if m.Color != c.Engine {
 			clock.Charge(c.used())
 		}
-		node.Set(m.Color.Letter()+"L", fmt.Sprintf("%.1f", clock.Reading().Main.Seconds()))
+		sgfclock.SetLeft(node, m.Color, clock.Rule, clock.Reading())
 	}
 	c.path, c.Depth = append(slices.Clip(c.path), node), c.Depth+1
 	c.Used, c.started = 0, time.Time{}
 	return nil
+}
+
+// credit names the engine that has made the last move, if another began the game.
+func (c *contest) credit(engine string) {
+	property := "P" + c.Engine.Letter()
+	if c.Name == "" { // a game of the first release
+		c.Name = c.path[0].Get(property)
+	}
+	if c.Name != engine {
+		c.head().AddComment(engine + " takes over from " + c.Name + ".")
+		c.path[0].Set(property, engine)
+		c.Name = engine
+	}
 }
 
 func (c *contest) end(result goban.Result) { c.path[0].Set("RE", result.String()) }
@@ -191,25 +210,31 @@ func (c *contest) undoDepth() int {
 	return -1
 }
 
-// undo takes back any result, and the moves since it was last a person's turn.
-func (c *contest) undo() error {
+// undo takes back any result, and the moves since it was last a person's turn,
+// with the time that they took. It returns the function that puts all that back.
+func (c *contest) undo() (restore func(), err error) {
 	depth := c.undoDepth()
 	if depth < 0 {
-		return errors.New("there is no move to take back")
+		return nil, errors.New("there is no move to take back")
 	}
-	if parent := c.path[depth]; depth < c.Depth {
+	c.run(false)
+	root, parent := c.path[0], c.path[depth]
+	before, result, children := *c, root.Values("RE"), slices.Clone(parent.Children)
+	if depth < c.Depth {
 		if parent.Children[0] = new(sgf.Node); len(parent.Children) == 1 {
 			parent.Children = nil
 		}
 	}
-	c.path[0].Set("RE")
-	for _, clock := range c.Clocks {
-		if clock.Fallen {
-			clock.Left, clock.Fallen = clock.Rule, false
-		}
+	root.Set("RE")
+	c.Clocks = maps.Clone(c.Clocks)
+	for color, clock := range c.Clocks {
+		c.Clocks[color] = &host.Clock{Rule: clock.Rule, Left: sgfclock.Left(c.path[:depth+1], color, clock.Rule), Margin: clock.Margin}
 	}
-	c.Depth, c.Count, c.Used, c.started = depth, nil, 0, time.Time{}
-	return c.attach(c.path[0])
+	c.Depth, c.Count, c.Used = depth, nil, 0
+	return func() {
+		*c, parent.Children = before, children
+		root.Set("RE", result...)
+	}, c.attach(root)
 }
 
 // toggle changes the fate of the stones that are connected to a point.

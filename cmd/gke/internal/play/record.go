@@ -1,7 +1,6 @@
 package play
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -16,27 +15,25 @@ type record struct {
 	line  []*sgf.Node // from the root, through the cursor, to a leaf
 	at    int         // the cursor's place in line
 	game  *goban.Game // as it stands at the cursor
+
+	notes  map[*sgf.Node]note
+	undone []func() error // each puts back what an undo took
+}
+
+// A note is what the board knows of a node beyond SGF.
+type note struct {
+	Added bool   `json:"added,omitempty"` // by the user, and so no part of the author's record
+	Count *count `json:"count,omitempty"` // as the user has corrected it
 }
 
 // newRecord starts at the end of a game, or at the beginning of a problem.
-func newRecord(games []*sgf.Node, index int) (*record, error) {
-	r := &record{games: games, index: index}
+func newRecord(games []*sgf.Node, index int, notes map[*sgf.Node]note) (*record, error) {
+	r := &record{games: games, index: index, notes: notes}
 	if err := r.goTo(games[index : index+1]); err != nil {
 		return nil, err
 	}
 	if start := r.game.Position(); len(start.Moves) <= start.Handicap {
-		// An impossible move is named when it is reached.
-		playable, _ := r.root().Playable()
-		end := slices.IndexFunc(r.line, func(n *sgf.Node) bool {
-			if n.IsMove() {
-				playable--
-			}
-			return playable < 0
-		})
-		if end < 0 {
-			end = len(r.line)
-		}
-		_ = r.seek(end - 1)
+		_ = r.seek(len(r.mainLine()) - 1) // an impossible move is named when it is reached
 	}
 	return r, nil
 }
@@ -47,6 +44,35 @@ func (r *record) root() *sgf.Node   { return r.line[0] }
 func (r *record) node() *sgf.Node   { return r.line[r.at] }
 func (r *record) leaf() *sgf.Node   { return r.line[len(r.line)-1] }
 func (r *record) path() []*sgf.Node { return slices.Clip(r.line[:r.at+1]) }
+
+// mainLine returns the game itself, as far as it can be played.
+func (r *record) mainLine() []*sgf.Node {
+	line := r.root().MainLine()
+	line = line[:slices.Index(line, r.end())+1]
+	playable, _ := r.root().Playable()
+	if places := places(line); playable < len(places) {
+		line = line[:places[playable]+1]
+	}
+	return slices.Clip(line)
+}
+
+// end returns the game's last node, which no variation changes.
+func (r *record) end() *sgf.Node {
+	line := r.root().MainLine()
+	if len(line) > 1 && isBlank(line[len(line)-1]) {
+		return line[len(line)-2]
+	}
+	return line[len(line)-1]
+}
+
+// walk visits a node and all below it.
+func walk(node *sgf.Node, visit func(*sgf.Node)) {
+	for stack := []*sgf.Node{node}; len(stack) > 0; {
+		node = stack[len(stack)-1]
+		stack = append(stack[:len(stack)-1], node.Children...)
+		visit(node)
+	}
+}
 
 // straighten returns a copy of a line of nodes, as a game without branches.
 func straighten(line []*sgf.Node) *sgf.Node {
@@ -100,16 +126,22 @@ func (r *record) cut(path []*sgf.Node) error {
 	return r.goTo(path)
 }
 
-// places returns, for each number of moves, the place in the line just before the next move.
-func (r *record) places() []int {
+// places returns, for each number of moves, the place in a line just before the next move.
+func places(line []*sgf.Node) []int {
 	places := []int{0}
-	for i, node := range r.line {
+	for i, node := range line {
 		if node.IsMove() {
 			places = append(places, i)
 		}
 		places[len(places)-1] = i
 	}
 	return places
+}
+
+// goToMove goes to the position after so many moves of a line, or to the nearest end.
+func (r *record) goToMove(line []*sgf.Node, number int) error {
+	places := places(line)
+	return r.goTo(line[:places[max(0, min(number, len(places)-1))]+1])
 }
 
 // number returns how many moves lead to the cursor.
@@ -122,90 +154,34 @@ func branches(node *sgf.Node) []*sgf.Node {
 	return slices.DeleteFunc(slices.Clone(node.Children), isBlank)
 }
 
-// turnAside goes to the next or an earlier branch of the nearest fork behind the cursor.
+// turnAside goes to the next or an earlier branch: beside the cursor's node, or
+// else of the fork at the cursor, or else of the nearest one behind it.
 func (r *record) turnAside(by int) error {
-	for at := r.at; at > 0; at-- {
+	at := r.at
+	if at == 0 || len(branches(r.line[at-1])) < 2 {
+		at++
+	}
+	for ; at > 0; at-- {
 		if others := branches(r.line[at-1]); len(others) > 1 {
-			i := slices.Index(others, r.line[at]) + by
+			i := by - 1 // where the line ends, no branch is chosen yet
+			if at < len(r.line) {
+				i = slices.Index(others, r.line[at]) + by
+			}
 			return r.goTo(append(slices.Clip(r.line[:at]), others[max(0, min(i, len(others)-1))]))
 		}
 	}
 	return nil
 }
 
-// toMainLine goes back to where the line leaves the main line.
-func (r *record) toMainLine() error {
-	at := 0
+// fork returns the last place up to the cursor that is on the main line.
+func (r *record) fork() (at int) {
 	for at < r.at && r.line[at].Children[0] == r.line[at+1] {
 		at++
 	}
-	return r.cut(r.line[:at+1])
+	return at
 }
 
-func (r *record) onMainLine() bool {
-	main := r.root().MainLine()
-	return r.at < len(main) && main[r.at] == r.node()
-}
-
-// try follows the branch of a move, and adds one if there is none. If the game
-// is closed, its main line does not grow.
-func (r *record) try(m goban.Move, closed bool) error {
-	for _, child := range r.node().Children {
-		if moveOf(child, r.game.Position().Size) == m {
-			return r.goTo(append(r.path(), child))
-		}
-	}
-	if err := r.game.Play(m); err != nil {
-		return err
-	}
-	return r.add(new(sgf.Node).Append(m), closed)
-}
-
-func (r *record) add(child *sgf.Node, closed bool) error {
-	parent := r.node()
-	if closed && len(parent.Children) == 0 && r.onMainLine() {
-		parent.Children = []*sgf.Node{{}}
-	}
-	parent.Children = append(parent.Children, child)
-	return r.cut(append(r.path(), child))
-}
-
-var setupNames = [...]string{goban.Empty: "AE", goban.Black: "AB", goban.White: "AW"}
-
-// setUp changes the position at the cursor. That takes a new node, unless
-// nothing depends on the cursor's own.
-func (r *record) setUp(closed bool, change func(*sgf.Node)) error {
-	node := r.node()
-	rectangles := slices.ContainsFunc(setupNames[:], func(name string) bool { return strings.Contains(strings.Join(node.Values(name), ""), ":") })
-	if node.IsMove() || len(node.Children) > 0 || rectangles || closed && r.onMainLine() {
-		node = new(sgf.Node)
-		change(node)
-		return r.add(node, closed)
-	}
-	change(node)
-	return r.cut(r.path())
-}
-
-func setStone(node *sgf.Node, p goban.Point, c goban.Color) {
-	point := sgf.FormatPoint(p)
-	for _, name := range setupNames {
-		node.Set(name, slices.DeleteFunc(node.Values(name), func(value string) bool { return value == point })...)
-	}
-	node.Add(setupNames[c], point)
-}
-
-// removeLeaf deletes the cursor's node.
-func (r *record) removeLeaf() error {
-	node := r.node()
-	if r.at == 0 || len(branches(node)) > 0 {
-		return errors.New("only the last move of a line can be taken back")
-	}
-	parent := r.line[r.at-1]
-	if parent.Children = slices.DeleteFunc(parent.Children, func(n *sgf.Node) bool { return n == node }); len(branches(parent)) == 0 {
-		parent.Children = nil
-	}
-	return r.cut(r.line[:r.at])
-}
+func (r *record) onMainLine() bool { return r.fork() == r.at }
 
 // moveOf returns a node's play or pass, or the zero Move.
 func moveOf(node *sgf.Node, size goban.Size) goban.Move {

@@ -58,6 +58,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	server := &http.Server{Handler: s.guard(s.routes()), ReadHeaderTimeout: 10 * time.Second}
 	var workers sync.WaitGroup
 	workers.Go(func() { s.session.work(ctx) })
+	workers.Go(func() { s.session.saveClock(ctx) })
 	workers.Go(func() {
 		<-ctx.Done()
 		_ = server.Close()           // it closes what it can
@@ -114,10 +115,11 @@ func (s *Server) routes() http.Handler {
 		http.ServeFileFS(w, r, files, r.PathValue("file"))
 	})
 	mux.HandleFunc("GET /events", s.events)
-	mux.HandleFunc("GET /saved", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, s.session.store.list()) })
+	mux.HandleFunc("GET /saved", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, s.session.store.described()) })
+	mux.HandleFunc("GET /games", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, s.session.headings()) })
 	mux.HandleFunc("GET /record.sgf", s.download(".sgf", func() ([]byte, error) { return s.session.marshal(), nil }))
 	mux.HandleFunc("GET /review.html", s.download(".html", func() ([]byte, error) {
-		study := s.session.studies[s.session.leaf()]
+		study := s.session.gameReview()
 		if study == nil {
 			return nil, errors.New("the review has not come to its end")
 		}

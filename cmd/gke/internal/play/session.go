@@ -3,6 +3,7 @@
 package play
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,13 +40,16 @@ type Session struct {
 	mu sync.Mutex
 	*document
 	findings
-	live, reviewing bool          // what the user has turned on
-	reviewTime      time.Duration // for each position, or 0 for the default
-	hinted          *sgf.Node     // where a hint was asked for
-	counted         *sgf.Node     // where a count was, outside the game
-	count           *count        // and its answer
+	journal *analysis.Journal // of the document and the options, once a review has opened it
+	live    bool              // the user has turned Analyze on
+	region  *string           // that the user has chosen; empty for the whole board
+	hinted  *sgf.Node         // where a hint was asked for
+	counted *sgf.Node         // where a count was, outside the game
+	count   *count            // and its answer
 
+	settings            settings // of the last new game
 	options, newOptions map[string]string
+	optionsError        error // why the engine did not take the last ones
 	notices             []string
 	saveError           error
 
@@ -63,7 +67,6 @@ type Session struct {
 type findings struct {
 	seen     map[*sgf.Node]*analysis.Evaluation // by live analysis, hints and the engine's moves
 	reviewed map[*sgf.Node]*analysis.Evaluation
-	journal  *analysis.Journal
 	studies  map[*sgf.Node]*analysis.Study // the reviews that came to their end, by their line's leaf
 	ended    map[task]error                // the tasks that need not run again
 	epoch    int                           // tells these findings from earlier ones
@@ -73,37 +76,53 @@ type findings struct {
 func (s *Session) forget() {
 	s.findings = findings{
 		seen: map[*sgf.Node]*analysis.Evaluation{}, reviewed: map[*sgf.Node]*analysis.Evaluation{},
-		studies: map[*sgf.Node]*analysis.Study{}, journal: new(analysis.Journal), ended: map[task]error{}, epoch: s.epoch + 1,
+		studies: map[*sgf.Node]*analysis.Study{}, ended: map[task]error{}, epoch: s.epoch + 1,
 	}
 }
 
 // New returns a session for a player that has been prepared, and takes over its
 // Warn. It opens the record at path or, without one, the newest game in dir. If
-// there is no such game, it starts one.
+// there is no such game, it starts one. A game goes on with the options that it
+// had, but for the player's Options and those that the engine was started with.
 func New(player *host.Player, dir, path string, charset sgf.Charset) (*Session, error) {
 	s := &Session{
 		player: player, request: player.Request, store: store(dir), charset: charset, news: make(chan struct{}), stop: func() {},
 		newOptions: map[string]string{},
 	}
-	s.options = s.readOptions()
+	s.options, s.settings = s.readOptions(), s.store.recall(s.defaults())
 	player.Warn = func(message string) { s.update(func() { s.notify(message) }) }
+	if err := s.begin(path); err != nil {
+		return nil, err
+	}
+	s.resumeOptions(func(o gkeabi.Option) bool {
+		_, given := player.Options[o.Name]
+		return given || s.options[o.Name] != o.Default
+	})
+	return s, nil
+}
+
+func (s *Session) begin(path string) error {
+	first := s.defaults()
+	first.Name = s.settings.Name
 	if path == "" {
 		for _, game := range s.store.list() {
-			if s.open(filepath.Join(dir, game.Name)) == nil {
-				return s, nil
+			if err := s.open(filepath.Join(string(s.store), game.Name)); err == nil {
+				return nil
+			} else if !errors.Is(err, errOpenElsewhere) {
+				s.notify("a newer saved game cannot be opened: " + err.Error())
 			}
 		}
-		return s, s.start(s.defaults(), "")
+		return s.start(first, "")
 	}
 	path, err := filepath.Abs(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && strings.EqualFold(filepath.Ext(path), ".sgf") {
 		s.notify(fmt.Sprintf("there was no %s, so this is a new game", filepath.Base(path)))
-		return s, s.start(s.defaults(), path)
+		return s.start(first, path)
 	}
-	return s, s.open(path)
+	return s.open(path)
 }
 
 // File returns where the game is saved.
@@ -139,7 +158,8 @@ func (s *Session) start(chosen settings, file string) error {
 	if err != nil {
 		return err
 	}
-	d := &document{record: &record{games: []*sgf.Node{root}}, contest: contest}
+	d := blankDocument()
+	d.record, d.contest = &record{games: []*sgf.Node{root}, notes: map[*sgf.Node]note{}}, contest
 	switch err = d.goTo(contest.path); {
 	case err != nil:
 	case file != "":
@@ -159,11 +179,14 @@ func (s *Session) start(chosen settings, file string) error {
 
 // replace puts another document on the board.
 func (s *Session) replace(d *document, warnings []*sgf.Error) {
-	if s.document != nil {
-		s.unlock()
-		s.notices = nil
+	old := s.document
+	s.document, s.hinted, s.counted, s.region, s.journal = d, nil, nil, nil, nil
+	if old != nil {
+		old.unlock()
+		if s.notices, s.optionsError = nil, nil; d.contest.open() {
+			s.resumeOptions(func(gkeabi.Option) bool { return false })
+		}
 	}
-	s.document, s.hinted, s.counted, s.reviewing = d, nil, nil, false
 	s.live = s.live && !d.contest.open()
 	s.forget()
 	for _, warning := range warnings {
@@ -198,6 +221,7 @@ func (s *Session) keep() {
 	if c := s.contest; c != nil {
 		c.run(!c.started.IsZero()) // brings Used up to date
 	}
+	s.kept = s.optionsToKeep()
 	var note string
 	if note, s.saveError = s.save(); note != "" {
 		s.notify(note)
@@ -232,14 +256,39 @@ func (s *Session) tendClock() {
 	}
 }
 
+// saveClock saves each second while a person's clock runs, so that a kill gives no time back.
+func (s *Session) saveClock(ctx context.Context) {
+	for ticks := time.Tick(time.Second); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+		s.mu.Lock()
+		if c := s.contest; c != nil && len(c.Clocks) > 0 && !c.started.IsZero() && !c.enginesTurn() {
+			s.keep()
+		}
+		s.mu.Unlock()
+	}
+}
+
+// regionName returns what the analysis keeps to, as analysis.Plan has it. A problem needs no choice.
+func (s *Session) regionName() string {
+	if s.region != nil {
+		return *s.region
+	} else if s.contest != nil || s.root().Get("RE") != "" {
+		return ""
+	} else if start, err := straighten(s.line[:places(s.line)[0]+1]).Position(0); err != nil || !analysis.IsProblem(start) {
+		return ""
+	}
+	return analysis.AutoRegion
+}
+
 // atHead reports whether the board shows the last position of a game that is played here.
 func (s *Session) atHead() bool { return s.contest != nil && s.node() == s.contest.head() }
 
 // inGame reports whether a click on the board belongs to the game.
 func (s *Session) inGame() bool { return s.contest.open() && s.atHead() }
-
-// closed reports whether moves that are tried must stay off the main line.
-func (s *Session) closed() bool { return s.contest != nil || s.root().Get("RE") != "" }
 
 // advance makes a move of the game, and saves it. The board follows unless it shows another position.
 func (s *Session) advance(m goban.Move) error {
@@ -247,6 +296,9 @@ func (s *Session) advance(m goban.Move) error {
 	follow := s.atHead()
 	if err := s.contest.play(m); err != nil {
 		return err
+	}
+	if s.undone = nil; m.Color == s.contest.Engine && m.Kind != goban.Resign {
+		s.contest.credit(title(s.player.Info()))
 	}
 	defer s.keep()
 	if follow {

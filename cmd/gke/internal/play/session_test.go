@@ -210,3 +210,25 @@ func TestBadInputIsNamedAndChangesNothing(t *testing.T) {
 	assert.Equal(t, before.Board, table.look().Board)
 	assert.ErrorIs(t, table.session.do(action{Do: "click", Place: before.Place - 1}), errStale)
 }
+
+func TestRedoPutsBackMovesClocksAndResult(t *testing.T) {
+	table := sit(t, t.TempDir(), "")
+	table.begin(settings{Color: "B", Clock: "1m+1h"})
+	start := table.look()
+	end, saved := table.press("A1 pass accept"), table.saved()
+	assert.Equal(t, start.Players, table.press("undo undo").Players)
+	again := table.press("redo redo")
+	assert.Equal(t, []any{end.Status, end.Players, saved}, []any{again.Status, again.Players, table.saved()})
+	assert.False(t, table.press("undo C3").Can["redo"])
+}
+
+func TestSetUpSparesTheMovesThatWereTried(t *testing.T) {
+	table := sit(t, t.TempDir(), "")
+	require.NoError(t, table.session.upload("a.sgf", []byte("(;SZ[5]AB[aa:ba]PL[B])")))
+	table.press("C3")
+	table.do(action{Do: "move"})
+	table.do(action{Do: "stone", Color: "Black"})
+	assert.Equal(t, "AB[ba]AE[aa]PL[B]B[cc]", table.saved())
+	table.do(action{Do: "stone", Color: "White", Point: goban.Point{X: 2, Y: 2}})
+	assert.Equal(t, "AB[ba]AE[aa]PL[B](B[cc])(AW[cc])", table.saved())
+}

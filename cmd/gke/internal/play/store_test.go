@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -55,4 +56,41 @@ func TestWhatAnotherProgramSavesInTheOpenFileIsKept(t *testing.T) {
 	info, err := os.Stat(board.session.File())
 	require.NoError(t, err)
 	assert.EqualValues(t, 0o600, info.Mode().Perm())
+}
+
+func TestASaveThatWasCutShortIsNamed(t *testing.T) {
+	d, _, warnings := openText(t, `(;SZ[5]GKE[{"version":1,"contest":{"depth":9}}];B[aa]`, "")
+	assert.Nil(t, d.contest)
+	assert.Contains(t, warnings, "not played on")
+}
+
+func TestARecordSetsNoPath(t *testing.T) {
+	path, log := filepath.Join(t.TempDir(), "game.sgf"), filepath.ToSlash(filepath.Join(t.TempDir(), "log"))
+	state := `{"version":1,"options":{"engine":"Dullard","values":{"mood":"broken","log_file":"` + log + `"},"unkept":["log_file"\]}}`
+	require.NoError(t, os.WriteFile(path, []byte("(;SZ[5]GKE["+state+"])"), 0o600))
+	board := sit(t, t.TempDir(), path)
+	assert.Contains(t, fmt.Sprint(board.look().Notices), "another log_file")
+	values := map[string]string{}
+	for _, option := range board.press("dismiss").Options {
+		values[option.Name] = *option.Value
+	}
+	assert.Subset(t, values, map[string]string{"mood": "broken", "log_file": ""})
+}
+
+func TestALongGameIsListedWithItsPlayers(t *testing.T) {
+	dir := t.TempDir()
+	text := "(;PB[Åsa]PW[Bo]RE[W+R];B[aa]C[" + strings.Repeat(`é\]`, 9000) + "])"
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "long.sgf"), []byte(text), 0o600))
+	assert.Equal(t, heading{Players: "Åsa – Bo", Result: "W+R"}, store(dir).described()[0].heading)
+}
+
+func TestADamagedCopyDoesNotBarItsRecord(t *testing.T) {
+	board, record := sit(t, t.TempDir(), ""), []byte("(;SZ[5];B[aa])")
+	require.NoError(t, board.session.upload("a.sgf", record))
+	damaged := board.session.File()
+	board.begin(settings{})
+	require.NoError(t, os.WriteFile(damaged, []byte("(;B[a"), 0o600))
+	require.NoError(t, board.session.upload("a.sgf", record))
+	assert.NotEqual(t, damaged, board.session.File())
+	assert.Contains(t, fmt.Sprint(board.look().Notices), "earlier work cannot be opened")
 }

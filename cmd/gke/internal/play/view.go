@@ -11,16 +11,15 @@ import (
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
+	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/reportjson"
 )
-
-// The graph's size, in about the pixels that the page gives it.
-const graphWidth, graphHeight = 470, 140
 
 // A view is all that a page shows. static/types.d.ts has the same for the script.
 // Board and Graph are markup from package draw; every other string is plain text.
 type view struct {
 	Version int    `json:"version"`
+	ID      string `json:"id"`
 	Place   int    `json:"place"`
 	Engine  string `json:"engine"`
 	File    string `json:"file"`
@@ -32,6 +31,7 @@ type view struct {
 	Players  []playerView `json:"players"`
 	Status   string       `json:"status"`
 	Terms    string       `json:"terms"`
+	About    string       `json:"about"`
 	Number   int          `json:"number"`
 	Moves    int          `json:"moves"`
 	Branches []string     `json:"branches"`
@@ -48,14 +48,16 @@ type view struct {
 	Report   any            `json:"report"`
 	Review   *reviewView    `json:"review"`
 
-	Options []reportjson.Option `json:"options"`
-	Sizes   [2]int              `json:"sizes"`
-	Notices []string            `json:"notices"`
+	Options  []reportjson.Option `json:"options"`
+	Refusal  string              `json:"refusal"` // of the last options
+	Settings settings            `json:"settings"`
+	Notices  []string            `json:"notices"`
 }
 
 type playerView struct {
 	Color     string     `json:"color"`
 	Name      string     `json:"name"`
+	Written   string     `json:"written"` // the name as the record has it
 	Prisoners int        `json:"prisoners"`
 	Clock     *clockView `json:"clock"`
 }
@@ -72,11 +74,13 @@ type clockView struct {
 
 type countView struct {
 	Score string `json:"score"`
+	Sum   string `json:"sum"`
 	Note  string `json:"note"`
 }
 
 type reviewView struct {
 	Graph    string        `json:"graph"`
+	Moves    int           `json:"moves"`
 	Progress string        `json:"progress"`
 	Verdict  string        `json:"verdict"`
 	Grade    string        `json:"grade"`
@@ -96,11 +100,15 @@ func (s *Session) view() (*view, <-chan struct{}) {
 	defer s.mu.Unlock()
 	info, position := s.player.Info(), s.game.Position()
 	v := &view{
-		Version: s.version, Place: s.place, Engine: strings.TrimSpace(info.Name + " " + info.Version), File: s.file.Path,
+		Version: s.version, ID: s.id, Place: s.place, Engine: title(info), About: about(s.root()), File: s.file.Path,
 		Size: [2]int{position.Size.Width, position.Size.Height}, Turn: position.Next().String(), Legal: []bool{},
-		Status: s.status(), Terms: terms(position), Number: s.number(), Moves: len(s.places()) - 1, Branches: []string{},
+		Status: s.status(), Terms: terms(position), Number: s.number(), Moves: len(places(s.line)) - 1, Branches: []string{},
 		Comment: draw.Printable(strings.TrimSpace(strings.Join(s.node().Values("C"), "\n"))), Game: s.index + 1, Games: len(s.games),
-		Options: reportjson.Options(info.Options, s.options), Sizes: [2]int{info.MinSize, info.MaxSize}, Notices: append([]string{}, s.notices...),
+		Options: reportjson.Options(info.Options, s.chosenOptions()), Settings: s.settings, Notices: append([]string{}, s.notices...),
+	}
+	if s.optionsError != nil {
+		v.Refusal = draw.Printable(s.optionsError.Error())
+		v.Notices = append(v.Notices, v.Refusal)
 	}
 	if s.saveError != nil {
 		v.Notices = append(v.Notices, "the game is not saved: "+s.saveError.Error())
@@ -115,10 +123,50 @@ func (s *Session) view() (*view, <-chan struct{}) {
 	}
 	s.controls(v)
 	v.Board = s.board(v).SVG(true)
-	if s.reviewing {
-		v.Review = s.reviewView(v.Number, v.Moves)
+	if s.reviewing() {
+		v.Review = s.reviewView()
 	}
 	return v, s.news
+}
+
+// A heading tells one game from another in a list.
+type heading struct {
+	Players string `json:"players"`
+	Date    string `json:"date"`
+	Result  string `json:"result"`
+}
+
+// brief returns a property as a short line.
+func brief(root *sgf.Node, name string) string {
+	return fmt.Sprintf("%.100s", strings.Join(strings.Fields(draw.Printable(root.Get(name))), " "))
+}
+
+func headingOf(root *sgf.Node) heading {
+	h := heading{Players: brief(root, "GN"), Date: brief(root, "DT"), Result: brief(root, "RE")}
+	if black, white := analysis.PlayerName(root, goban.Black), analysis.PlayerName(root, goban.White); black != "" || white != "" {
+		h.Players = fmt.Sprintf("%.100s – %.100s", cmp.Or(black, "Black"), cmp.Or(white, "White"))
+	}
+	return h
+}
+
+// headings lists the games of the file.
+func (s *Session) headings() (list []heading) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, game := range s.games {
+		list = append(list, headingOf(game))
+	}
+	return list
+}
+
+func about(root *sgf.Node) string {
+	var parts []string
+	for _, name := range []string{"GN", "EV", "RO", "DT", "PC"} {
+		if part := brief(root, name); part != "" {
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(parts, " · ")
 }
 
 func terms(p goban.Position) string {
@@ -137,7 +185,7 @@ func (s *Session) status() string {
 		passed = last.Color.String() + " passed. "
 	}
 	count, counting := s.countHere()
-	result := strings.Join(strings.Fields(draw.Printable(s.root().Get("RE"))), " ")
+	result := brief(s.root(), "RE")
 	switch {
 	case counting && count == nil:
 		return "Counting…"
@@ -171,14 +219,20 @@ func resultWords(result string) string {
 
 func (s *Session) playerView(color goban.Color) playerView {
 	c, prisoners := s.contest, s.game.Board().Prisoners()
-	v := playerView{Color: color.String(), Name: analysis.PlayerName(s.root(), color), Prisoners: prisoners.ByBlack}
+	v := playerView{Color: color.String(), Name: analysis.PlayerName(s.root(), color), Written: s.root().Get("P" + color.Letter()), Prisoners: prisoners.ByBlack}
 	if color == goban.White {
 		v.Prisoners = prisoners.ByWhite
 	}
 	if v.Name == "" && c != nil && c.Engine == color.Opponent() {
 		v.Name = "You"
+	} else if engine := title(s.player.Info()); c.open() && c.Engine == color && c.Name != engine {
+		v.Name = engine
 	}
 	if v.Name = cmp.Or(v.Name, v.Color); c == nil || c.Clocks[color] == nil {
+		return v
+	}
+	if c.Clocks[color].Fallen {
+		v.Clock = new(clockView)
 		return v
 	}
 	left := c.Clocks[color].Reading()
@@ -192,23 +246,27 @@ func (s *Session) playerView(color goban.Color) playerView {
 	return v
 }
 
+func estimates(engine host.Info) bool {
+	return engine.Supports(gkeabi.FeatureScore) || engine.Supports(gkeabi.FeatureWinRate)
+}
+
 // controls leaves out what the engine lacks, and what makes no sense here.
 func (s *Session) controls(v *view) {
 	info, c := s.player.Info(), s.contest
 	count, counting := s.countHere()
 	v.On = map[string]bool{
-		"live": s.live, "review": s.reviewing, "hint": s.hinted == s.node(), "count": counting,
-		"busy": s.running != task{}, "playing": s.inGame(),
+		"live": s.live, "review": s.reviewing(), "hint": s.hinted == s.node(), "count": counting,
+		"busy": s.running != task{}, "playing": s.inGame(), "applying": len(s.newOptions) > 0, "saved": s.saveError == nil,
 	}
-	v.Can = map[string]bool{"undo": s.mayUndo(), "pass": s.mayMove(), "hint": s.mayMove() && !s.live}
+	v.Can = map[string]bool{"undo": s.mayUndo(), "pass": s.mayMove(), "hint": s.mayMove() && !s.live, "region": s.regionName() != ""}
 	offer := func(name string, offered bool) {
 		if offered {
 			v.Can[name] = true
 		}
 	}
-	estimates := info.Supports(gkeabi.FeatureScore) || info.Supports(gkeabi.FeatureWinRate)
-	offer("review", estimates)
-	offer("live", estimates || slices.ContainsFunc(
+	offer("redo", len(s.undone) > 0)
+	offer("review", estimates(info))
+	offer("live", estimates(info) || slices.ContainsFunc(
 		[]gkeabi.Feature{gkeabi.FeatureBestMoves, gkeabi.FeatureOwnership, gkeabi.FeatureExplanation, gkeabi.FeatureLabels}, info.Supports))
 	offer("ownership", info.Supports(gkeabi.FeatureOwnership))
 	offer("options", len(info.Options) > 0)
@@ -216,7 +274,7 @@ func (s *Session) controls(v *view) {
 	offer("count", !s.inGame() || !c.counting())
 	offer("accept", s.inGame() && c.counting() && count != nil)
 	offer("back", c.open() && !s.atHead() || !s.onMainLine())
-	offer("page", s.studies[s.leaf()] != nil)
+	offer("page", s.gameReview() != nil)
 	for _, err := range s.ended {
 		offer("retry", err != nil)
 	}
@@ -227,7 +285,7 @@ func (s *Session) evaluation() *analysis.Evaluation {
 	node := s.node()
 	if e := s.seen[node]; e != nil && (s.live || s.hinted == node) {
 		return e
-	} else if s.reviewing {
+	} else if s.reviewing() {
 		return s.reviewed[node]
 	}
 	return nil
@@ -239,19 +297,26 @@ func (s *Session) board(v *view) draw.Board {
 	b := draw.Board{Size: size, Stones: draw.Stones(s.game.Board())}
 	if count, counting := s.countHere(); counting && count != nil {
 		b.Count = s.game.Board().Count(count.Dead)
-		v.Count = &countView{goban.FormatScore(b.Count.Score), count.Doubt + " Click a group to mark it dead or alive."}
-		if s.game.Position().Rules.CaptureDead {
-			v.Count.Note = "Under these rules the board counts as it stands."
-		}
+		v.Count = s.countView(b.Count, count.Doubt)
 	} else if e := s.evaluation(); e != nil {
-		b, v.Analysis, v.Report = e.Board(), new(e.View()), e.JSON(s.file.Path, s.index+1)
-		if s.hinted == node && !s.live && !s.reviewing { // a hint is about the move
+		shown := e.Beside(labelsOf(node, size))
+		b, v.Analysis, v.Report = shown.Board(), new(shown.View()), e.JSON(s.file.Path, s.index+1)
+		if s.hinted == node && !s.live && !s.reviewing() { // a hint is about the move
 			b.Ownership, b.Count = nil, goban.Count{}
 		}
 	} else {
-		markUp(&b, node)
+		b.Labels, b.Count = labelsOf(node, size), markedCount(node, s.game.Board())
 	}
-	if e := s.reviewed[node]; e != nil && s.reviewing {
+	for _, kind := range shapeNames {
+		for _, p := range pointsOf(node.Values(kind), size) {
+			b.Shapes = append(b.Shapes, draw.Shape{Point: p, Kind: kind})
+		}
+	}
+	if s.region != nil && *s.region != "" {
+		question, _ := analysis.NewQuestion(s.game.Position(), *s.region) // setRegion has checked it
+		b.Region = question.Corners()
+	}
+	if e := s.reviewed[node]; e != nil && s.reviewing() {
 		b.Flag, b.Missed = e.Grade().Color(), e.Missed()
 	}
 	b.Last = moveOf(node, size)
@@ -264,55 +329,40 @@ func (s *Session) board(v *view) draw.Board {
 	return b
 }
 
-// markUp adds a node's own labels, shapes and territory.
-func markUp(b *draw.Board, node *sgf.Node) {
-	labels := node.Values("LB")
-	for _, label := range labels[:min(len(labels), b.Size.Area())] {
+func (s *Session) countView(counted goban.Count, doubt string) *countView {
+	position := s.game.Position()
+	rules := sgf.New(goban.Position{Size: position.Size, Rules: position.Rules}).Get("RU")
+	v := &countView{goban.FormatScore(counted.Score), counted.Sum.String() + "\nRules: " + rules, doubt + " Click a group to mark it dead or alive."}
+	if result := brief(s.root(), "RE"); result != "" {
+		v.Sum += "\nThe record's result: " + result
+	}
+	if position.Rules.CaptureDead {
+		v.Note = "Under these rules the board counts as it stands."
+	}
+	return v
+}
+
+func labelsOf(node *sgf.Node, size goban.Size) (labels []gkeabi.Label) {
+	values := node.Values("LB")
+	for _, label := range values[:min(len(values), size.Area())] {
 		point, text, _ := strings.Cut(label, ":")
-		for _, p := range pointsOf([]string{point}, b.Size) {
-			b.Labels = append(b.Labels, gkeabi.Label{Point: p, Text: fmt.Sprintf("%.8s", text)})
+		for _, p := range pointsOf([]string{point}, size) {
+			labels = append(labels, gkeabi.Label{Point: p, Text: fmt.Sprintf("%.8s", text)})
 		}
 	}
-	for _, kind := range []string{"TR", "SQ", "CR", "MA"} {
-		for _, p := range pointsOf(node.Values(kind), b.Size) {
-			b.Shapes = append(b.Shapes, draw.Shape{Point: p, Kind: kind})
-		}
-	}
-	b.Count.Territory = make([]goban.Color, b.Size.Area())
+	return labels
+}
+
+// markedCount returns the territory that a node marks, and the stones that are dead by it.
+func markedCount(node *sgf.Node, board *goban.Board) goban.Count {
+	size := board.Size()
+	c := goban.Count{Territory: make([]goban.Color, size.Area())}
 	for _, owner := range []goban.Color{goban.Black, goban.White} {
-		for _, p := range pointsOf(node.Values("T"+owner.Letter()), b.Size) {
-			if b.Count.Territory[b.Size.Index(p)] = owner; b.Stones[b.Size.Index(p)] == owner.Opponent() {
-				b.Count.Dead = append(b.Count.Dead, p)
+		for _, p := range pointsOf(node.Values("T"+owner.Letter()), size) {
+			if c.Territory[size.Index(p)] = owner; board.At(p) == owner.Opponent() {
+				c.Dead = append(c.Dead, p)
 			}
 		}
 	}
-}
-
-func (s *Session) reviewView(number, moves int) *reviewView {
-	var review analysis.Review
-	places := slices.Compact(s.places())
-	for _, at := range places {
-		if e := s.reviewed[s.line[at]]; e != nil {
-			review = append(review, e)
-		}
-	}
-	v := &reviewView{Time: s.reviewTime.Milliseconds(), Players: []summaryView{}}
-	if len(review) < len(places) {
-		v.Progress = fmt.Sprintf("%d of %d", len(review), len(places))
-	}
-	graph := review.Graph()
-	if graph == nil {
-		graph = analysis.ScoreGraph()
-	}
-	graph.First, graph.Last, graph.Cursor = 0, moves, &number
-	v.Graph = graph.SVG(graphWidth, graphHeight)
-	if e := s.reviewed[s.node()]; e != nil {
-		v.Verdict, v.Grade = e.Verdict(), e.Grade().String()
-	}
-	for _, c := range []goban.Color{goban.Black, goban.White} {
-		if summary := review.Summary(c); summary.Moves > 0 {
-			v.Players = append(v.Players, summaryView{c.String(), summary.String(), summary.Worst})
-		}
-	}
-	return v
+	return c
 }

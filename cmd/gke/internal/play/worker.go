@@ -3,7 +3,6 @@ package play
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math/rand/v2"
 	"time"
 
@@ -14,12 +13,8 @@ import (
 	"github.com/gkekit/gkekit/host"
 )
 
-const (
-	// progressPause is the least time between two reports that a page is sent.
-	progressPause = 150 * time.Millisecond
-	// defaultReviewTime is for engines that would search for as long as they are let.
-	defaultReviewTime = 500 * time.Millisecond
-)
+// progressPause is the least time between two reports that a page is sent.
+const progressPause = 150 * time.Millisecond
 
 // A task is something for the engine to do. The zero task is nothing.
 type task struct {
@@ -31,12 +26,13 @@ type task struct {
 type taskKind string
 
 const (
-	taskOptions taskKind = "options"
-	taskMove    taskKind = "move"
-	taskCount   taskKind = "count"
-	taskHint    taskKind = "hint"
-	taskReview  taskKind = "review"
-	taskLive    taskKind = "live"
+	taskOptions   taskKind = "options"
+	taskMove      taskKind = "move"
+	taskCount     taskKind = "count"
+	taskHint      taskKind = "hint"
+	taskReview    taskKind = "review"
+	taskVariation taskKind = "variation"
+	taskLive      taskKind = "live"
 )
 
 func (s *Session) task(kind taskKind, node *sgf.Node) task { return task{kind, node, s.epoch} }
@@ -45,7 +41,7 @@ func (s *Session) task(kind taskKind, node *sgf.Node) task { return task{kind, n
 func (s *Session) wanted() task {
 	c, here := s.contest, s.node()
 	if len(s.newOptions) > 0 {
-		return s.task(taskOptions, nil)
+		return task{kind: taskOptions}
 	}
 	var tasks []task
 	if c.enginesTurn() {
@@ -59,8 +55,11 @@ func (s *Session) wanted() task {
 	if s.hinted == here && !s.live {
 		tasks = append(tasks, s.task(taskHint, here))
 	}
-	if s.reviewing {
-		tasks = append(tasks, s.task(taskReview, s.leaf()))
+	if s.reviewing() {
+		if !s.onMainLine() {
+			tasks = append(tasks, s.task(taskVariation, s.leaf()))
+		}
+		tasks = append(tasks, s.task(taskReview, s.end()))
 	}
 	if s.live && s.viewers > 0 {
 		tasks = append(tasks, s.task(taskLive, here))
@@ -105,7 +104,7 @@ func (s *Session) runTask(ctx context.Context) {
 	finish, err := run(ctx)
 	s.update(func() {
 		t := s.running
-		if s.running = (task{}); ctx.Err() != nil && t.kind != taskOptions {
+		if s.running = (task{}); ctx.Err() != nil {
 			return
 		}
 		if err != nil {
@@ -129,45 +128,18 @@ func (s *Session) prepare(t task) job {
 		return s.moveJob(t)
 	case taskCount:
 		return s.countJob(t)
-	case taskReview:
-		return s.reviewJob()
+	case taskReview, taskVariation:
+		return s.reviewJob(t)
 	case taskHint, taskLive:
 		return s.analysisJob(t)
 	}
 	return func(context.Context) (func(), error) { return nil, nil }
 }
 
-func (s *Session) readOptions() map[string]string {
-	values := map[string]string{}
-	for _, option := range s.player.Info().Options {
-		if value, err := s.player.Option(option.Name); err == nil {
-			values[option.Name] = value
-		} else {
-			values[option.Name] = option.Default
-		}
-	}
-	return values
-}
-
-func (s *Session) optionsJob() job {
-	values := s.newOptions
-	s.newOptions = map[string]string{}
-	return func(context.Context) (_ func(), err error) {
-		for name, value := range values {
-			err = errors.Join(err, s.player.SetOption(name, value))
-		}
-		if err == nil {
-			return nil, nil
-		}
-		actual := s.readOptions()
-		return func() { s.options = actual }, err
-	}
-}
-
 // show returns the function that puts a job's reports on the board, as they come and at its end.
-func (s *Session) show(ctx context.Context, t task, position goban.Position) (progress, last func(host.Result)) {
+func (s *Session) show(ctx context.Context, t task, question analysis.Question) (progress, last func(host.Result)) {
 	last = func(result host.Result) {
-		if e, err := analysis.Evaluate(position, result); err == nil {
+		if e, err := question.Evaluate(result); err == nil {
 			s.update(func() {
 				if ctx.Err() == nil {
 					s.seen[t.node] = e
@@ -202,7 +174,8 @@ func (s *Session) moveJob(t task) job {
 		if err != nil {
 			return nil, err
 		}
-		progress, last := s.show(ctx, t, position)
+		question, _ := analysis.NewQuestion(position, "") // only a region can be wrong
+		progress, last := s.show(ctx, t, question)
 		result, err := s.player.Move(ctx, game, clock, progress)
 		if err != nil {
 			return nil, err
@@ -248,10 +221,14 @@ func (s *Session) countJob(t task) job {
 }
 
 func (s *Session) analysisJob(t task) job {
-	info, request := s.player.Info(), s.request
-	request.Kind, request.Position = gkeabi.KindAnalyze, s.game.Position()
+	question, err := analysis.NewQuestion(s.game.Position(), s.regionName())
+	if err != nil {
+		return func(context.Context) (func(), error) { return nil, err }
+	}
+	info, request := s.player.Info(), question.Request(s.request)
+	request.Kind = gkeabi.KindAnalyze
 	if t.kind == taskLive && info.Supports(gkeabi.FeatureProgress) && info.Supports(gkeabi.FeatureStop) {
-		return func(ctx context.Context) (func(), error) { return nil, s.deepen(ctx, t, request) }
+		return func(ctx context.Context) (func(), error) { return nil, s.deepen(ctx, t, question, request) }
 	}
 	if t.kind == taskHint && !info.Supports(gkeabi.FeatureBestMoves) {
 		request.Kind = gkeabi.KindMove
@@ -260,7 +237,7 @@ func (s *Session) analysisJob(t task) job {
 		request.Limits.Time = cmp.Or(s.contest.MoveTime, request.Limits.Time)
 	}
 	return func(ctx context.Context) (func(), error) {
-		progress, last := s.show(ctx, t, request.Position)
+		progress, last := s.show(ctx, t, question)
 		result, err := s.player.Run(ctx, request, progress)
 		if err == nil {
 			last(result)
@@ -271,8 +248,8 @@ func (s *Session) analysisJob(t task) job {
 
 // deepen analyzes in jobs of growing length, since most engines explain only at
 // the end of one. An explanation stays for as long as its best move does.
-func (s *Session) deepen(ctx context.Context, t task, request gkeabi.Request) error {
-	progress, last := s.show(ctx, t, request.Position)
+func (s *Session) deepen(ctx context.Context, t task, question analysis.Question, request gkeabi.Request) error {
+	progress, last := s.show(ctx, t, question)
 	var earlier host.Result
 	for limit := time.Second; ctx.Err() == nil; limit = min(2*limit, time.Hour) {
 		request.Limits = gkeabi.Limits{Time: limit}
@@ -302,40 +279,4 @@ func favorite(r host.Result) (move goban.Move, visits int64) {
 		return r.Move, 0
 	}
 	return r.BestMoves[0].Move, r.BestMoves[0].Visits
-}
-
-// reviewLimits are those of the dialog, or else of the command line.
-func (s *Session) reviewLimits() gkeabi.Limits {
-	if s.reviewTime > 0 {
-		return gkeabi.Limits{Time: s.reviewTime}
-	} else if s.request.Limits == (gkeabi.Limits{}) && s.player.Info().Supports(gkeabi.FeatureProgress) {
-		return gkeabi.Limits{Time: defaultReviewTime}
-	}
-	return s.request.Limits
-}
-
-// reviewJob reviews the line. The journal has the answers for what it shares with earlier ones.
-func (s *Session) reviewJob() job {
-	line, places, reviewed := s.line, s.places(), s.reviewed
-	s.player.Request.Limits = s.reviewLimits()
-	study, err := analysis.New(straighten(line), analysis.Plan{Move: sgf.End, All: true})
-	if err != nil {
-		return func(context.Context) (func(), error) { return nil, err }
-	}
-	study.Journal = s.journal
-	return func(ctx context.Context) (func(), error) {
-		err := study.Run(ctx, s.player, func(e *analysis.Evaluation) error {
-			s.update(func() {
-				if ctx.Err() == nil {
-					reviewed[line[places[e.Number()]]] = e
-				}
-			})
-			return nil
-		})
-		return func() {
-			if study.Last() != nil {
-				s.studies[line[len(line)-1]] = study
-			}
-		}, err
-	}
 }

@@ -1,22 +1,41 @@
 // Ties the page's buttons and keys to the server's actions.
 
-import { preview, renderBoard, setTool, tool } from "./board.js";
+import { preview, renderBoard, setTool, toggleTools, tool } from "./board.js";
 import { openDialog } from "./dialogs.js";
 import { find, part, pointIn } from "./dom.js";
 import { renderPanel, renderReport } from "./panel.js";
 import { act, connect, view } from "./server.js";
 
-const toggleSetup = () => setTool(tool ? "" : "Black");
+/** What the first click of a double click has hit, if that was a button. @type {HTMLElement | null} */
+let pressed = null;
+
+/**
+ * Drops the second click of a double click on a button, whatever has come under
+ * the pointer meanwhile. Only a button that is meant to be repeated takes it.
+ * @param {MouseEvent} event
+ */
+function dropEcho(event) {
+  const button = event.target instanceof Element ? event.target.closest("button") : null;
+  if (event.detail < 2) {
+    pressed = button;
+  } else if (pressed && (button !== pressed || pressed.dataset.repeats === undefined)) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+document.addEventListener("mousedown", dropEcho, true);
+document.addEventListener("click", dropEcho, true);
 
 document.addEventListener("click", (event) => {
   const button = event.target instanceof Element ? event.target.closest("button") : null;
   if (!button) return;
   const data = button.dataset;
   if (data.do) act(data.do, { n: Number(data.n ?? 0) });
-  if (data.open) openDialog(data.open);
+  if (data.open) openDialog(data.open, data.subject);
   if (data.tool) setTool(data.tool);
   if (data.close !== undefined) button.closest("dialog")?.close();
-  if (button.id === "setup") toggleSetup();
+  if (data.firstTool) toggleTools(data.firstTool);
+  if (data.do === "region") setTool("");
 });
 
 /** @param {string} name of an action that the view may not offer */
@@ -39,9 +58,10 @@ const keys = {
   r: offered("review"),
   c: offered("count"),
   u: offered("undo"),
+  U: offered("redo"),
   p: offered("pass"),
   h: offered("hint"),
-  s: toggleSetup,
+  s: () => toggleTools("Black"),
   n: () => openDialog("new-game"),
   o: () => openDialog("open-record"),
   "?": () => openDialog("keys"),
@@ -73,10 +93,10 @@ slider.addEventListener("input", async () => {
   sliding = false;
 });
 
-part("graph").addEventListener("pointerdown", (event) => {
+part("graph").addEventListener("mousedown", (event) => {
   const svg = find("#graph > svg", SVGSVGElement);
   const [left, right] = [Number(svg.dataset.left), Number(svg.dataset.right)];
-  act("move", { n: Math.round(((pointIn(svg, event).x - left) / (right - left)) * (view?.moves ?? 0)) });
+  act("gameMove", { n: Math.round(((pointIn(svg, event).x - left) / (right - left)) * (view?.review?.moves ?? 0)) });
 });
 
 part("moves").addEventListener("pointerover", (event) => {

@@ -13,7 +13,8 @@ export function renderPanel(view) {
   say("engine", view.engine);
   say("status", view.status);
   say("terms", view.terms);
-  say("file", `${view.engine}. The game is saved after each move in ${view.file}`);
+  say("about", view.about);
+  say("file", view.on.saved ? `${view.engine}. The game is saved after each move in ${view.file}` : view.engine);
   say("comment", view.comment);
   part("comment").hidden = view.comment === "";
 
@@ -31,6 +32,7 @@ export function renderPanel(view) {
   );
   part("count").hidden = !view.count;
   say("count-score", view.count?.score ?? "");
+  say("count-sum", view.count?.sum ?? "");
   say("count-note", view.count?.note ?? "");
 
   renderPlayers(view);
@@ -46,20 +48,15 @@ let clockTimer = 0;
 function renderPlayers(view) {
   const received = performance.now();
   const show = () => {
-    const cards = view.players.map(({ color, name, prisoners, clock }) =>
-      make(
-        "div",
-        { class: color === view.turn ? "player turn" : "player" },
-        make("div", { class: "name", title: name }, stone(color), name),
-        make(
-          "div",
-          { class: "spread" },
-          make("span", { class: "faint" }, `${prisoners} captured`),
-          clock ? clockFace(clock, clock.running ? (performance.now() - received) / 1000 : 0) : "",
-        ),
-      ),
-    );
-    fill(part("players"), cards);
+    for (const { color, name, prisoners, clock } of view.players) {
+      const card = find(`.player[data-subject=${color}]`, HTMLElement);
+      card.classList.toggle("turn", color === view.turn);
+      const time = clock ? clockFace(clock, clock.running ? (performance.now() - received) / 1000 : 0) : "";
+      fill(card, [
+        make("span", { class: "name", title: name }, stone(color), name),
+        make("span", { class: "spread" }, make("span", { class: "faint" }, `${prisoners} captured`), time),
+      ]);
+    }
   };
   show();
   window.clearInterval(clockTimer);
@@ -108,7 +105,7 @@ function renderReview(review) {
   const time = find("#review-time", HTMLSelectElement);
   if (time !== document.activeElement) time.value = String(review.time);
   const lines = review.players.map(({ color, words, worst }) => {
-    const links = worst.map((n) => make("button", { "data-do": "move", "data-n": String(n) }, String(n)));
+    const links = worst.map((n) => make("button", { "data-do": "gameMove", "data-n": String(n) }, String(n)));
     return make("div", {}, stone(color), words, worst.length > 0 ? ". Worst:" : "", ...links);
   });
   fill(part("summaries"), lines);

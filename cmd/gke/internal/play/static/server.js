@@ -4,7 +4,10 @@ import { toast } from "./dom.js";
 
 /** @import { View } from "./types.js" */
 
-const lost = "gke play has ended. Your game is saved: start it again, and open the address that it prints.";
+const lost = () =>
+  view?.on.saved === false
+    ? "gke play has ended, and the last changes were not saved."
+    : "gke play has ended. Your game is saved: start it again, and open the address that it prints.";
 
 /** The newest view. @type {View | null} */
 export let view = null;
@@ -15,11 +18,23 @@ let render = () => {};
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 
+const news = new EventTarget();
+
 /** @param {View} next */
 function receive(next) {
   if (view && next.version <= view.version) return;
   view = next;
   render(next);
+  news.dispatchEvent(new Event("view"));
+}
+
+/**
+ * Resolves once the view is as wanted.
+ * @param {(view: View) => boolean} wanted
+ */
+export async function until(wanted) {
+  while (!view || !wanted(view)) await new Promise((resolve) => news.addEventListener("view", resolve, { once: true }));
+  return view;
 }
 
 /**
@@ -35,7 +50,7 @@ export function connect(show) {
     if (document.hidden) return;
     events = new EventSource("events");
     events.onopen = () => toast("");
-    events.onerror = () => toast(lost, true);
+    events.onerror = () => toast(lost(), true);
     events.onmessage = (event) => receive(JSON.parse(event.data));
   };
   document.addEventListener("visibilitychange", follow);
@@ -51,7 +66,7 @@ export function connect(show) {
 export function post(path, body) {
   const done = queue.then(async () => {
     const response = await fetch(path, { method: "POST", body }).catch(() => null);
-    if (!response) return lost;
+    if (!response) return lost();
     if (!response.ok) return (await response.text()).trim();
     receive(await response.json());
     return "";
@@ -64,7 +79,7 @@ export function post(path, body) {
  * @param {string} name
  * @param {object} [fields]
  */
-export const send = (name, fields) => post("action", JSON.stringify({ do: name, place: view?.place, ...fields }));
+export const send = (name, fields) => post("action", JSON.stringify({ do: name, id: view?.id, place: view?.place, ...fields }));
 
 /**
  * Is send, but shows a refusal.
@@ -73,5 +88,5 @@ export const send = (name, fields) => post("action", JSON.stringify({ do: name, 
  */
 export async function act(name, fields) {
   const refusal = await send(name, fields);
-  if (refusal) toast(refusal, refusal === lost);
+  if (refusal) toast(refusal, refusal === lost());
 }

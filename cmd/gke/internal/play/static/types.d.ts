@@ -2,6 +2,7 @@
 
 export interface View {
   version: number;
+  id: string;
   place: number;
   engine: string;
   file: string;
@@ -12,6 +13,7 @@ export interface View {
   players: Player[];
   status: string;
   terms: string;
+  about: string;
   number: number;
   moves: number;
   branches: string[];
@@ -20,18 +22,38 @@ export interface View {
   games: number;
   can: Record<string, boolean>;
   on: Record<string, boolean>;
-  count: { score: string; note: string } | null;
+  count: { score: string; sum: string; note: string } | null;
   analysis: Analysis | null;
   report: Record<string, unknown> | null;
   review: Review | null;
   options: Option[];
-  sizes: [number, number];
+  refusal: string;
+  settings: Settings;
   notices: string[];
+}
+
+export interface Settings {
+  name: string;
+  size: string;
+  color: string;
+  handicap: number;
+  komi: number;
+  rules: string;
+  seconds: number;
+  clock: string;
+  fromHere: boolean;
+}
+
+export interface Heading {
+  players: string;
+  date: string;
+  result: string;
 }
 
 export interface Player {
   color: string;
   name: string;
+  written: string;
   prisoners: number;
   clock: Clock | null;
 }
@@ -68,6 +90,7 @@ export interface Move {
 
 export interface Review {
   graph: string;
+  moves: number;
   progress: string;
   verdict: string;
   grade: string;
