@@ -94,19 +94,30 @@ func (in *instance) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, 
 // answer improves s.report step by step, until it is complete or ctx ends.
 func (in *instance) answer(ctx context.Context, s *search) error {
 	job := s.job
-	level := job.Options.Int(optionLevel)
-	s.report = guess(job, s.board)
-	task := C.int(C.GNULINK_ANALYZE)
 	switch {
 	case job.Kind == gkeabi.KindMove:
-		task = C.GNULINK_PLAY
-	case job.Kind == gkeabi.KindScore || job.Position.Passes() >= 2:
-		task = C.GNULINK_SETTLE
-	}
-	if task == C.GNULINK_SETTLE && job.Position.Rules.CaptureDead {
+		return in.do(ctx, s, C.GNULINK_PLAY)
+	case job.Kind == gkeabi.KindScore && job.Position.Rules.CaptureDead:
 		s.report = finalReport(s.board, nil)
 		return nil
+	case job.Kind == gkeabi.KindScore:
+		return in.do(ctx, s, C.GNULINK_SETTLE)
+	case job.Position.Passes() < 2:
+		return in.do(ctx, s, C.GNULINK_ANALYZE)
 	}
+	err := in.do(ctx, s, C.GNULINK_SETTLE)
+	if err == nil && !s.board.Closed(s.report.DeadStones(job.Position.Size)) {
+		return in.do(ctx, s, C.GNULINK_ANALYZE) // two passes in an open game
+	} else if job.Position.Rules.CaptureDead {
+		s.report = finalReport(s.board, nil)
+	}
+	return err
+}
+
+func (in *instance) do(ctx context.Context, s *search, task C.int) error {
+	job := s.job
+	level := job.Options.Int(optionLevel)
+	s.report = guess(job, s.board)
 
 	// GNU Go weighs its moves only at the end of a search. When time is short,
 	// a search at the lowest level goes first, and leaves no trace.

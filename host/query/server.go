@@ -1,5 +1,5 @@
 // Package query serves a gke engine over KataGo's JSON analysis protocol, which
-// KaTrain and most review tools speak. docs/query.md lists what is supported.
+// KaTrain and most review tools speak. docs/gtp.md lists what is supported.
 package query
 
 import (

@@ -63,6 +63,14 @@ func TestFinishedGame(t *testing.T) {
 	}
 }
 
+func TestTwoPassesInAnOpenGameAreAnalyzed(t *testing.T) {
+	size := goban.Square(9)
+	p := goban.Position{Size: size, Komi: 6.5}.With(move(t, size, "B", "E5"), move(t, size, "W", "C5"), goban.Black.Pass(), goban.White.Pass())
+	result := run(t, gnulink(t, toolchain.LinuxAMD64, 1), gkeabi.Request{Kind: gkeabi.KindAnalyze, Position: p})
+	assert.False(t, result.Finished())
+	assert.NotEmpty(t, result.BestMoves)
+}
+
 func TestDeadStonesAreDebians(t *testing.T) {
 	debian := newPeer(t, "--seed", "3", "--level", "1", "--never-resign")
 	p := goban.Position{Size: goban.Square(9), Komi: 6.5}

@@ -2,9 +2,11 @@
 package layout_test
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -123,4 +125,24 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 		}
 	}
 	assert.Subset(t, fromReadme, pages, "the README lists every page")
+}
+
+func TestLinksToHeadingsFindThem(t *testing.T) {
+	pages, err := filepath.Glob(filepath.Join(kittest.Root(), "docs", "*.md"))
+	require.NoError(t, err)
+	read := func(path string) string {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		return string(text)
+	}
+	link, heading, dropped := regexp.MustCompile(`\]\(([\w./-]*)#([\w-]+)\)`), regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
+	for _, page := range append(pages, filepath.Join(kittest.Root(), "README.md"), filepath.Join(kittest.Root(), "CHANGELOG.md")) {
+		for _, m := range link.FindAllStringSubmatch(read(page), -1) {
+			var anchors []string
+			for _, h := range heading.FindAllStringSubmatch(read(filepath.Join(filepath.Dir(page), cmp.Or(m[1], filepath.Base(page)))), -1) {
+				anchors = append(anchors, strings.ReplaceAll(dropped.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-"))
+			}
+			assert.True(t, slices.Contains(anchors, m[2]), "%s links to %s#%s", page, m[1], m[2])
+		}
+	}
 }
