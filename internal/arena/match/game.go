@@ -10,6 +10,7 @@ import (
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/journal"
+	"github.com/gkekit/gkekit/internal/sgfclock"
 )
 
 // A game is one in progress. It is over once result.End is set. Its methods
@@ -135,7 +136,7 @@ func (g *game) advance(move goban.Move) error {
 		g.passes, g.disputed = 0, false
 	}
 	if c := g.players[move.Color].clock; c != nil {
-		noteTime(g.last, move.Color, c)
+		sgfclock.SetLeft(g.last, move.Color, c.Rule, c.Reading())
 	}
 	return nil
 }

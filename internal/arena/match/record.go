@@ -7,14 +7,8 @@ import (
 
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
-	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/sgfclock"
 )
-
-// noteTime writes what is left of the mover's time into a move's node.
-func noteTime(node *sgf.Node, mover goban.Color, c *host.Clock) {
-	sgfclock.SetLeft(node, mover, c.Rule, c.Reading())
-}
 
 // finishRecord returns the SGF of a game that is over.
 func (g *game) finishRecord(m Manifest) *sgf.Node {
