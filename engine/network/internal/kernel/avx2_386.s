@@ -32,6 +32,7 @@ block:
 steps0:
 	PREFETCHT0 (AX)
 	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y7
 	VBROADCASTSS 0(SI), Y6
 	VFMADD231PS Y7, Y6, Y0
@@ -40,6 +41,9 @@ steps0:
 	VBROADCASTSS 4(SI), Y6
 	VFMADD231PS Y7, Y6, Y0
 	VFMADD231PS 96(DI), Y6, Y1
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 128(DI), Y7
 	VBROADCASTSS 8(SI), Y6
 	VFMADD231PS Y7, Y6, Y0
@@ -85,6 +89,7 @@ block:
 steps0:
 	PREFETCHT0 (AX)
 	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y7
 	VBROADCASTSS 0(SI), Y6
 	VFMADD231PS Y7, Y6, Y0
@@ -99,6 +104,9 @@ steps0:
 	VBROADCASTSS 4(SI)(BX*1), Y6
 	VFMADD231PS Y7, Y6, Y2
 	VFMADD231PS 96(DI), Y6, Y3
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 128(DI), Y7
 	VBROADCASTSS 8(SI), Y6
 	VFMADD231PS Y7, Y6, Y0
@@ -155,6 +163,7 @@ block:
 steps0:
 	PREFETCHT0 (AX)
 	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y7
 	VBROADCASTSS 0(SI), Y6
 	VFMADD231PS Y7, Y6, Y0
@@ -175,6 +184,9 @@ steps0:
 	VBROADCASTSS 4(SI)(BX*2), Y6
 	VFMADD231PS Y7, Y6, Y4
 	VFMADD231PS 96(DI), Y6, Y5
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 128(DI), Y7
 	VBROADCASTSS 8(SI), Y6
 	VFMADD231PS Y7, Y6, Y0
@@ -235,6 +247,9 @@ block:
 	VXORPS Y1, Y1, Y1
 	TESTL $32, CX
 	JEQ steps0
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 0(SI), Y4
@@ -256,6 +271,7 @@ block:
 steps0:
 	PREFETCHT0 (AX)
 	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 0(SI), Y4
@@ -270,6 +286,9 @@ steps0:
 	VPMADDWD Y6, Y4, Y4
 	VPADDD Y7, Y0, Y0
 	VPADDD Y4, Y1, Y1
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 128(DI), Y5
 	VMOVUPS 160(DI), Y6
 	VBROADCASTSS 32(SI), Y4
@@ -303,6 +322,9 @@ summed0:
 	VXORPS Y1, Y1, Y1
 	TESTL $32, CX
 	JEQ steps1
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 4(SI), Y4
@@ -324,6 +346,7 @@ summed0:
 steps1:
 	PREFETCHT0 (AX)
 	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 4(SI), Y4
@@ -338,6 +361,9 @@ steps1:
 	VPMADDWD Y6, Y4, Y4
 	VPADDD Y7, Y0, Y0
 	VPADDD Y4, Y1, Y1
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 128(DI), Y5
 	VMOVUPS 160(DI), Y6
 	VBROADCASTSS 36(SI), Y4
@@ -371,6 +397,9 @@ summed1:
 	VXORPS Y1, Y1, Y1
 	TESTL $32, CX
 	JEQ steps2
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 8(SI), Y4
@@ -392,6 +421,7 @@ summed1:
 steps2:
 	PREFETCHT0 (AX)
 	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 8(SI), Y4
@@ -406,6 +436,9 @@ steps2:
 	VPMADDWD Y6, Y4, Y4
 	VPADDD Y7, Y0, Y0
 	VPADDD Y4, Y1, Y1
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 128(DI), Y5
 	VMOVUPS 160(DI), Y6
 	VBROADCASTSS 40(SI), Y4
@@ -439,6 +472,9 @@ summed2:
 	VXORPS Y1, Y1, Y1
 	TESTL $32, CX
 	JEQ steps3
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 12(SI), Y4
@@ -460,6 +496,7 @@ summed2:
 steps3:
 	PREFETCHT0 (AX)
 	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 12(SI), Y4
@@ -474,6 +511,9 @@ steps3:
 	VPMADDWD Y6, Y4, Y4
 	VPADDD Y7, Y0, Y0
 	VPADDD Y4, Y1, Y1
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 128(DI), Y5
 	VMOVUPS 160(DI), Y6
 	VBROADCASTSS 44(SI), Y4
@@ -542,6 +582,9 @@ block:
 	VXORPS Y3, Y3, Y3
 	TESTL $32, CX
 	JEQ steps0
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 0(SI), Y4
@@ -573,6 +616,7 @@ block:
 steps0:
 	PREFETCHT0 (AX)
 	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 0(SI), Y4
@@ -597,6 +641,9 @@ steps0:
 	VPMADDWD Y6, Y4, Y4
 	VPADDD Y7, Y2, Y2
 	VPADDD Y4, Y3, Y3
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 128(DI), Y5
 	VMOVUPS 160(DI), Y6
 	VBROADCASTSS 32(SI), Y4
@@ -649,6 +696,9 @@ summed0:
 	VXORPS Y3, Y3, Y3
 	TESTL $32, CX
 	JEQ steps1
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 4(SI), Y4
@@ -680,6 +730,7 @@ summed0:
 steps1:
 	PREFETCHT0 (AX)
 	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 4(SI), Y4
@@ -704,6 +755,9 @@ steps1:
 	VPMADDWD Y6, Y4, Y4
 	VPADDD Y7, Y2, Y2
 	VPADDD Y4, Y3, Y3
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 128(DI), Y5
 	VMOVUPS 160(DI), Y6
 	VBROADCASTSS 36(SI), Y4
@@ -756,6 +810,9 @@ summed1:
 	VXORPS Y3, Y3, Y3
 	TESTL $32, CX
 	JEQ steps2
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 8(SI), Y4
@@ -787,6 +844,7 @@ summed1:
 steps2:
 	PREFETCHT0 (AX)
 	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 8(SI), Y4
@@ -811,6 +869,9 @@ steps2:
 	VPMADDWD Y6, Y4, Y4
 	VPADDD Y7, Y2, Y2
 	VPADDD Y4, Y3, Y3
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 128(DI), Y5
 	VMOVUPS 160(DI), Y6
 	VBROADCASTSS 40(SI), Y4
@@ -863,6 +924,9 @@ summed2:
 	VXORPS Y3, Y3, Y3
 	TESTL $32, CX
 	JEQ steps3
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 12(SI), Y4
@@ -894,6 +958,7 @@ summed2:
 steps3:
 	PREFETCHT0 (AX)
 	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VBROADCASTSS 12(SI), Y4
@@ -918,6 +983,9 @@ steps3:
 	VPMADDWD Y6, Y4, Y4
 	VPADDD Y7, Y2, Y2
 	VPADDD Y4, Y3, Y3
+	PREFETCHT0 (AX)
+	ADDL operands_prefetchStep(DX), AX
+	ADDL operands_prefetchStep(DX), AX
 	VMOVUPS 128(DI), Y5
 	VMOVUPS 160(DI), Y6
 	VBROADCASTSS 44(SI), Y4

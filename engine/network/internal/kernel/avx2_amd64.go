@@ -26,7 +26,7 @@ func floatBlocks(o *operands, rows int) {
 }
 
 // roundedRows is the most rows of a block.
-const roundedRows = 4
+const roundedRows = 6
 
 // roundedBlocks multiplies o.rows blocks of so many rows by one panel.
 func roundedBlocks(o *operands, rows int) {
@@ -39,6 +39,10 @@ func roundedBlocks(o *operands, rows int) {
 		rounded3Kernel(o)
 	case 4:
 		rounded4Kernel(o)
+	case 5:
+		rounded5Kernel(o)
+	case 6:
+		rounded6Kernel(o)
 	}
 }
 
@@ -71,6 +75,12 @@ func rounded3Kernel(o *operands)
 
 //go:noescape
 func rounded4Kernel(o *operands)
+
+//go:noescape
+func rounded5Kernel(o *operands)
+
+//go:noescape
+func rounded6Kernel(o *operands)
 
 //go:noescape
 func inputKernel(o *operands)

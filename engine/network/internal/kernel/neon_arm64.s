@@ -19,24 +19,30 @@ block:
 	WORD $0x6e321e52 // eor v18, v18, v18
 	WORD $0x6e331e73 // eor v19, v19, v19
 steps0:
+	VLD1.P 16(R10), [V0.S4]
 	PRFM (R14), PLDL1KEEP
 	ADD R15, R14
-	VLD1.P 16(R10), [V0.S4]
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4f801090 // fmla[0] v16, v4, v0
 	WORD $0x4f8010b1 // fmla[0] v17, v5, v0
 	WORD $0x4f8010d2 // fmla[0] v18, v6, v0
 	WORD $0x4f8010f3 // fmla[0] v19, v7, v0
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4fa01090 // fmla[2] v16, v4, v0
 	WORD $0x4fa010b1 // fmla[2] v17, v5, v0
 	WORD $0x4fa010d2 // fmla[2] v18, v6, v0
 	WORD $0x4fa010f3 // fmla[2] v19, v7, v0
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4f801890 // fmla[4] v16, v4, v0
 	WORD $0x4f8018b1 // fmla[4] v17, v5, v0
 	WORD $0x4f8018d2 // fmla[4] v18, v6, v0
 	WORD $0x4f8018f3 // fmla[4] v19, v7, v0
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4fa01890 // fmla[6] v16, v4, v0
 	WORD $0x4fa018b1 // fmla[6] v17, v5, v0
@@ -87,10 +93,10 @@ block:
 	WORD $0x6e361ed6 // eor v22, v22, v22
 	WORD $0x6e371ef7 // eor v23, v23, v23
 steps0:
-	PRFM (R14), PLDL1KEEP
-	ADD R15, R14
 	VLD1.P 16(R10), [V0.S4]
 	VLD1.P 16(R11), [V1.S4]
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4f801090 // fmla[0] v16, v4, v0
 	WORD $0x4f8010b1 // fmla[0] v17, v5, v0
@@ -100,6 +106,8 @@ steps0:
 	WORD $0x4f8110b5 // fmla[0] v21, v5, v1
 	WORD $0x4f8110d6 // fmla[0] v22, v6, v1
 	WORD $0x4f8110f7 // fmla[0] v23, v7, v1
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4fa01090 // fmla[2] v16, v4, v0
 	WORD $0x4fa010b1 // fmla[2] v17, v5, v0
@@ -109,6 +117,8 @@ steps0:
 	WORD $0x4fa110b5 // fmla[2] v21, v5, v1
 	WORD $0x4fa110d6 // fmla[2] v22, v6, v1
 	WORD $0x4fa110f7 // fmla[2] v23, v7, v1
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4f801890 // fmla[4] v16, v4, v0
 	WORD $0x4f8018b1 // fmla[4] v17, v5, v0
@@ -118,6 +128,8 @@ steps0:
 	WORD $0x4f8118b5 // fmla[4] v21, v5, v1
 	WORD $0x4f8118d6 // fmla[4] v22, v6, v1
 	WORD $0x4f8118f7 // fmla[4] v23, v7, v1
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4fa01890 // fmla[6] v16, v4, v0
 	WORD $0x4fa018b1 // fmla[6] v17, v5, v0
@@ -181,11 +193,11 @@ block:
 	WORD $0x6e3a1f5a // eor v26, v26, v26
 	WORD $0x6e3b1f7b // eor v27, v27, v27
 steps0:
-	PRFM (R14), PLDL1KEEP
-	ADD R15, R14
 	VLD1.P 16(R10), [V0.S4]
 	VLD1.P 16(R11), [V1.S4]
 	VLD1.P 16(R12), [V2.S4]
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4f801090 // fmla[0] v16, v4, v0
 	WORD $0x4f8010b1 // fmla[0] v17, v5, v0
@@ -199,6 +211,8 @@ steps0:
 	WORD $0x4f8210b9 // fmla[0] v25, v5, v2
 	WORD $0x4f8210da // fmla[0] v26, v6, v2
 	WORD $0x4f8210fb // fmla[0] v27, v7, v2
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4fa01090 // fmla[2] v16, v4, v0
 	WORD $0x4fa010b1 // fmla[2] v17, v5, v0
@@ -212,6 +226,8 @@ steps0:
 	WORD $0x4fa210b9 // fmla[2] v25, v5, v2
 	WORD $0x4fa210da // fmla[2] v26, v6, v2
 	WORD $0x4fa210fb // fmla[2] v27, v7, v2
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4f801890 // fmla[4] v16, v4, v0
 	WORD $0x4f8018b1 // fmla[4] v17, v5, v0
@@ -225,6 +241,8 @@ steps0:
 	WORD $0x4f8218b9 // fmla[4] v25, v5, v2
 	WORD $0x4f8218da // fmla[4] v26, v6, v2
 	WORD $0x4f8218fb // fmla[4] v27, v7, v2
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4fa01890 // fmla[6] v16, v4, v0
 	WORD $0x4fa018b1 // fmla[6] v17, v5, v0
@@ -301,12 +319,12 @@ block:
 	WORD $0x6e3e1fde // eor v30, v30, v30
 	WORD $0x6e3f1fff // eor v31, v31, v31
 steps0:
-	PRFM (R14), PLDL1KEEP
-	ADD R15, R14
 	VLD1.P 16(R10), [V0.S4]
 	VLD1.P 16(R11), [V1.S4]
 	VLD1.P 16(R12), [V2.S4]
 	VLD1.P 16(R13), [V3.S4]
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4f801090 // fmla[0] v16, v4, v0
 	WORD $0x4f8010b1 // fmla[0] v17, v5, v0
@@ -324,6 +342,8 @@ steps0:
 	WORD $0x4f8310bd // fmla[0] v29, v5, v3
 	WORD $0x4f8310de // fmla[0] v30, v6, v3
 	WORD $0x4f8310ff // fmla[0] v31, v7, v3
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4fa01090 // fmla[2] v16, v4, v0
 	WORD $0x4fa010b1 // fmla[2] v17, v5, v0
@@ -341,6 +361,8 @@ steps0:
 	WORD $0x4fa310bd // fmla[2] v29, v5, v3
 	WORD $0x4fa310de // fmla[2] v30, v6, v3
 	WORD $0x4fa310ff // fmla[2] v31, v7, v3
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4f801890 // fmla[4] v16, v4, v0
 	WORD $0x4f8018b1 // fmla[4] v17, v5, v0
@@ -358,6 +380,8 @@ steps0:
 	WORD $0x4f8318bd // fmla[4] v29, v5, v3
 	WORD $0x4f8318de // fmla[4] v30, v6, v3
 	WORD $0x4f8318ff // fmla[4] v31, v7, v3
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
 	WORD $0x4fa01890 // fmla[6] v16, v4, v0
 	WORD $0x4fa018b1 // fmla[6] v17, v5, v0
@@ -428,7 +452,7 @@ block:
 	WORD $0x6e331e73 // eor v19, v19, v19
 steps0:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	VLD2.P 32(R3), [V4.H8, V5.H8]
 	VLD2.P 32(R3), [V6.H8, V7.H8]
@@ -440,6 +464,8 @@ steps0:
 	WORD $0x4f5020b1 // smlal2[1] v17, v5, v0
 	WORD $0x0f5020f2 // smlal[1] v18, v7, v0
 	WORD $0x4f5020f3 // smlal2[1] v19, v7, v0
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	VLD2.P 32(R3), [V4.H8, V5.H8]
 	VLD2.P 32(R3), [V6.H8, V7.H8]
@@ -476,7 +502,7 @@ steps0:
 	WORD $0x6e331e73 // eor v19, v19, v19
 steps1:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	VLD2.P 32(R3), [V4.H8, V5.H8]
 	VLD2.P 32(R3), [V6.H8, V7.H8]
@@ -488,6 +514,8 @@ steps1:
 	WORD $0x4f5020b1 // smlal2[1] v17, v5, v0
 	WORD $0x0f5020f2 // smlal[1] v18, v7, v0
 	WORD $0x4f5020f3 // smlal2[1] v19, v7, v0
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	VLD2.P 32(R3), [V4.H8, V5.H8]
 	VLD2.P 32(R3), [V6.H8, V7.H8]
@@ -526,7 +554,7 @@ steps1:
 	WORD $0x6e331e73 // eor v19, v19, v19
 steps2:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	VLD2.P 32(R3), [V4.H8, V5.H8]
 	VLD2.P 32(R3), [V6.H8, V7.H8]
@@ -538,6 +566,8 @@ steps2:
 	WORD $0x4f5020b1 // smlal2[1] v17, v5, v0
 	WORD $0x0f5020f2 // smlal[1] v18, v7, v0
 	WORD $0x4f5020f3 // smlal2[1] v19, v7, v0
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	VLD2.P 32(R3), [V4.H8, V5.H8]
 	VLD2.P 32(R3), [V6.H8, V7.H8]
@@ -576,7 +606,7 @@ steps2:
 	WORD $0x6e331e73 // eor v19, v19, v19
 steps3:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	VLD2.P 32(R3), [V4.H8, V5.H8]
 	VLD2.P 32(R3), [V6.H8, V7.H8]
@@ -588,6 +618,8 @@ steps3:
 	WORD $0x4f5020b1 // smlal2[1] v17, v5, v0
 	WORD $0x0f5020f2 // smlal[1] v18, v7, v0
 	WORD $0x4f5020f3 // smlal2[1] v19, v7, v0
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	VLD2.P 32(R3), [V4.H8, V5.H8]
 	VLD2.P 32(R3), [V6.H8, V7.H8]
@@ -685,7 +717,7 @@ block:
 	WORD $0x6e371ef7 // eor v23, v23, v23
 steps0:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	VLD2.P 32(R3), [V4.H8, V5.H8]
@@ -706,6 +738,8 @@ steps0:
 	WORD $0x4f5120b5 // smlal2[1] v21, v5, v1
 	WORD $0x0f5120f6 // smlal[1] v22, v7, v1
 	WORD $0x4f5120f7 // smlal2[1] v23, v7, v1
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	VLD2.P 32(R3), [V4.H8, V5.H8]
@@ -769,7 +803,7 @@ steps0:
 	WORD $0x6e371ef7 // eor v23, v23, v23
 steps1:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	VLD2.P 32(R3), [V4.H8, V5.H8]
@@ -790,6 +824,8 @@ steps1:
 	WORD $0x4f5120b5 // smlal2[1] v21, v5, v1
 	WORD $0x0f5120f6 // smlal[1] v22, v7, v1
 	WORD $0x4f5120f7 // smlal2[1] v23, v7, v1
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	VLD2.P 32(R3), [V4.H8, V5.H8]
@@ -857,7 +893,7 @@ steps1:
 	WORD $0x6e371ef7 // eor v23, v23, v23
 steps2:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	VLD2.P 32(R3), [V4.H8, V5.H8]
@@ -878,6 +914,8 @@ steps2:
 	WORD $0x4f5120b5 // smlal2[1] v21, v5, v1
 	WORD $0x0f5120f6 // smlal[1] v22, v7, v1
 	WORD $0x4f5120f7 // smlal2[1] v23, v7, v1
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	VLD2.P 32(R3), [V4.H8, V5.H8]
@@ -945,7 +983,7 @@ steps2:
 	WORD $0x6e371ef7 // eor v23, v23, v23
 steps3:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	VLD2.P 32(R3), [V4.H8, V5.H8]
@@ -966,6 +1004,8 @@ steps3:
 	WORD $0x4f5120b5 // smlal2[1] v21, v5, v1
 	WORD $0x0f5120f6 // smlal[1] v22, v7, v1
 	WORD $0x4f5120f7 // smlal2[1] v23, v7, v1
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	VLD2.P 32(R3), [V4.H8, V5.H8]
@@ -1110,7 +1150,7 @@ block:
 	WORD $0x6e3b1f7b // eor v27, v27, v27
 steps0:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -1140,6 +1180,8 @@ steps0:
 	WORD $0x4f5220b9 // smlal2[1] v25, v5, v2
 	WORD $0x0f5220fa // smlal[1] v26, v7, v2
 	WORD $0x4f5220fb // smlal2[1] v27, v7, v2
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -1230,7 +1272,7 @@ steps0:
 	WORD $0x6e3b1f7b // eor v27, v27, v27
 steps1:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -1260,6 +1302,8 @@ steps1:
 	WORD $0x4f5220b9 // smlal2[1] v25, v5, v2
 	WORD $0x0f5220fa // smlal[1] v26, v7, v2
 	WORD $0x4f5220fb // smlal2[1] v27, v7, v2
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -1356,7 +1400,7 @@ steps1:
 	WORD $0x6e3b1f7b // eor v27, v27, v27
 steps2:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -1386,6 +1430,8 @@ steps2:
 	WORD $0x4f5220b9 // smlal2[1] v25, v5, v2
 	WORD $0x0f5220fa // smlal[1] v26, v7, v2
 	WORD $0x4f5220fb // smlal2[1] v27, v7, v2
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -1482,7 +1528,7 @@ steps2:
 	WORD $0x6e3b1f7b // eor v27, v27, v27
 steps3:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -1512,6 +1558,8 @@ steps3:
 	WORD $0x4f5220b9 // smlal2[1] v25, v5, v2
 	WORD $0x0f5220fa // smlal[1] v26, v7, v2
 	WORD $0x4f5220fb // smlal2[1] v27, v7, v2
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -1703,7 +1751,7 @@ block:
 	WORD $0x6e3f1fff // eor v31, v31, v31
 steps0:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -1742,6 +1790,8 @@ steps0:
 	WORD $0x4f5320bd // smlal2[1] v29, v5, v3
 	WORD $0x0f5320fe // smlal[1] v30, v7, v3
 	WORD $0x4f5320ff // smlal2[1] v31, v7, v3
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -1859,7 +1909,7 @@ steps0:
 	WORD $0x6e3f1fff // eor v31, v31, v31
 steps1:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -1898,6 +1948,8 @@ steps1:
 	WORD $0x4f5320bd // smlal2[1] v29, v5, v3
 	WORD $0x0f5320fe // smlal[1] v30, v7, v3
 	WORD $0x4f5320ff // smlal2[1] v31, v7, v3
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -2023,7 +2075,7 @@ steps1:
 	WORD $0x6e3f1fff // eor v31, v31, v31
 steps2:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -2062,6 +2114,8 @@ steps2:
 	WORD $0x4f5320bd // smlal2[1] v29, v5, v3
 	WORD $0x0f5320fe // smlal[1] v30, v7, v3
 	WORD $0x4f5320ff // smlal2[1] v31, v7, v3
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -2187,7 +2241,7 @@ steps2:
 	WORD $0x6e3f1fff // eor v31, v31, v31
 steps3:
 	PRFM (R14), PLDL1KEEP
-	ADD R15>>1, R14
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2
@@ -2226,6 +2280,8 @@ steps3:
 	WORD $0x4f5320bd // smlal2[1] v29, v5, v3
 	WORD $0x0f5320fe // smlal[1] v30, v7, v3
 	WORD $0x4f5320ff // smlal2[1] v31, v7, v3
+	PRFM (R14), PLDL1KEEP
+	ADD R15, R14
 	FMOVS.P 16(R10), F0
 	FMOVS.P 16(R11), F1
 	FMOVS.P 16(R12), F2

@@ -40,7 +40,8 @@ func Multiply(dst, src Matrix, w Weights) {
 // than √(MaxRounded/parts)/2 to that. By Cauchy and Schwarz, no sum is larger
 // than the product of the two lengths, and that is below 2³¹.
 //
-// With one part, the errors are twice as large.
+// With one part, the errors are twice as large. The two lengths give inputs and
+// weights about the same share of them.
 const (
 	parts          = 4 // channel c is in part c%4
 	rowLength      = 52000

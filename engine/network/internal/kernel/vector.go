@@ -153,12 +153,12 @@ func product(dst Matrix, columns int, all *operands) {
 
 	o, out, panel := *all, dst.span(dst.Rows, columns), Lanes*all.width
 	o.dstStride = 4 * dst.Stride
-	// Weights come from main memory. While a panel is in use, the next is fetched
-	// at an even pace: one request for every four lines that a block reads.
-	o.prefetchStep = uintptr((4*4*Lanes + blocks - 1) / blocks)
+	// Weights come from main memory. While a panel is in use, the next but one
+	// is fetched at an even pace.
+	o.prefetchStep = uintptr((4*Lanes + blocks - 1) / blocks)
 	for j := range columns / Lanes {
 		o.first = unsafe.Add(all.first, j*panel)
-		o.prefetch = uintptr(o.first) + uintptr(panel)
+		o.prefetch = uintptr(o.first) + uintptr(2*panel)
 		for i := range groups {
 			g := &groups[i]
 			if g.blocks == 0 {

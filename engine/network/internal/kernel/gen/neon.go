@@ -231,12 +231,14 @@ func (m neon) sums(rows, part int, steps func(rows int) int) {
 	m.emit("SUBS $%d, R5; BGT steps%d", steps(rows), part)
 }
 
+const neonPrefetch = "PRFM (R14), PLDL1KEEP; ADD R15, R14"
+
 func (m neon) floatSteps(rows int) int {
-	m.emit("PRFM (R14), PLDL1KEEP; ADD R15, R14")
 	for i := range rows {
 		m.emit("VLD1.P 16(R%d), [V%d.S4]", 10+i, i)
 	}
 	for k := range 4 {
+		m.emit(neonPrefetch)
 		m.emit("VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]")
 		for j := range 4 * rows {
 			m.encode(fmlaByLane.lane(2*k), firstSum+j, 4+j%4, j/4)
@@ -246,8 +248,8 @@ func (m neon) floatSteps(rows int) int {
 }
 
 func (m neon) roundedSteps(rows int) int {
-	m.emit("PRFM (R14), PLDL1KEEP; ADD R15>>1, R14") // for two lines, not four
 	for range 2 {
+		m.emit(neonPrefetch)
 		for i := range rows {
 			m.emit("FMOVS.P %d(R%d), F%d", 4*parts, 10+i, i)
 		}

@@ -126,8 +126,6 @@ func (m x86) hold(constants []constant) {
 
 func (m x86) blockRows(rounded bool) int {
 	switch {
-	case m.wide() && rounded:
-		return 4
 	case m.wide():
 		return 6
 	case rounded:
@@ -139,6 +137,9 @@ func (m x86) blockRows(rounded bool) int {
 // product keeps the sums of a block, two registers to a row, while SI runs
 // along the rows (R9 along the fourth and later) and DI down the panel.
 func (m x86) product(rows int, rounded bool) {
+	if m.wide() {
+		m.write("MOVQ operands_prefetchStep(DX), R10")
+	}
 	m.write("MOV# operands_srcStride(DX), BX; MOV# operands_prefetch(DX), AX; block:; MOV# operands_first(DX), DI")
 	if rounded {
 		for part := range parts {
@@ -170,6 +171,11 @@ func (m x86) sums(rows, part int, rounded bool) {
 	}
 	steps := func(n, size int) {
 		for k := range n {
+			if m.wide() {
+				m.write("PREFETCHT0 (AX); ADDQ R10, AX")
+			} else if k%2 == 0 { // loads are scarce here
+				m.write("PREFETCHT0 (AX); ADDL %s, AX; ADDL %[1]s, AX", field("prefetchStep"))
+			}
 			m.step(rows, 4*part+size*k, k, rounded)
 		}
 		if m.write("ADD# $%d, SI; ADD# $%d, DI", size*n, lineSize*n); rows > 3 {
@@ -184,7 +190,7 @@ func (m x86) sums(rows, part int, rounded bool) {
 		steps(2, size)
 		m.write("JEQ summed%d", part)
 	}
-	m.write("steps%d:; PREFETCHT0 (AX); ADD# operands_prefetchStep(DX), AX", part)
+	m.write("steps%d:", part)
 	steps(4, size)
 	m.write("JGT steps%d; summed%[1]d:", part)
 }
