@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gkekit/gkekit/engine"
 	"github.com/gkekit/gkekit/engine/board"
@@ -37,6 +38,7 @@ type Evaluator struct {
 	own    workspace
 	step   step
 	pile   pile
+	rest   time.Duration // see Help
 
 	trunks        [maxNesting + 1][]float32
 	middle, terms []float32

@@ -50,8 +50,13 @@ type pile struct {
 	_          [128]byte
 }
 
+func (p *pile) hasPieces() bool {
+	open := p.open.Load()
+	return open&0xffff != open>>16
+}
+
 // patience is how long a thread spins for another, which may have lost its CPU.
-const patience = time.Millisecond
+const patience = 300 * time.Microsecond
 
 // share returns when the pieces from 0 to n are done.
 func (e *Evaluator) share(n int, t task) {
@@ -67,7 +72,7 @@ func (e *Evaluator) share(n int, t task) {
 	p.open.Store(int32(n) << 16)
 	e.work(&e.own, true)
 	for !spin(func() bool { return p.unfinished.Load() == 0 }) {
-		time.Sleep(patience / 10)
+		time.Sleep(patience / 3)
 	}
 }
 
@@ -137,11 +142,16 @@ func (e *Evaluator) Help(other engine.Evaluator) (helped bool) {
 	if p.helpers.Add(1) > p.wanted.Load() {
 		return false
 	}
-	for p.wanted.Load() > 0 && spin(func() bool {
-		open := p.open.Load()
-		return open&0xffff != open>>16 || p.wanted.Load() == 0
-	}) {
+	for p.wanted.Load() > 0 {
+		if !spin(func() bool { return p.hasPieces() || p.wanted.Load() == 0 }) {
+			// The owner may be waiting for this very CPU. The more often that seems
+			// so, the longer it gets it.
+			time.Sleep(e.rest)
+			e.rest = min(2*e.rest+patience, 16*patience)
+			return helped
+		}
 		helped = owner.work(&e.own, false) || helped
 	}
+	e.rest /= 4
 	return helped
 }

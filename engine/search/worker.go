@@ -97,7 +97,7 @@ func (w *worker) help(other *worker) {
 	case time.Since(w.active) < between:
 		runtime.Gosched()
 	default:
-		time.Sleep(min(max(w.each/4, between/4), time.Millisecond))
+		time.Sleep(min(time.Since(w.active)/4, time.Millisecond))
 	}
 }
 
