@@ -72,11 +72,12 @@ func (b Build) withCgo(ctx context.Context, mode ...string) error {
 
 // A Package is one that a build compiles.
 type Package struct {
-	ImportPath, Dir string
-	Standard        bool
-	Module          struct{ Path, Dir string }
+	ImportPath, Name, Dir string
+	Standard              bool
+	Module                struct{ Path, Dir string }
 
-	CgoFiles, CXXFiles, CgoLDFLAGS []string
+	CgoFiles, CFiles, CXXFiles, SFiles                            []string
+	CgoCPPFLAGS, CgoCFLAGS, CgoCXXFLAGS, CgoLDFLAGS, CgoPkgConfig []string
 }
 
 // HasCXX reports whether the package holds C++, or links an archive that does.
@@ -86,7 +87,8 @@ func (p Package) HasCXX() bool {
 
 // Packages lists all that go into the build, if cgo is on.
 func (b Build) Packages(ctx context.Context) (packages []Package, err error) {
-	cmd := b.command(ctx, []string{"list", "-e", "-deps", "-json=ImportPath,Dir,Standard,Module,CgoFiles,CXXFiles,CgoLDFLAGS"}, "CGO_ENABLED=1")
+	const fields = "ImportPath,Name,Dir,Standard,Module,CgoFiles,CFiles,CXXFiles,SFiles,CgoCPPFLAGS,CgoCFLAGS,CgoCXXFLAGS,CgoLDFLAGS,CgoPkgConfig"
+	cmd := b.command(ctx, []string{"list", "-e", "-deps", "-json=" + fields}, "CGO_ENABLED=1")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	output, err := cmd.Output()

@@ -52,7 +52,8 @@ func (p Plan) Make(ctx context.Context) (*Product, error) {
 	}
 	defer os.RemoveAll(scratch)
 	if p.Version != "" {
-		p.Flags = append(slices.Clone(p.Flags), "-ldflags=-X "+module+"/gkeabi/shim.version="+p.Version)
+		p.Flags = append(slices.Clone(p.Flags), "-ldflags=-X "+module+"/gkeabi/shim.version="+p.Version,
+			"-ldflags=-X "+module+"/gnulink/gtpengine.version="+p.Version)
 	}
 	product := &Product{Info: host.Info{Version: p.Version}}
 	if product.Listed, err = listedFiles(p.Dir, p.Target); err != nil {
@@ -88,8 +89,11 @@ func writeScratch(dir string, files []release.File) error {
 	return nil
 }
 
-func (p Plan) library(ctx context.Context, scratch string, product *Product) error {
+func (p Plan) library(ctx context.Context, scratch string, product *Product) (err error) {
 	p.Out = filepath.Join(scratch, "library", p.Target.Library(p.Name))
+	if p.Build, err = p.WithIncludes(ctx, scratch); err != nil {
+		return err
+	}
 	if err := p.Library(ctx); err != nil {
 		return err
 	}
@@ -106,6 +110,11 @@ func (p Plan) program(ctx context.Context, scratch string, product *Product) (er
 	p.Out = filepath.Join(scratch, "program", p.Target.Program(p.Name))
 	if p.Build, err = asProgram(ctx, p.Build, scratch); err != nil {
 		return err
+	}
+	if p.Target.HasLibrary() {
+		if p.Build, err = p.WithIncludes(ctx, scratch); err != nil {
+			return err
+		}
 	}
 	build := p.CgoProgram
 	if !p.Target.HasLibrary() {
