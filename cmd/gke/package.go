@@ -34,11 +34,11 @@ same bytes.`,
 	}
 	flags, engine := addBuildFlags(cmd, "release/"), addEngineFlags(cmd)
 	cmd.Flags().Lookup("option").Usage = "set an option while the engine is tried; may be repeated"
-	pattern := cmd.Flags().String("run", "", "run only the verifier's checks whose names match this regular expression")
+	checks := addCheckFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		checks, err := regexp.Compile(*pattern)
-		if err != nil {
-			return usageErrorf("--run: %w", err)
+		verifier := &verify.Verifier{Options: engine.options.list()}
+		if err := checks.apply(verifier); err != nil {
+			return err
 		}
 		plans, out, err := flags.plans(cmd, args)
 		if err != nil {
@@ -49,7 +49,7 @@ same bytes.`,
 			return err
 		}
 		// One at a time, since some checks are timed, and all before any is written.
-		verifier, dir := &verify.Verifier{Run: checks, Options: engine.options.list()}, filepath.Join(out, "release")
+		dir := filepath.Join(out, "release")
 		programFlags := []string{fmt.Sprint("--no-pin=", engine.noPin)}
 		for _, option := range verifier.Options {
 			programFlags = append(programFlags, "-o", option)

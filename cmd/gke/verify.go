@@ -22,12 +22,13 @@ import (
 func init() { register(newVerifyCommand) }
 
 type verifyCommand struct {
-	verifier       verify.Verifier
-	pattern, junit string
-	list, verbose  bool
-	flags          *engineFlags
-	asJSON         *bool
-	results        []verify.Result
+	verifier      verify.Verifier
+	choice        *checkFlags
+	junit         string
+	list, verbose bool
+	flags         *engineFlags
+	asJSON        *bool
+	results       []verify.Result
 }
 
 func newVerifyCommand() *cobra.Command {
@@ -49,27 +50,63 @@ The exit status is 1 if a check fails or crashes; warnings do not count.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&v.list, "list", false, "describe the checks, and run none")
-	flags.StringVar(&v.pattern, "run", "", "run only the checks whose names match this regular expression")
 	flags.Uint32Var(&v.verifier.Seed, "seed", 0, "seed of the random positions and call sequences")
 	flags.DurationVar(&v.verifier.Timeout, "timeout", verify.DefaultTimeout, "time for one call or short job before the engine counts as hung")
 	flags.StringVar(&v.junit, "junit", "", "also write the results to this `file`, as JUnit XML")
 	flags.BoolVarP(&v.verbose, "verbose", "v", false, "show each check that passes or is skipped too")
 	v.flags, v.asJSON = addEngineFlags(cmd), addJSONFlag(cmd)
-	var names []string
-	for _, c := range v.verifier.Checks() {
-		names = append(names, c.Name)
-	}
-	completeWords(cmd, "run", names...)
+	v.choice = addCheckFlags(cmd)
 	return cmd
 }
 
-func (v *verifyCommand) run(cmd *cobra.Command, engines []string) (err error) {
-	v.verifier.Run, err = regexp.Compile(v.pattern)
-	switch {
+// checkFlags choose among the verifier's checks.
+type checkFlags struct {
+	run  string
+	skip []string
+}
+
+func addCheckFlags(cmd *cobra.Command) *checkFlags {
+	f := new(checkFlags)
+	cmd.Flags().StringVar(&f.run, "run", "", "run only the verifier's checks whose names match this regular expression")
+	cmd.Flags().StringSliceVar(&f.skip, "skip", nil, "leave out the checks whose names match these regular expressions; may be repeated")
+	var names []string
+	for _, c := range new(verify.Verifier).Checks() {
+		names = append(names, c.Name)
+	}
+	completeWords(cmd, "run", names...)
+	completeWords(cmd, "skip", names...)
+	return f
+}
+
+// apply refuses a pattern that matches nothing, which is likely a slip.
+func (f *checkFlags) apply(v *verify.Verifier) (err error) {
+	compile := func(flag, pattern string) (*regexp.Regexp, error) {
+		names, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, usageErrorf("%s: %w", flag, err)
+		} else if len((&verify.Verifier{Run: names}).Checks()) == 0 {
+			return nil, usageErrorf("%s %q matches no check; gke verify --list shows them", flag, pattern)
+		}
+		return names, nil
+	}
+	if v.Run, err = compile("--run", f.run); err != nil || len(f.skip) == 0 {
+		return err
+	}
+	for _, pattern := range f.skip {
+		if _, err := compile("--skip", pattern); err != nil {
+			return err
+		}
+	}
+	if v.Skip, err = compile("--skip", strings.Join(f.skip, "|")); err == nil && len(v.Checks()) == 0 {
+		return usageErrorf("--skip leaves no check to run")
+	}
+	return err
+}
+
+func (v *verifyCommand) run(cmd *cobra.Command, engines []string) error {
+	switch err := v.choice.apply(&v.verifier); {
 	case err != nil:
-		return usageErrorf("--run: %w", err)
-	case len(v.verifier.Checks()) == 0:
-		return usageErrorf("--run %q matches no check; --list shows them", v.pattern)
+		return err
 	case v.list:
 		return v.printList(cmd.OutOrStdout())
 	case len(engines) == 0:

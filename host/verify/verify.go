@@ -33,7 +33,7 @@ const (
 	Pass  = Outcome(checks.Pass)
 	Fail  = Outcome(checks.Fail)
 	Crash = Outcome(checks.Crash) // the engine's process died, or hung
-	Warn  = Outcome(checks.Warn)  // it may be the machine's fault, or do no harm
+	Warn  = Outcome(checks.Warn)  // it may be the machine's fault or the engine's weakness, or do no harm
 	Skip  = Outcome(checks.Skip)  // the check does not apply
 )
 
@@ -57,6 +57,7 @@ const DefaultTimeout = checks.DefaultLimit
 // and compares those of engines with the same name and version.
 type Verifier struct {
 	Run     *regexp.Regexp // selects checks by name; nil is all
+	Skip    *regexp.Regexp // leaves out checks by name; nil is none
 	Seed    uint32         // of random positions and call sequences
 	Options []string       // "name=value", set on every instance
 	// Timeout is how long one call or one short job may take before the engine
@@ -84,7 +85,7 @@ func (v *Verifier) selected() []checks.Check {
 		all = append(all, c.Check)
 	}
 	return slices.DeleteFunc(slices.Concat(all, native.Checks(), []checks.Check{roundTrip}), func(c checks.Check) bool {
-		return v.Run != nil && !v.Run.MatchString(c.Name)
+		return v.Run != nil && !v.Run.MatchString(c.Name) || v.Skip != nil && v.Skip.MatchString(c.Name)
 	})
 }
 

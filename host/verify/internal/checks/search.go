@@ -93,7 +93,7 @@ var searchChecks = []Check{{
 		p.Rules = goban.Chinese // the neutral point is then worth a move
 		for i, c := range ask(p).moves {
 			if last := len(c.ownership) - 1; last > 0 && c.ownership[last] <= 0 {
-				t.Failf("ownership of Black's corner after White's best move %d: expected more than 0, got %v", i, c.ownership[last])
+				t.misjudgedf(t.lopsided().fit(c.ownership, at) <= -sure, "ownership of Black's corner after White's best move %d: expected more than 0, got %v", i, c.ownership[last])
 			}
 		}
 	},

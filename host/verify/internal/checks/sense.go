@@ -3,7 +3,6 @@ package checks
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
@@ -78,28 +77,21 @@ var senseChecks = []Check{{
 	Description: "the ownership map of a lopsided position is the right way up, and from Black's side",
 	Advice:      "Write maps row by row from the top left, with 1 for Black whoever is to move.",
 	Needs:       needs(gkeabi.FeatureOwnership),
-	Run: func(t *T) {
-		in, d := t.ready(), t.lopsided()
-		for _, toMove := range []goban.Color{goban.Black, goban.White} {
-			r := in.ask(gkeabi.KindAnalyze, d.position(toMove), thorough)
-			t.promised(r, gkeabi.FeatureOwnership)
-			if name := d.bestView(r.ownership); name != "" {
-				t.Failf("%v to move: expected White's points at the top left and Black's elsewhere, got a map that %s\n%v", toMove, name, r.board)
-			}
-		}
-	},
+	Run:         (*T).ownershipView,
 }, {
 	Name:        "sense/score-side",
 	Description: "the score is positive when Black leads, whoever is to move",
 	Advice:      "Negate the score of a search that works from the mover's side when White is to move.",
 	Needs:       needs(gkeabi.FeatureScore),
-	Run:         func(t *T) { t.fromBlacksSide(gkeabi.FeatureScore, 0, func(r *report) float32 { return r.Score }) },
+	Run:         func(t *T) { t.fromBlacksSide(gkeabi.FeatureScore, 0, 1, func(r *report) float32 { return r.Score }) },
 }, {
 	Name:        "sense/win-rate-side",
 	Description: "the win rate is above a half when Black leads, whoever is to move",
 	Advice:      "Report 1 - rate for a search that works from the mover's side when White is to move.",
 	Needs:       needs(gkeabi.FeatureWinRate),
-	Run:         func(t *T) { t.fromBlacksSide(gkeabi.FeatureWinRate, 0.5, func(r *report) float32 { return r.WinRate }) },
+	Run: func(t *T) {
+		t.fromBlacksSide(gkeabi.FeatureWinRate, 0.5, 0.1, func(r *report) float32 { return r.WinRate })
+	},
 }, {
 	Name:        "sense/lcb-side",
 	Description: "a confidence bound is Black's win rate, on the side that is worse for the mover",
@@ -120,16 +112,7 @@ var senseChecks = []Check{{
 	Description: "komi counts for White, and a komi of 0 is real",
 	Advice:      "Subtract request.komi from every score, and do not take 0 for a default.",
 	Needs:       needs(gkeabi.FeatureScore),
-	Run: func(t *T) {
-		in, p := t.ready(), t.lopsided().over()
-		var scores []float64
-		for _, p.Komi = range []float64{0, 10.5} {
-			r := in.ask(gkeabi.KindScore, p, thorough)
-			t.promised(r, gkeabi.FeatureScore)
-			scores = append(scores, float64(r.Score))
-		}
-		t.within("the fall in the score when komi goes from 0 to 10.5", scores[0]-scores[1], 7.5, 13.5)
-	},
+	Run:         (*T).komiCounts,
 }, {
 	Name:        "sense/status-on-stones",
 	Description: "the status map marks exactly the stones on the board",
@@ -141,20 +124,7 @@ var senseChecks = []Check{{
 	Description: "a lone stone inside a living group is dead, and groups with two eyes are not",
 	Advice:      "Work out life and death in a score job, or do not claim the feature dead_stones.",
 	Needs:       needs(gkeabi.FeatureDeadStones),
-	Run: func(t *T) {
-		in, d := t.ready(), t.lopsided().withDeadStone()
-		for _, p := range []goban.Position{d.over(), swapped(d.over())} {
-			r := in.ask(gkeabi.KindScore, p, thorough)
-			t.promised(r, gkeabi.FeatureDeadStones)
-			if dead := r.dead(); !slices.Equal(dead, []goban.Point{d.grave()}) {
-				var names []string
-				for _, point := range dead {
-					names = append(names, d.size.Vertex(point))
-				}
-				t.Failf("expected the dead stones [%s], got %v\n%v", d.size.Vertex(d.grave()), names, r.board)
-			}
-		}
-	},
+	Run:         (*T).deadStones,
 }, {
 	Name:        "sense/territory",
 	Description: "the territory map follows from the status map",
@@ -196,8 +166,10 @@ var senseChecks = []Check{{
 	Advice:      "When no move is worth playing, report an empty list of best moves and the exact score as the range.",
 	Needs:       needs(gkeabi.FeatureRange, gkeabi.FeatureBestMoves),
 	Run: func(t *T) {
-		if r := t.ready().ask(gkeabi.KindAnalyze, t.lopsided().over(), thorough); !r.finished() {
-			t.Failf("expected a finished game, got has = %#x, the range %v to %v and %d best moves\n%v", r.Has, r.RangeLow, r.RangeHigh, r.MoveCount, r.board)
+		d := t.lopsided()
+		if r := t.ready().ask(gkeabi.KindAnalyze, d.over(), thorough); !r.finished() {
+			seesIt := r.Move.Kind != kindPlay && (r.ownership == nil || d.fit(r.ownership, at) >= sure)
+			t.misjudgedf(seesIt, "expected a finished game, got has = %#x, the range %v to %v and %d best moves\n%v", r.Has, r.RangeLow, r.RangeHigh, r.MoveCount, r.board)
 		}
 	},
 }, {
@@ -206,7 +178,7 @@ var senseChecks = []Check{{
 	Advice:      "Leave GKE_HAS_RANGE and GKE_HAS_BEST_MOVES clear unless you know them: together they can end the game.",
 	Run: func(t *T) {
 		if r := t.sampled()[0]; r.finished() && t.side() >= smallSide {
-			t.Failf("after two moves: expected an unfinished game, got the range %v to %v and no best moves", r.RangeLow, r.RangeHigh)
+			t.misjudgedf(r.Move.Kind != int32(goban.Pass), "after two moves: expected an unfinished game, got the range %v to %v and no best moves", r.RangeLow, r.RangeHigh)
 		}
 	},
 }}
@@ -251,22 +223,6 @@ func (t *T) avoids(what string, p goban.Position) {
 	}
 }
 
-func (t *T) fromBlacksSide(feature gkeabi.Feature, even float32, value func(*report) float32) {
-	in := t.ready()
-	for _, toMove := range []goban.Color{goban.Black, goban.White} {
-		p := t.lopsided().position(toMove)
-		for _, leader := range []goban.Color{goban.Black, goban.White} {
-			r := in.ask(gkeabi.KindAnalyze, p, thorough)
-			t.promised(r, feature)
-			if float64(value(r)-even)*leader.Sign() <= 0 {
-				side := map[goban.Color]string{goban.Black: "above", goban.White: "below"}[leader]
-				t.Failf("%v far ahead, %v to move: expected a %s %s %v, got %v\n%v", leader, toMove, feature, side, even, value(r), r.board)
-			}
-			p = swapped(p)
-		}
-	}
-}
-
 func (t *T) statusOnStones(r *report) {
 	for i, status := range r.status {
 		// A status that a later revision adds is a stone's too.
@@ -283,35 +239,4 @@ func (r *report) dead() (points []goban.Point) {
 		}
 	}
 	return points
-}
-
-// bestView says how an ownership map is wrong, or nothing if it fits the
-// diagram better than any turn, flip or change of sign does.
-func (d diagram) bestView(ownership []float32) string {
-	last := d.size.Width - 1
-	views := []struct {
-		name string
-		from func(x, y int) goban.Point
-	}{
-		{"", at},
-		{"is upside down", func(x, y int) goban.Point { return at(x, last-y) }},
-		{"is mirrored", func(x, y int) goban.Point { return at(last-x, y) }},
-		{"runs backwards", func(x, y int) goban.Point { return at(last-x, last-y) }},
-		{"runs column by column", func(x, y int) goban.Point { return at(y, x) }},
-		{"is turned", func(x, y int) goban.Point { return at(last-y, x) }},
-		{"is turned", func(x, y int) goban.Point { return at(y, last-x) }},
-	}
-	name, best := "says nothing", 0.0
-	for _, view := range views {
-		fit := 0.0
-		for p := range d.size.Points() {
-			fit += d.owner(p).Sign() * float64(ownership[d.size.Index(view.from(p.X, p.Y))])
-		}
-		if fit > best {
-			name, best = view.name, fit
-		} else if -fit > best {
-			name, best = "has the signs reversed", -fit
-		}
-	}
-	return name
 }
