@@ -23,9 +23,10 @@ func newNewCommand() *cobra.Command {
 GitHub Actions workflow, and a copy of the kit in third_party/gkekit. Inside an
 existing Go module, the engine becomes a package of it. No file is ever overwritten.
 
-The template random plays random moves, and leaves all else to you. The other
-two run the kit's tree search: neural over a network of KataGo's, which is put
-into DIR, and playouts over quick games, with no file.
+The template random plays random moves, and leaves all else to you. Two run the
+kit's tree search: neural over a network of KataGo's, which is put into DIR, and
+playouts over quick games, with no file. The template gtp is for an engine that
+speaks GTP already.
 
 To move a project to a newer kit, remove third_party/gkekit and run the newer
 gke with --kit-only.`,

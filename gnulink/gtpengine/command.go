@@ -25,6 +25,8 @@ type commandLine struct {
 	dir  string // empty for the host's working folder
 }
 
+func (c commandLine) start() (*process, error) { return start(c) }
+
 // findCommand takes the option's text, or else the file in the library's folder.
 func findCommand(text, libraryDir string) (commandLine, error) {
 	var command commandLine
@@ -38,7 +40,7 @@ func findCommand(text, libraryDir string) (commandLine, error) {
 		}
 		command.dir = libraryDir
 	}
-	words, err := splitWords(text)
+	words, err := SplitWords(text)
 	if err != nil {
 		return command, err
 	}
@@ -94,10 +96,10 @@ func readCommandFile(path string) (string, error) {
 	return lines[0], nil
 }
 
-// splitWords splits a command line at spaces outside quotes. No shell is
+// SplitWords splits a command line at spaces outside quotes. No shell is
 // involved. Backslashes and an apostrophe inside a word stay, for the sake of
 // C:\Users\O'Neil, but outside Windows a backslash protects a space.
-func splitWords(line string) ([]string, error) {
+func SplitWords(line string) ([]string, error) {
 	var words []string
 	var word strings.Builder
 	var quote byte

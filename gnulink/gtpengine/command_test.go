@@ -17,11 +17,11 @@ func TestSplitWords(t *testing.T) {
 		`my\ go --x='a b' $(id) ; *`:              {"my go", "--x=a b", "$(id)", ";", "*"},
 		"voilà 囲碁":                                {"voilà", "囲碁"},
 	} {
-		got, err := splitWords(line)
+		got, err := SplitWords(line)
 		assert.NoError(t, err)
 		assert.Equal(t, want, got)
 	}
-	_, err := splitWords(`a "b`)
+	_, err := SplitWords(`a "b`)
 	assert.ErrorContains(t, err, `closing "`)
 }
 

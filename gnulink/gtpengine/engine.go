@@ -1,13 +1,18 @@
 // Package gtpengine puts any GTP program, such as KataGo or GNU Go, behind gke.
+// Func does the same for a Go function that speaks GTP.
 //
 // A job whose program crashes or hangs fails with gkeabi.FailureCrash or
 // gkeabi.FailureHang, and the next job starts it again.
 package gtpengine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
@@ -20,6 +25,10 @@ const (
 	CommandOption = "command"
 )
 
+// version is set by gke build --version. The shim cannot reach what an instance
+// says of itself once it has started.
+var version string
+
 // Descriptor returns the engine. An instance takes the program's name, board
 // sizes and features once it has done a job.
 func Descriptor() gkeabi.Descriptor {
@@ -28,32 +37,81 @@ func Descriptor() gkeabi.Descriptor {
 		Options: []gkeabi.Option{
 			gkeabi.TextOption(CommandOption, "",
 				"The GTP program and its arguments. If empty, the line in "+commandFile+" beside the library.").WithRestart(),
-			gkeabi.FloatOption("timeout", 60, 0.1, 86400,
-				"Seconds that the program may take to start, or be late with an answer, before it is ended as hung."),
+			timeoutOption(),
 		},
-		New: newEngine,
+		New: func(env gkeabi.Env) (gkeabi.Engine, error) {
+			command, err := findCommand(env.Options.Text(CommandOption), env.Dir)
+			if err != nil {
+				return nil, err
+			}
+			return newEngine(context.Background(), env, gkeabi.Descriptor{Options: Descriptor().Options, New: Descriptor().New}, command.start)
+		},
 	}
+}
+
+// Program completes d, which needs only a Name, as the engine that runs one program.
+// The path starts at the library's folder, and the program runs in its own.
+func Program(d gkeabi.Descriptor, path string, args ...string) gkeabi.Descriptor {
+	return complete(d, func(env gkeabi.Env) (*process, error) {
+		path := path
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(env.Dir, path)
+		}
+		found := findProgram(path, "", "")
+		if found == "" {
+			return nil, fmt.Errorf("%s is missing, or is not executable", path)
+		}
+		return start(commandLine{found, args, filepath.Dir(found)})
+	})
+}
+
+func complete(d gkeabi.Descriptor, start func(gkeabi.Env) (*process, error)) gkeabi.Descriptor {
+	d.Version, d.Options = cmp.Or(version, d.Version), append(slices.Clone(d.Options), timeoutOption())
+	jobs := &admitted{jobs: map[context.Context]bool{}}
+	if d.Admit == nil {
+		d.Admit = jobs.admit
+	}
+	d.New = func(env gkeabi.Env) (gkeabi.Engine, error) {
+		ctx, cancel := jobs.wanted()
+		defer cancel()
+		return newEngine(ctx, env, d, func() (*process, error) { return start(env) })
+	}
+	return d
+}
+
+func timeoutOption() gkeabi.Option {
+	return gkeabi.FloatOption("timeout", 60, 0.1, 86400,
+		"Seconds that the program may take to start, or be late with an answer, before it is ended as hung.")
 }
 
 type engine struct {
-	env     gkeabi.Env
-	command commandLine
-	program *program // nil after it has ended
+	start   starter
+	learn   func(*program) // nil once it has been called
+	program *program       // nil after it has ended
 }
 
-func newEngine(env gkeabi.Env) (gkeabi.Engine, error) {
-	command, err := findCommand(env.Options.Text(CommandOption), env.Dir)
-	if err != nil {
-		return nil, err
-	}
-	e := &engine{env: env, command: command}
-	if e.program, err = launch(context.Background(), command, timeout(env.Options), env.Log); err != nil {
-		return nil, err
-	}
+// newEngine tells hosts what the program adds to d. If ctx ends first, that is
+// left to the next job.
+func newEngine(ctx context.Context, env gkeabi.Env, d gkeabi.Descriptor, start starter) (gkeabi.Engine, error) {
+	e := &engine{start: start}
 	if env.Describe != nil {
-		env.Describe(e.program.describe())
+		e.learn = func(p *program) { env.Describe(p.describe(d)) }
+	}
+	if err := e.launch(ctx, env.Options, env.Log); err != nil && ctx.Err() == nil {
+		return nil, err
 	}
 	return e, nil
+}
+
+func (e *engine) launch(ctx context.Context, options gkeabi.Options, log *slog.Logger) (err error) {
+	if stopped(ctx) {
+		return ctx.Err()
+	}
+	if e.program, err = launch(ctx, e.start, timeout(options), log); err == nil && e.learn != nil {
+		e.learn(e.program)
+		e.learn = nil
+	}
+	return err
 }
 
 func timeout(options gkeabi.Options) time.Duration {
@@ -62,7 +120,7 @@ func timeout(options gkeabi.Options) time.Duration {
 
 func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (report gkeabi.Report, err error) {
 	if e.program == nil {
-		if e.program, err = launch(ctx, e.command, timeout(job.Options), job.Log); err != nil {
+		if err := e.launch(ctx, job.Options, job.Log); err != nil {
 			return report, err
 		}
 	}

@@ -1,7 +1,6 @@
 package gtpengine
 
 import (
-	"context"
 	"io"
 	"os"
 	"os/exec"
@@ -22,25 +21,6 @@ type process struct {
 	exited chan struct{} // closed once status and stderr are complete
 	status string
 	err    error // that a function returned
-}
-
-// startFunc runs a function as if it were a program.
-func startFunc(serve func(ctx context.Context, in io.Reader, out io.Writer) error) *process {
-	in, stdin := io.Pipe()
-	stdout, out := io.Pipe()
-	ctx, cancel := context.WithCancel(context.Background())
-	p := &process{stdin: stdin, stdout: stdout, exited: make(chan struct{}), status: "it returned"}
-	p.kill = func() {
-		cancel()
-		in.Close()
-		out.Close()
-	}
-	go func() {
-		defer close(p.exited)
-		defer p.kill()
-		p.err = serve(ctx, in, out)
-	}()
-	return p
 }
 
 // startNative runs a program of this operating system.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,22 +30,25 @@ type program struct {
 	settings map[string]string // the last command sent for each setting
 }
 
+// A starter starts a program afresh.
+type starter func() (*process, error)
+
 // launch starts a program and learns what it can do.
-func launch(ctx context.Context, command commandLine, timeout time.Duration, log *slog.Logger) (*program, error) {
-	p, err := connect(ctx, command, timeout, log)
+func launch(ctx context.Context, start starter, timeout time.Duration, log *slog.Logger) (*program, error) {
+	p, err := connect(ctx, start, timeout, log)
 	if err != nil {
 		return nil, err
 	}
 	if err := p.probeSizes(ctx); errors.Is(err, gtp.ErrCrashed) {
 		// Some die of a size that they do not take.
-		if p, err = connect(ctx, command, timeout, log); err != nil {
+		if p, err = connect(ctx, start, timeout, log); err != nil {
 			return nil, err
 		}
 	} else if err != nil {
 		return nil, err
 	}
 	if err := p.probeAvoid(ctx); err != nil { // it may still serve for all else
-		again, err := connect(ctx, command, timeout, log)
+		again, err := connect(ctx, start, timeout, log)
 		if err == nil {
 			again.minSize, again.maxSize = p.minSize, p.maxSize
 		}
@@ -53,8 +57,8 @@ func launch(ctx context.Context, command commandLine, timeout time.Duration, log
 	return p, nil
 }
 
-func connect(ctx context.Context, command commandLine, timeout time.Duration, log *slog.Logger) (*program, error) {
-	process, err := start(command)
+func connect(ctx context.Context, start starter, timeout time.Duration, log *slog.Logger) (*program, error) {
+	process, err := start()
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the GTP program: %w", err)
 	}
@@ -126,14 +130,16 @@ func (p *program) dialect() gtp.Dialect {
 	return ""
 }
 
-func (p *program) describe() gkeabi.Descriptor {
-	d := Descriptor()
-	d.Name, _, _ = strings.Cut(cmp.Or(p.name, d.Name), "\n")
-	d.Version, _, _ = strings.Cut(p.version, "\n")
-	d.Author, d.MinSize, d.MaxSize = "", p.minSize, p.maxSize
+// describe fills in what d leaves open.
+func (p *program) describe(d gkeabi.Descriptor) gkeabi.Descriptor {
+	d.Name, _, _ = strings.Cut(cmp.Or(d.Name, p.name, Name), "\n")
+	d.Version, _, _ = strings.Cut(cmp.Or(d.Version, p.version), "\n")
+	d.MinSize, d.MaxSize, d.Features = cmp.Or(d.MinSize, p.minSize), cmp.Or(d.MaxSize, p.maxSize), slices.Clone(d.Features)
 	add := func(can bool, features ...gkeabi.Feature) {
-		if can {
-			d.Features = append(d.Features, features...)
+		for _, feature := range features {
+			if can && !slices.Contains(d.Features, feature) {
+				d.Features = append(d.Features, feature)
+			}
 		}
 	}
 	streams, kata := p.dialect() != "", p.dialect() == gtp.KataGo

@@ -9,10 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 	"unsafe"
-
-	"golang.org/x/sys/windows"
 )
 
 // Wine can start a Linux program, but cannot hand it a pipe, wait for it or
@@ -37,9 +36,8 @@ kill -s KILL -- -$$ 2>/dev/null
 `
 
 var (
-	kernel32         = windows.NewLazySystemDLL("kernel32.dll")
 	wineUnixFileName = kernel32.NewProc("wine_get_unix_file_name")
-	wineSpawn        = windows.NewLazySystemDLL("ntdll.dll").NewProc("__wine_unix_spawnvp")
+	wineSpawn        = syscall.NewLazyDLL("ntdll.dll").NewProc("__wine_unix_spawnvp")
 )
 
 // isForeign reports whether this is Wine, and path names a Linux program or script.
@@ -99,7 +97,7 @@ func startBridge(dir string, command commandLine) error {
 	}
 	var argv []*byte
 	for _, arg := range append(args, command.args...) {
-		text, err := windows.BytePtrFromString(arg)
+		text, err := syscall.BytePtrFromString(arg)
 		if err != nil {
 			return err
 		}
@@ -107,7 +105,7 @@ func startBridge(dir string, command commandLine) error {
 	}
 	argv = append(argv, nil)
 	if status, _, _ := wineSpawn.Call(uintptr(unsafe.Pointer(&argv[0])), 0); uint32(status) != 0 {
-		return fmt.Errorf("running setsid and /bin/sh from Wine: %w", windows.NTStatus(status))
+		return fmt.Errorf("running setsid and /bin/sh from Wine: status %#x", uint32(status))
 	}
 	return nil
 }
@@ -153,7 +151,7 @@ func openFIFOs(dir string) (fifos []*os.File, err error) {
 
 // unixName returns the name that a file has outside Wine.
 func unixName(path string) (string, error) {
-	wide, err := windows.UTF16PtrFromString(path)
+	wide, err := syscall.UTF16PtrFromString(path)
 	if err != nil {
 		return "", err
 	}
@@ -161,8 +159,11 @@ func unixName(path string) (string, error) {
 	if name == 0 {
 		return "", fmt.Errorf("%s has no name outside Wine", path)
 	}
-	text := windows.BytePtrToString(*(**byte)(unsafe.Pointer(&name)))
+	var text []byte
+	for next := *(*unsafe.Pointer)(unsafe.Pointer(&name)); *(*byte)(next) != 0; next = unsafe.Add(next, 1) {
+		text = append(text, *(*byte)(next))
+	}
 	heap, _, _ := kernel32.NewProc("GetProcessHeap").Call()
 	_, _, _ = kernel32.NewProc("HeapFree").Call(heap, 0, name)
-	return text, nil
+	return string(text), nil
 }

@@ -92,7 +92,7 @@ func TestImportLines(t *testing.T) {
 func TestAnAuthorsEngineNeedsOnlyTheStandardLibrary(t *testing.T) {
 	for _, system := range []string{"linux", "windows"} {
 		for _, line := range list(t, system, "{{.ImportPath}}", "-deps",
-			"./engine/...", "./gkeabi/...", "./goban/revert", "./goban/gtp", "./host/verify/verifytest", "./refengine/dll") {
+			"./engine/...", "./gkeabi/...", "./goban/revert", "./goban/gtp", "./gnulink/gtpengine", "./host/verify/verifytest", "./refengine/dll") {
 			_, ours := folder(line[0])
 			assert.True(t, ours, line[0])
 		}

@@ -30,7 +30,7 @@ const goVersion = "1.26.0"
 var templates embed.FS
 
 // Templates are the engines that New can start from. The first is the default.
-var Templates = []string{"random", "neural", "playouts"}
+var Templates = []string{"random", "neural", "playouts", "gtp"}
 
 // New starts an engine in dir, in the module round it or else a new one. It
 // replaces no file, and returns a line for each thing that it did.
