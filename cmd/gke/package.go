@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,7 +21,7 @@ func init() { register(newPackageCommand) }
 
 func newPackageCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "package [DIR] [-- GO BUILD FLAGS]",
+		Use:   "package [DIR | PROGRAM] [-- GO BUILD FLAGS]",
 		Short: "Build an engine, and pack a verified archive for each target",
 		Long: `Build the engine in DIR, and write an archive for each target into
 DIR/dist/release/. It holds the library, the GTP program, the files that
@@ -27,12 +29,14 @@ DIR/package.txt lists, licences, a short text for players, and checksums.
 
 Each archive is first unpacked in another folder, where its library must pass
 gke verify and its program must play a move. The same source and tools give the
-same bytes.`,
+same bytes.
+
+A finished GTP PROGRAM is first wrapped, as by gke wrap.`,
 		Example: `  gke package
   gke package --version 1.2.0 --target windows-amd64,darwin-arm64`,
 		ValidArgsFunction: completeFolders,
 	}
-	flags, engine := addBuildFlags(cmd, "release/"), addEngineFlags(cmd)
+	flags, engine := addWrapFlags(cmd, addBuildFlags(cmd, "release/")), addEngineFlags(cmd)
 	cmd.Flags().Lookup("option").Usage = "set an option while the engine is tried; may be repeated"
 	checks := addCheckFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -40,39 +44,57 @@ same bytes.`,
 		if err := checks.apply(verifier); err != nil {
 			return err
 		}
+		do := func(plans []project.Plan, out string) error { return pack(cmd, plans, out, verifier, engine.noPin) }
+		if len(args) > 0 && cmd.ArgsLenAtDash() != 0 && isProgram(args[0]) {
+			return flags.withPlans(cmd, args, do)
+		} else if flags.args != "" || flags.data != nil {
+			return usageErrorf("--args and --data go with a PROGRAM that exists; a project lists its files in package.txt")
+		}
 		plans, out, err := flags.plans(cmd, args)
 		if err != nil {
 			return err
 		}
-		products, version, err := makeWithVersion(cmd, plans)
-		if err != nil {
-			return err
-		}
-		// One at a time, since some checks are timed, and all before any is written.
-		dir := filepath.Join(out, "release")
-		programFlags := []string{fmt.Sprint("--no-pin=", engine.noPin)}
-		for _, option := range verifier.Options {
-			programFlags = append(programFlags, "-o", option)
-		}
-		var archives []release.File
-		for _, plan := range plans {
-			cmd.PrintErrf("verifying %v\n", plan.Target)
-			archive, err := plan.Pack(cmd.Context(), products[plan.Target], version, verifier, programFlags)
-			if err != nil {
-				return cmp.Or(cmd.Context().Err(), err)
-			}
-			archives = append(archives, archive)
-		}
-		if err := release.Write(dir, warner(cmd), archives...); err != nil {
-			return err
-		}
-		for i, archive := range archives {
-			fmt.Fprintf(cmd.OutOrStdout(), "%s  %.1f MB\n", filepath.Join(dir, archive.Name), float64(len(archive.Data))/1e6)
-			printNotes(cmd, archive.Name, products[plans[i].Target].Notes)
-		}
-		return nil
+		return do(plans, out)
 	}
 	return cmd
+}
+
+func isProgram(name string) bool {
+	if info, err := os.Stat(name); err == nil {
+		return !info.IsDir()
+	}
+	_, err := exec.LookPath(name)
+	return err == nil
+}
+
+func pack(cmd *cobra.Command, plans []project.Plan, out string, verifier *verify.Verifier, noPin bool) error {
+	products, version, err := makeWithVersion(cmd, plans)
+	if err != nil {
+		return err
+	}
+	// One at a time, since some checks are timed, and all before any is written.
+	dir := filepath.Join(out, "release")
+	programFlags := []string{fmt.Sprint("--no-pin=", noPin)}
+	for _, option := range verifier.Options {
+		programFlags = append(programFlags, "-o", option)
+	}
+	var archives []release.File
+	for _, plan := range plans {
+		cmd.PrintErrf("verifying %v\n", plan.Target)
+		archive, err := plan.Pack(cmd.Context(), products[plan.Target], version, verifier, programFlags)
+		if err != nil {
+			return cmp.Or(cmd.Context().Err(), err)
+		}
+		archives = append(archives, archive)
+	}
+	if err := release.Write(dir, warner(cmd), archives...); err != nil {
+		return err
+	}
+	for i, archive := range archives {
+		fmt.Fprintf(cmd.OutOrStdout(), "%s  %.1f MB\n", filepath.Join(dir, archive.Name), float64(len(archive.Data))/1e6)
+		printNotes(cmd, archive.Name, products[plans[i].Target].Notes)
+	}
+	return nil
 }
 
 // makeWithVersion also returns the version for the archives' names. Only a library

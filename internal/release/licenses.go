@@ -85,3 +85,51 @@ func mingwLicense() []byte {
 	}
 	return text
 }
+
+var commonLicense = regexp.MustCompile(`/usr/share/common-licenses/[\w.-]*\w`)
+
+// ProgramLicenses returns the licences among the files that go with a finished
+// program, and those beside it, or else where Debian keeps them. It may find none.
+func ProgramLicenses(program string, files []File) ([]byte, error) {
+	text, err := licensesIn(filepath.Dir(program))
+	if text == nil && strings.HasPrefix(program, "/usr/") {
+		text, _ = licensesIn(filepath.Join("/usr/share/doc", filepath.Base(program))) // it may have none
+		// Debian only refers to the best-known texts.
+		paths := commonLicense.FindAllString(string(text), -1)
+		if paths == nil && Copyleft(text) != "" {
+			paths = []string{"/usr/share/common-licenses/" + Copyleft(text)}
+		}
+		for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+			whole, _ := os.ReadFile(path) // the reference stands without it
+			text = append(text, whole...)
+		}
+	}
+	for _, f := range files {
+		if data := bytes.TrimSpace(f.Data); licenseName.MatchString(path.Base(f.Name)) && !bytes.Contains(text, data) {
+			text = fmt.Appendf(text, "%s\n\n", data)
+		}
+	}
+	return text, err
+}
+
+// gnuLicense matches a title, a grant or a tag, but no mere mention, as in the MPL.
+var gnuLicense = regexp.MustCompile(`GNU\s+(\w+\s+)?GENERAL\s+PUBLIC\s+LICENSE|terms\s+of\s+the\s+GNU\s+(\w+\s+)?General\s+Public|License(-Identifier)?: [AL]?GPL`)
+
+// Copyleft returns "GPL", "LGPL" or "AGPL" if a text puts code under that licence.
+func Copyleft(text []byte) string {
+	switch found := strings.ToUpper(string(gnuLicense.Find(text))); {
+	case found == "":
+		return ""
+	case strings.Contains(found, "AFFERO") || strings.Contains(found, "AGPL"):
+		return "AGPL"
+	case strings.Contains(found, "LESSER") || strings.Contains(found, "LIBRARY") || strings.Contains(found, "LGPL"):
+		return "LGPL"
+	}
+	return "GPL"
+}
+
+// LinkedCopyleft is Copyleft for packages. The compilers' runtimes set no such terms.
+func LinkedCopyleft(packages []toolchain.Package) string {
+	text, _, _ := Licenses(toolchain.LinuxAMD64, packages) // the caller's own call tells of errors
+	return Copyleft(text)
+}

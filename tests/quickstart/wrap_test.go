@@ -1,9 +1,13 @@
 package quickstart_test
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 func TestTheGTPTemplateDownloadsNothing(t *testing.T) {
@@ -14,4 +18,31 @@ func TestTheGTPTemplateDownloadsNothing(t *testing.T) {
 	assert.Contains(t, u.run("gke info mine/dist/linux-amd64/mine.so"), "mine 2.5")
 	assert.Contains(t, u.fails(2, "gke verify --list --skip sense/ko,typo"), `"typo" matches no check`)
 	assert.NotContains(t, u.run("gke verify --list --skip sense/ko --skip ^file/"), "sense/ko")
+}
+
+func TestWrapAndPackAFinishedProgram(t *testing.T) {
+	u := developer(t)
+	u.env = append(u.env, "GNUGO="+kittest.GNUGo(t))
+	assert.Contains(t, u.fails(1, `gke wrap .`), "docs/wrapping.md")
+	assert.Contains(t, u.fails(1, `gke wrap "$GNUGO"`), "Does it need --args")
+	assert.Contains(t, u.fails(2, `gke wrap "$GNUGO" --target darwin-arm64`), "no library for darwin-arm64")
+
+	u.write("my game.sgf", "(;SZ[9])")
+	u.write("books/one.txt", "one")
+	assert.Contains(t, u.run(`gke package "$GNUGO" --args "--mode gtp --level 0 -l 'my game.sgf'" --data books --run 'starts|sense/ko$'
+		rm -r 'my game.sgf' books; tar xf dist/release/gnugo-3.8-linux-amd64.tar.gz; mv gnugo-3.8-linux-amd64 moved`), "gnugo is under the GPL")
+	assert.Contains(t, u.read("moved/LICENSES.txt"), "GNU GENERAL PUBLIC LICENSE")
+	assert.Equal(t, "one", u.read("moved/program/books/one.txt"))
+	assert.Regexp(t, `gnugo 3\.8(?s:.*)dead_stones`, u.run("gke info moved/gnugo.so"))
+}
+
+func TestWrapAWindowsProgram(t *testing.T) {
+	u := developer(t)
+	u.env = append(u.env, "PUPPET="+kittest.Program(t, toolchain.WindowsAMD64, "./gnulink/gtpengine/internal/puppet"))
+	// It always plays the same point.
+	const wrap = `gke wrap "$PUPPET" --name "l'été" --version 4 --args "log genmove=A1" --target windows-386 --run 'starts|sense/suicide|sense/legal-moves'`
+	assert.Contains(t, u.fails(1, wrap), "fails the check sense/")
+	assert.NoDirExists(t, filepath.Join(u.dir, "dist"))
+	assert.Contains(t, u.run(wrap+" --skip sense/"), "has no licence")
+	assert.Contains(t, u.run("gke info dist/windows-386/*.dll"), "l'été 4")
 }

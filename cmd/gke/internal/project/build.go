@@ -1,5 +1,5 @@
 // Package project starts engine projects, builds them and packs them: the work
-// behind gke new, gke build and gke package.
+// behind gke new, gke build, gke wrap and gke package.
 package project
 
 import (
@@ -30,6 +30,7 @@ type Plan struct {
 	// Version, if set, replaces the engine's own. It has passed version.Check.
 	Version   string
 	NoProgram bool
+	Wrapped   *Wrapped // the program that the engine runs, if gke wrap made it
 }
 
 // A Product is what a plan gave. It is all in memory, and fit to ship.
@@ -58,6 +59,9 @@ func (p Plan) Make(ctx context.Context) (*Product, error) {
 	product := &Product{Info: host.Info{Version: p.Version}}
 	if product.Listed, err = listedFiles(p.Dir, p.Target); err != nil {
 		return nil, err
+	}
+	if p.Wrapped != nil {
+		product.Listed = p.Wrapped.files
 	}
 	if p.Target.HasLibrary() {
 		if err := p.library(ctx, scratch, product); err != nil {

@@ -46,6 +46,12 @@ func (p Plan) Pack(ctx context.Context, product *Product, version string, verifi
 	if err != nil {
 		return release.File{}, err
 	}
+	if license := release.LinkedCopyleft(product.packages); license != "" {
+		product.Notes = append(product.Notes, "links code under the "+license+", which binds the library and the program: whoever ships them must offer the source")
+	}
+	if p.Wrapped != nil {
+		licenses = append(licenses, p.Wrapped.licenses...)
+	}
 	for _, name := range unlicensed {
 		product.Notes = append(product.Notes, "holds "+name+", which has no LICENSE file")
 	}
@@ -65,7 +71,7 @@ func (p Plan) Pack(ctx context.Context, product *Product, version string, verifi
 
 	return release.Pack(p.Name, version, p.Target, files, func(dir string) error {
 		if p.Target.HasLibrary() {
-			if err := verifyLibrary(ctx, verifier, filepath.Join(dir, p.Target.Library(p.Name))); err != nil {
+			if err := verifyLibrary(ctx, verifier, filepath.Join(dir, p.Target.Library(p.Name)), product); err != nil {
 				return err
 			}
 		}
@@ -78,15 +84,19 @@ func (p Plan) Pack(ctx context.Context, product *Product, version string, verifi
 	})
 }
 
-func verifyLibrary(ctx context.Context, verifier *verify.Verifier, path string) error {
+func verifyLibrary(ctx context.Context, verifier *verify.Verifier, path string, product *Product) error {
 	var failures []error
 	err := verifier.Library(ctx, path, func(r verify.Result) {
 		if r.Outcome.Bad() {
 			failures = append(failures, fmt.Errorf("%s fails the check %s: %s\n%s", filepath.Base(path), r.Check, r.Detail, r.Advice))
+		} else if r.Outcome == verify.Warn {
+			product.Notes = append(product.Notes, "got a warning from "+r.Check+": "+strings.SplitN(r.Detail, "\n", 2)[0])
 		}
 	})
 	if len(failures) > 0 && strings.Contains(failures[0].Error(), "could not start") {
-		failures = append(failures, fmt.Errorf("a file that the engine needs belongs in %s", listFile))
+		failures = append(failures, fmt.Errorf("a file that the engine needs belongs in %s, or for a wrapped program in --data", listFile))
+	} else if len(failures) > 0 {
+		failures = append(failures, errors.New("--skip leaves out a check whose fault you accept"))
 	}
 	return cmp.Or(err, errors.Join(failures...))
 }
