@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"strings"
+	"regexp"
 
 	"github.com/spf13/cobra"
 
@@ -93,6 +93,8 @@ func addWrapFlags(cmd *cobra.Command, build *buildFlags) *wrapFlags {
 	return f
 }
 
+var programEnding = regexp.MustCompile(`\.[A-Za-z]+$`) // and not the end of a version
+
 // withPlans calls do with a plan for each target, and the folder to write into.
 func (f *wrapFlags) withPlans(cmd *cobra.Command, args []string, do func(plans []project.Plan, out string) error) error {
 	if len(args) != 1 || cmd.ArgsLenAtDash() >= 0 {
@@ -104,8 +106,9 @@ func (f *wrapFlags) withPlans(cmd *cobra.Command, args []string, do func(plans [
 	if err != nil {
 		return err
 	}
-	if f.name = cmp.Or(f.name, strings.TrimSuffix(program, filepath.Ext(program)), program); project.CheckName(f.name) != nil {
-		return usageErrorf("%v: choose another name with --name", project.CheckName(f.name))
+	f.name = cmp.Or(f.name, programEnding.ReplaceAllString(program, ""), program)
+	if err := project.CheckName(f.name); err != nil {
+		return usageErrorf("%v: choose another name with --name", err)
 	}
 	if !cmd.Flags().Changed("target") {
 		f.targets = nil

@@ -50,8 +50,12 @@ func main() {}
 	expect("parts1 1 1")
 	u.write("mine/dll/sub folder/first.c", "static int first(void) { return 2; }")
 	expect("parts2 1 1")
+	expectInLibrary := func(name string) {
+		t.Helper()
+		assert.Contains(t, u.run("gke build mine --target linux-amd64 --no-program; gke info mine/dist/linux-amd64/mine.so"), name)
+	}
 	u.write("mine/shared/table.inc", "3")
-	expect("parts2 3 1")
+	expectInLibrary("parts2 3 1")
 	archive(4)
-	expect("parts2 3 4")
+	expectInLibrary("parts2 3 4")
 }

@@ -21,8 +21,8 @@ import (
 	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
-// wrappedDir, beside the library, holds a wrapped program and its files. There no
-// name of theirs can meet one of ours.
+// wrappedDir, beside the library, holds a wrapped program and its files. There
+// its name cannot meet that of our own GTP program.
 const wrappedDir = "program"
 
 const wrappedMain = `package main
