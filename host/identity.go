@@ -52,7 +52,7 @@ func (id Identity) Check() error {
 }
 
 // written matches the name of an option or a flag whose file an engine writes.
-var written = regexp.MustCompile(`(?i)(^|[^a-z])(log(file|dir|path|s|ging)?|out(put|file)?|dump|(cpu|memory)_profile)([^a-z]|$)|^-[lo]$`)
+var written = regexp.MustCompile(`(?i)^-*((gtp|debug|error)[-_]?)?(log|out|output|dump)[-_]?(file|dir|path|commands)?$|^(cpu|memory)_profile$|^-o$`)
 
 func (e *Engine) identity() (Identity, error) {
 	id := Identity{Options: map[string]string{}, Files: map[string]string{}, seen: map[string]fs.FileInfo{}}

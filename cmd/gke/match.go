@@ -20,7 +20,7 @@ func newMatchCommand() *cobra.Command {
 		Short: "Play two engines against each other, and say which is stronger",
 		Long: `Play two engines against each other, and say which is stronger.
 
-A and B are libraries or gtp:COMMAND LINE. Games come in pairs that share an
+A and B are names, libraries or gtp:COMMAND LINE. Games come in pairs that share an
 opening, with colours swapped. Each is saved as it ends, so the same command
 resumes a match that was stopped, and a larger --games extends it.`,
 		Example: `  gke match new.so old.so --size 9 --nodes 1000 --games 400 --jobs 2 --out patch-1

@@ -74,7 +74,7 @@ func addMatchFlags(cmd *cobra.Command, games int, gamesUsage string) *matchFlags
 	for name, usage := range map[string]string{
 		"threads": "threads to offer each engine (default 1)",
 		"rules":   "japanese, chinese, aga, nz or tromp-taylor (default japanese)",
-		"seed":    "seed of the openings and of the engines",
+		"seed":    "seed of the openings and of the engines; give another for other games",
 		"option":  "set an option of each engine; may be repeated",
 	} {
 		flags.Lookup(name).Usage = usage

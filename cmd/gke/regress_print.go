@@ -105,7 +105,14 @@ func drawFailures(cmd *cobra.Command, suite *regress.Suite, s regress.Summary, d
 			file.Remove()
 			continue
 		}
-		picture, err := drawFailure(suite, r)
+		d, err := suite.Diagram(r)
+		var picture []byte
+		if err == nil {
+			picture, err = drawFailure(d, r)
+		}
+		if d.Record != "" {
+			file.Mode = outfile.ModeOf(d.Record)
+		}
 		if err != nil {
 			warnOfMatch(cmd, fmt.Sprintf("there is no picture of %s: %v", r.Name(), err))
 		} else if err := save(cmd, file, picture); err != nil {
@@ -115,11 +122,7 @@ func drawFailures(cmd *cobra.Command, suite *regress.Suite, s regress.Summary, d
 	return nil
 }
 
-func drawFailure(suite *regress.Suite, r regress.Result) ([]byte, error) {
-	d, err := suite.Diagram(r)
-	if err != nil {
-		return nil, err
-	}
+func drawFailure(d regress.Diagram, r regress.Result) ([]byte, error) {
 	report := gkeabi.Report{Explanation: r.Command + "\n" + r.Reason() + "\n"}
 	labels := map[goban.Point]string{}
 	mark := func(points []goban.Point, sign, meaning string) {

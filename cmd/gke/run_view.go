@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/outfile"
 )
 
 // A runView shows a long run: a bar on a terminal, and otherwise a line for each
@@ -86,13 +87,15 @@ func warnOfMatch(cmd *cobra.Command, warning string) {
 
 // A plotFile is a picture that follows a run.
 type plotFile struct {
-	path string // empty for none
-	draw func() ([]byte, error)
-	due  time.Time
+	cmd     *cobra.Command
+	derived *outfile.File // set if the user did not name the file
+	path    string        // empty for none
+	draw    func() ([]byte, error)
+	due     time.Time
 }
 
 func addPlotFlag(cmd *cobra.Command, what string) *plotFile {
-	p := new(plotFile)
+	p := &plotFile{cmd: cmd}
 	cmd.Flags().StringVar(&p.path, "plot", "", "draw "+what+" in this SVG `file`")
 	return p
 }
@@ -128,6 +131,9 @@ func (p *plotFile) write() error {
 	picture, err := p.draw()
 	if err != nil {
 		return err
+	}
+	if p.derived != nil {
+		return save(p.cmd, p.derived, picture)
 	}
 	return atomicfile.Write(p.path, picture)
 }

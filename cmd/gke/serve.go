@@ -64,7 +64,7 @@ To reach the server from another machine, prefer an ssh tunnel to --allow-remote
 	flags := cmd.Flags()
 	listen := flags.String("listen", defaultRoomsAddress(), "where to listen: unix:PATH or tcp:HOST:PORT")
 	flags.BoolVar(&server.AllowRemote, "allow-remote", false, "allow an address that other machines can reach, and any name from there")
-	flags.StringVar(&server.Dir, "dir", "", "keep the rooms in this `folder`, and not among your settings")
+	flags.StringVar(&server.Dir, "dir", "", "keep the rooms in this `folder` (default: one for this address, in GKE_ROOMS or your settings)")
 	memory := flags.Bool("memory", false, "keep the rooms in memory only, so that they end with the server")
 	cmd.MarkFlagsMutuallyExclusive("dir", "memory")
 	flags.IntVar(&server.MaxRooms, "max-rooms", gofs.DefaultMaxRooms, "most rooms at once")

@@ -15,6 +15,7 @@ import (
 	"github.com/gkekit/gkekit/cmd/gke/internal/plot"
 	"github.com/gkekit/gkekit/internal/arena/match"
 	"github.com/gkekit/gkekit/internal/arena/tune"
+	"github.com/gkekit/gkekit/internal/outfile"
 )
 
 func init() { register(newTuneCommand) }
@@ -68,7 +69,10 @@ command resumes a tuning that was stopped, and a larger --games extends it.`,
 		if err := tuning.Validate(); err != nil {
 			return usageError{err}
 		}
-		chart.path = cmp.Or(chart.path, filepath.Join(flags.out, "tuning.svg"))
+		if chart.path == "" {
+			chart.path = filepath.Join(flags.out, "tuning.svg")
+			chart.derived = outfile.Derived(chart.path, "a tuning")
+		}
 		chart.draw = func() ([]byte, error) {
 			s, err := tune.Report(flags.out)
 			return plotTuning(s), err

@@ -69,7 +69,7 @@ func (c Charset) decode(data []byte) (text string, doubts []string) {
 		for _, part := range splitByCharset(unmarked) {
 			text, doubt := part.decode(c)
 			if out.WriteString(text); doubt != "" {
-				doubts = append(doubts, doubt+": if it is garbled, name its charset with --charset, or in the record's CA")
+				doubts = append(doubts, doubt+": if it is garbled, name its charset in the record's CA, or with --charset to gke analyze, play or record")
 			}
 		}
 		text = out.String()

@@ -50,11 +50,12 @@ func foxKomi(hundredths float64) float64 {
 }
 
 // meantKomi returns the points that a komi stands for, whatever program wrote it.
-func meantKomi(komi float64) float64 {
-	switch komi {
-	case 2.75, 3.25, 3.75: // stones, as Chinese records count
+func meantKomi(komi, margin float64) float64 {
+	switch size := math.Abs(komi); {
+	case size == 2.75, size == 3.25, size == 3.75: // stones, as Chinese records count
 		return 2 * komi
-	case 275, 325, 350, 375, 450, 550, 650, 700, 750, 800:
+	case size == 275, size == 325, size == 350, size > 361 && math.Mod(size, 25) == 0, // more than a board has
+		size == 50 && math.Mod(margin, 1) == 0.5:
 		return foxKomi(komi)
 	}
 	return komi
@@ -80,8 +81,8 @@ func (n *Node) mendKomi() {
 		komi = foxKomi(written)
 	case fox && written == 0 && even && (margin == 0 || margin != math.Trunc(margin)):
 		komi = rules.DefaultKomi(0) // Fox leaves the usual komi out
-	case fox || len(n.Children) > 0 && !n.ours(): // settings alone mean what they say
-		komi = meantKomi(written)
+	case fox || (len(n.Children) > 0 || n.find("AB") != nil) && !n.ours(): // settings alone mean what they say
+		komi = meantKomi(written, margin)
 	}
 	if komi != written && goban.ValidateKomi(komi) == nil {
 		node.Set("KM", formatNumber(komi))

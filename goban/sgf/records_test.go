@@ -50,6 +50,9 @@ func TestTheKomiThatWasMeant(t *testing.T) {
 		"AP[foxwq]KM[0]RE[B+3]":                    "0 B+3",
 		"AP[CGoban:3]KM[0]":                        "0",
 		"AP[CGoban:3]KM[7.5]RU[Japanese]RE[B+0.5]": "7.5 Japanese B+0.5",
+		"KM[600]":                      "6",
+		"KM[-650]":                     "-6.5",
+		"KM[50]RE[W+3.5]":              "0.5 W+3.5",
 		"KM[200]":                      "200",
 		"KM[750]GKE[a match's result]": "750",
 	} {

@@ -22,7 +22,7 @@ func New(p goban.Position) *Node {
 	root.Set("SZ", size)
 	root.Set("KM", formatNumber(p.Komi))
 	root.Set("RU", rulesName(p.Rules))
-	if meantKomi(p.Komi) != p.Komi {
+	if meantKomi(p.Komi, 0.5) != p.Komi {
 		root.Set("AP", ourName)
 	}
 	if p.Handicap >= 2 {

@@ -94,6 +94,10 @@ func TestAProgramsIdentityHasTheFilesOfItsCommandLine(t *testing.T) {
 	assert.Len(t, id.SHA256, 64)
 	assert.Equal(t, []string{"b10.gz", "book", "gtp.cfg"}, slices.Sorted(maps.Keys(id.Files)))
 
+	for _, flag := range []string{"-l", "--no-log", "--log-search"} {
+		assert.Contains(t, identify(t, `gtp:"./my engine" `+flag+" book", nil).Files, "book", flag)
+	}
+
 	library := copyTo(t, "gtplink.so", kittest.Engine(t, toolchain.LinuxAMD64, "gtplink"))
 	write(t, "gtplink.txt", command)
 	assert.Equal(t, []string{"b10.gz", "book", "gtp.cfg", "gtplink.txt", "program"}, slices.Sorted(maps.Keys(identify(t, library, nil).Files)))

@@ -14,6 +14,7 @@ import (
 // A Diagram is what a picture of a problem shows.
 type Diagram struct {
 	Position goban.Position
+	Record   string // the file that it comes from, if any
 	// Subjects are the points that the command names, and Answers those of the answer.
 	Subjects, Answers []goban.Point
 	// Expected are the points that would have been right, or with Negated wrong.
@@ -29,6 +30,11 @@ func (s *Suite) Diagram(r Result) (d Diagram, err error) {
 			continue
 		}
 		if i := slices.IndexFunc(sec.steps, func(st *step) bool { return st.line == r.Line && st.problem != nil }); i >= 0 {
+			for _, st := range sec.between(0, r.Line) {
+				if st.load != nil {
+					d.Record = st.load.path
+				}
+			}
 			if d.Position, err = replay(sec.between(0, r.Line)); err == nil {
 				d.mark(sec.steps[i], r.Answer)
 			}

@@ -106,7 +106,7 @@ const (
 // them, since they mean the same on a busy machine.
 func (t *T) limited(kind gkeabi.Kind, p goban.Position, e effort) query {
 	q := t.query(kind, p)
-	limit := max(t.pace, 40*time.Millisecond) * time.Duration(e)
+	limit := max(t.enoughTime, 40*time.Millisecond) * time.Duration(e)
 	if t.has(gkeabi.FeatureNodes) {
 		q.Nodes.Lo, limit = 200*uint32(e), max(limit, 5*time.Second)
 	}
@@ -171,7 +171,7 @@ func (in instance) answerTo(q query, e effort) *job {
 			t.end(Fail, "Let a job that nobody stops end as done. For a slow engine, raise --timeout.",
 				"a job of %v: expected GKE_STATE_DONE, got GKE_STATE_STOPPED", limit)
 		}
-		t.pace = 4 * limit / time.Duration(e)
+		t.enoughTime = 4 * limit / time.Duration(e)
 		q.TimeMs = uint32(min(4*limit, t.Limit/2).Milliseconds())
 	}
 }

@@ -76,7 +76,7 @@ var memoryChecks = []Check{{
 	Advice:      "Copy the request and the items in gke_start: the host may free them at once.",
 	Run: func(t *T) {
 		in := t.ready()
-		in.answer(gkeabi.KindMove, t.easy(goban.White), quick) // finds the engine's pace
+		in.answer(gkeabi.KindMove, t.easy(goban.White), quick) // finds how long the engine needs
 		q := t.limited(gkeabi.KindMove, t.easy(goban.White), thorough)
 		items := slices.Clone(q.items)
 		j := in.start(q)

@@ -26,9 +26,9 @@ type Subject struct {
 	wire.ABI
 	Settings
 
-	profile *profile
-	samples []*report
-	pace    time.Duration // a time limit within which the engine has answers
+	profile    *profile
+	samples    []*report
+	enoughTime time.Duration // a time limit within which the engine has answers
 }
 
 // T is one run of a check. Its methods are for the check's own goroutine.
