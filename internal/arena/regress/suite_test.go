@@ -154,7 +154,8 @@ func TestDiagram(t *testing.T) {
 	d, err := suite.Diagram(Result{File: "a.tst", Line: 5, Answer: "E5"})
 	require.NoError(t, err)
 	e5, e4 := goban.Point{X: 4, Y: 4}, goban.Point{X: 4, Y: 5}
-	assert.Equal(t, Diagram{d.Position, []goban.Point{e5, e4}, []goban.Point{e5}, []goban.Point{{X: 3, Y: 4}, e5}, true}, d)
+	assert.Equal(t, "game.sgf", filepath.Base(d.Record))
+	assert.Equal(t, Diagram{d.Position, d.Record, []goban.Point{e5, e4}, []goban.Point{e5}, []goban.Point{{X: 3, Y: 4}, e5}, true}, d)
 	assert.Equal(t, []any{3, goban.Black.Play(goban.Point{Y: 8}), goban.Black}, []any{len(d.Position.Moves), d.Position.Moves[2], d.Position.Next()})
 	_, err = suite.Diagram(Result{File: "a.tst", Line: 8})
 	assert.ErrorContains(t, err, "the position after genmove is not known")
