@@ -18,9 +18,10 @@ setup-test:
 build: setup
 	go run ./build
 
-# Leaves out the tests that need Wine, a browser or the build of a release.
+# Leaves out the tests that need Wine, a browser or the build of a release, and the
+# six longest suites, which would double its time.
 quick:
-	go test -short ./...
+	go test -short -count=1 $$(go list ./... | grep -Ev '/tests/(cengine|chost|faults|gnugo|match|roundtrip)$$')
 
 # The tests build and run real libraries, which go test's cache cannot see.
 test: setup-test build
