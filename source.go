@@ -10,5 +10,6 @@ import "embed"
 //
 //go:embed go.mod go.sum LICENSE source.go
 //go:embed all:cmd engine gkeabi goban host include internal toolchain gnulink/gtpengine
+//go:embed bindings/js/package.json bindings/js/gkerun.js bindings/js/src
 //go:embed refengine/*.go refengine/internal refengine/dll refengine/neural
 var Source embed.FS

@@ -44,7 +44,7 @@ var (
 )
 
 // Spawn loads the library at path in a child process: a native one, a 32-bit
-// one or one under Wine, as the file needs. A crash or hang of the engine is
+// one, one under Wine or Node, as the file needs. A crash or hang of the engine is
 // then an error with its last output. The child ends when this process does.
 //
 // The child is gkerun, from the folder runners beside this program, or built into the cache.
@@ -59,7 +59,7 @@ func SpawnContext(ctx context.Context, path string, options ...Option) (*Engine,
 	if err != nil {
 		return nil, err
 	}
-	if file.Target.OS != "windows" && file.Target != toolchain.Native() {
+	if file.Target.OS == "linux" && file.Target != toolchain.Native() {
 		return nil, fmt.Errorf("%w: %s is built for %v, which cannot run here", ErrArchitecture, path, file.Target)
 	}
 	client, err := runner.Start(ctx, file.Target, path, time.Minute)

@@ -31,7 +31,8 @@ built. Each library is loaded once, to make sure that it holds an engine and nee
 nothing that users lack.
 
 An engine without cgo can also be built for darwin-arm64, darwin-amd64, linux-arm64
-and windows-arm64, which get the program alone.`,
+and windows-arm64, which get the program alone, and for wasm, which gets NAME.wasm
+for browsers and Node.`,
 		Example: `  gke build
   gke build --target windows-386 --version 1.2.0 -- -tags fast`,
 		ValidArgsFunction: completeFolders,
@@ -45,7 +46,7 @@ and windows-arm64, which get the program alone.`,
 			return err
 		}
 		for i, plan := range plans {
-			if plans[i].Debug, plans[i].NoProgram = *debug, *noProgram; *noProgram && !plan.Target.HasLibrary() {
+			if plans[i].Debug, plans[i].NoProgram = *debug, *noProgram; *noProgram && !plan.Target.Loadable() {
 				return usageErrorf("%v has no library, so --no-program leaves nothing to build", plan.Target)
 			}
 		}
@@ -92,7 +93,7 @@ func addBuildFlags(cmd *cobra.Command, written string) *buildFlags {
 	flags.StringVar(&f.out, "out", "", "folder to write "+written+" into (default DIR/dist)")
 	flags.StringVar(&f.name, "name", "", "name of the files, less their endings (default: the name of DIR)")
 	flags.StringVar(&f.version, "version", "", "version that the engine and the files' properties show (default: the descriptor's)")
-	completeWords(cmd, "target", names(append(toolchain.Targets(), toolchain.ProgramTargets()...))...)
+	completeWords(cmd, "target", append(names(append(toolchain.Targets(), toolchain.ProgramTargets()...)), toolchain.Wasm.String())...)
 	return f
 }
 

@@ -100,7 +100,7 @@ func pack(cmd *cobra.Command, plans []project.Plan, out string, verifier *verify
 // makeWithVersion also returns the version for the archives' names. Only a library
 // can be asked for it, so if no plan has one, this machine's is built too.
 func makeWithVersion(cmd *cobra.Command, plans []project.Plan) (products map[toolchain.Target]*project.Product, version string, err error) {
-	if plans[0].Version == "" && !slices.ContainsFunc(plans, func(p project.Plan) bool { return p.Target.HasLibrary() }) {
+	if plans[0].Version == "" && !slices.ContainsFunc(plans, func(p project.Plan) bool { return p.Target.Loadable() }) {
 		if !toolchain.Native().HasLibrary() {
 			return nil, "", usageErrorf("name the release with --version")
 		}

@@ -13,13 +13,16 @@ import (
 )
 
 // modes holds what the first argument may ask for. A mode gets the other
-// arguments and the private pipes to the host.
+// arguments and the private pipes to the host. The arguments are a library and,
+// for a .wasm, the command line that runs it in Node.
 var modes = map[string]func(args []string, in io.Reader, out io.Writer) error{
 	"serve": func(args []string, in io.Reader, out io.Writer) error {
-		runner.Serve(args[0], in, out)
+		runner.Serve(args[0], args[1:], in, out)
 		return nil
 	},
-	"verify": func(args []string, in io.Reader, out io.Writer) error { return verifyrun.Serve(args[0], in, out) },
+	"verify": func(args []string, in io.Reader, out io.Writer) error {
+		return verifyrun.Serve(args[0], args[1:], in, out)
+	},
 }
 
 func main() {

@@ -32,7 +32,7 @@ var fileChecks = []fileCheck{{checks.Check{
 	Advice:      "Link a shared library (-shared, or -buildmode=c-shared) for x86 Windows, x64 Windows or x64 Linux.",
 }, func(_ string, file *toolchain.Binary) (checks.Outcome, string) {
 	switch {
-	case !slices.Contains(toolchain.Targets(), file.Target):
+	case !file.Target.Loadable():
 		return checks.Fail, fmt.Sprintf("expected one of %v, got %v", toolchain.Targets(), file.Target)
 	case !file.IsLibrary:
 		return checks.Fail, "expected a library, got a program"

@@ -173,11 +173,16 @@ func (v *Verifier) compare(engine string, transcript *checks.Transcript) checks.
 		v.originals[transcript.Engine] = original{engine, transcript}
 		return skipped("no other build of this engine came before it")
 	}
-	if text, differ := transcript.Difference(first.transcript); differ {
+	if text, differ := transcript.Difference(first.transcript); differ && isWasm(engine) != isWasm(first.engine) {
+		return checks.Verdict{Outcome: checks.Warn, Detail: fmt.Sprintf("against %s: %s", first.engine, text),
+			Advice: "WebAssembly has no fused multiply-add, so a network rounds otherwise there. Without one, look for a stale library."}
+	} else if differ {
 		return checks.Verdict{Outcome: checks.Fail, Detail: fmt.Sprintf("against %s: %s", first.engine, text), Advice: roundTrip.Advice}
 	}
 	return checks.Verdict{Outcome: checks.Pass, Detail: "the same as " + first.engine}
 }
+
+func isWasm(engine string) bool { return strings.HasSuffix(strings.ToLower(engine), ".wasm") }
 
 func named(name string) func(checks.Check) bool {
 	return func(c checks.Check) bool { return c.Name == name }

@@ -39,6 +39,13 @@ func Start(ctx context.Context, target toolchain.Target, args ...string) (*Proce
 			return nil, err
 		}
 	}
+	if target == toolchain.Wasm { // this machine's runner starts Node
+		node, err := toolchain.NodeRunner(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return Start(ctx, toolchain.Native(), append(args, node...)...)
+	}
 	runner, err := toolchain.Runner(ctx, target)
 	if err != nil {
 		return nil, err

@@ -38,7 +38,7 @@ func Configure(d gkeabi.Descriptor, path string) (gkeabi.Descriptor, error) {
 
 // OptionFile returns the NAME.ini of a library or program.
 func OptionFile(path string) string {
-	if ending := filepath.Ext(path); slices.Contains([]string{".dll", ".so", ".exe"}, strings.ToLower(ending)) {
+	if ending := filepath.Ext(path); slices.Contains([]string{".dll", ".so", ".wasm", ".exe"}, strings.ToLower(ending)) {
 		path = strings.TrimSuffix(path, ending)
 	}
 	return path + ".ini"

@@ -41,7 +41,7 @@ func Check(path string) (*toolchain.Binary, error) {
 		return nil, err
 	case !file.IsLibrary:
 		return nil, fmt.Errorf("%s is %w: it is a program", path, toolchain.ErrNotLibrary)
-	case !slices.Contains(toolchain.Targets(), file.Target):
+	case !file.Target.Loadable():
 		return nil, fmt.Errorf("%w: %s is built for %v, which gke does not support", ErrArchitecture, path, file.Target)
 	}
 	missing := slices.DeleteFunc(slices.Clone(wire.Exports[:]), func(name string) bool {

@@ -48,15 +48,15 @@ var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+-]{0,63}$`)
 func Folder() (string, error) { return userdata.Dir("engines") }
 
 // libraries returns those that are installed, or can be built. The user's hide
-// the kit's, and a native one hides a DLL.
+// the kit's, and a native one hides a DLL, which hides a .wasm.
 func libraries() map[string]Entry {
 	found := map[string]Entry{}
 	look := func(dir, source string) {
 		files, _ := os.ReadDir(dir) // a folder that is not there holds nothing
-		for _, ending := range []string{".dll", ".so"} {
+		for _, ending := range []string{".wasm", ".dll", ".so"} {
 			for _, file := range files {
 				extension := filepath.Ext(file.Name())
-				if strings.EqualFold(extension, ending) && !file.IsDir() && (ending == ".dll" || runtime.GOOS == "linux") {
+				if strings.EqualFold(extension, ending) && !file.IsDir() && (ending != ".so" || runtime.GOOS == "linux") {
 					name := strings.TrimSuffix(file.Name(), extension)
 					found[name] = Entry{name, filepath.Join(dir, file.Name()), map[string]string{}, source}
 				}
@@ -79,7 +79,7 @@ func libraries() map[string]Entry {
 
 func isPath(engine string) bool {
 	info, err := os.Stat(engine)
-	return err == nil && !info.IsDir() || !validName.MatchString(engine) || slices.Contains([]string{".so", ".dll"}, strings.ToLower(filepath.Ext(engine)))
+	return err == nil && !info.IsDir() || !validName.MatchString(engine) || slices.Contains([]string{".so", ".dll", ".wasm"}, strings.ToLower(filepath.Ext(engine)))
 }
 
 // Resolve returns what an ENGINE argument stands for. A path or a command line
@@ -147,7 +147,7 @@ func List() (entries []Entry, faults []error) {
 }
 
 func pathOf(name string) (string, error) {
-	if !validName.MatchString(name) || slices.Contains([]string{".so", ".dll"}, strings.ToLower(filepath.Ext(name))) {
+	if !validName.MatchString(name) || slices.Contains([]string{".so", ".dll", ".wasm"}, strings.ToLower(filepath.Ext(name))) {
 		return "", fmt.Errorf("%.80q cannot name an engine: use up to 64 letters, digits and . + _ -, and no library's ending", name)
 	}
 	dir, err := Folder()

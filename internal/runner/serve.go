@@ -8,14 +8,16 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gkekit/gkekit/internal/child"
 	"github.com/gkekit/gkekit/internal/driver"
 	"github.com/gkekit/gkekit/internal/loader"
 	"github.com/gkekit/gkekit/internal/wire"
 )
 
 // Serve loads the library at path and answers a Client until in ends. The
-// process should then exit, whatever the engine is doing.
-func Serve(path string, in io.Reader, out io.Writer) {
+// process should then exit, whatever the engine is doing. A .wasm comes with the
+// command line that runs it in Node.
+func Serve(path string, node []string, in io.Reader, out io.Writer) {
 	s := &server{encoder: gob.NewEncoder(out), stop: func() {}}
 	// The engine is called on another goroutine, so that the host's end is
 	// noticed even if a call never returns.
@@ -23,7 +25,7 @@ func Serve(path string, in io.Reader, out io.Writer) {
 	idle, closed := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(closed)
-		s.serve(path, requests, idle)
+		s.serve(path, node, requests, idle)
 	}()
 	for decoder := gob.NewDecoder(in); ; {
 		var r request
@@ -59,8 +61,20 @@ type server struct {
 	encoder *gob.Encoder
 }
 
-func (s *server) serve(path string, requests <-chan request, idle chan<- struct{}) {
-	library, err := loader.Load(path)
+type library interface {
+	wire.ABI
+	Wait()
+}
+
+func load(path string, node []string) (library, error) {
+	if len(node) > 0 {
+		return loader.LoadModule(path, node, child.Exit)
+	}
+	return loader.Load(path)
+}
+
+func (s *server) serve(path string, node []string, requests <-chan request, idle chan<- struct{}) {
+	library, err := load(path, node)
 	if err == nil {
 		s.driver, err = driver.Open(library)
 	}

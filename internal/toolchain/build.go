@@ -26,8 +26,13 @@ type Build struct {
 	Debug bool
 }
 
-// Library builds a DLL or shared object.
-func (b Build) Library(ctx context.Context) error { return b.withCgo(ctx, "-buildmode=c-shared") }
+// Library builds a DLL, a shared object or a WebAssembly module.
+func (b Build) Library(ctx context.Context) error {
+	if b.Target == Wasm {
+		return b.wasmLibrary(ctx)
+	}
+	return b.withCgo(ctx, "-buildmode=c-shared")
+}
 
 // Program builds an executable, without cgo.
 func (b Build) Program(ctx context.Context) error {

@@ -35,16 +35,22 @@ func Checks() []Check {
 			checks = append(checks, Check{"Wine for " + t.String(), t.tryWine})
 		}
 	}
-	return checks
+	return append(checks, Check{"Node for wasm", func(context.Context) (string, error) { return optional("the target wasm")(CheckNode()) }})
+}
+
+// optional turns the lack of a tool that few need into advice.
+func optional(need string) func(string, error) (string, error) {
+	return func(path string, err error) (string, error) {
+		if missing, ok := errors.AsType[*MissingTool](err); ok {
+			return "not installed; only for " + need + ", run: " + missing.Remedy, nil
+		}
+		return path, err
+	}
 }
 
 // findCXX never fails, as most engines have no C++.
 func (t Target) findCXX(context.Context) (string, error) {
-	path, err := t.CheckCXX()
-	if missing, ok := errors.AsType[*MissingTool](err); ok {
-		return "not installed; only for an engine in C++, run: " + missing.Remedy, nil
-	}
-	return path, err
+	return optional("an engine in C++")(t.CheckCXX())
 }
 
 // tryWine runs a Go program, since only that shows that the prefix is sound.

@@ -10,6 +10,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/gkekit/gkekit/internal/wasmfile"
 )
 
 // A Binary is what a library's or program's file says of itself.
@@ -25,7 +27,7 @@ var ErrNotLibrary = errors.New("not a library")
 
 var errTruncated = errors.New("the file is cut short")
 
-// Inspect reads a PE or ELF file, and runs none of its code.
+// Inspect reads a PE, ELF or WebAssembly file, and runs none of its code.
 func Inspect(path string) (*Binary, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -50,8 +52,10 @@ func Inspect(path string) (*Binary, error) {
 		b, err = inspectPE(file, info.Size())
 	case string(magic) == elf.ELFMAG:
 		b, err = inspectELF(file, info.Size())
+	case string(magic) == wasmfile.Magic:
+		b, err = inspectWasm(file, info.Size())
 	default:
-		err = errors.New("it is neither a Windows DLL nor a Linux shared object")
+		err = errors.New("it is neither a Windows DLL nor a Linux shared object nor a WebAssembly module")
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errTruncated
@@ -112,5 +116,6 @@ var systemLibraries = map[string][]string{
 		dbghelp dnsapi dxgi gdi32 imm32 iphlpapi kernel32 kernelbase mpr msvcrt mswsock ncrypt netapi32 ntdll
 		ole32 oleaut32 opengl32 powrprof psapi rpcrt4 secur32 setupapi shell32 shlwapi ucrtbase user32 userenv
 		version winhttp wininet winmm ws2_32 wsock32`),
-	"linux": strings.Fields(`ld-linux-x86-64 libc libdl libgcc_s libm libpthread libresolv librt libstdc++`),
+	"wasip1": {"gke", "wasi_snapshot_preview1"},
+	"linux":  strings.Fields(`ld-linux-x86-64 libc libdl libgcc_s libm libpthread libresolv librt libstdc++`),
 }

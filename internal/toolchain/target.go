@@ -37,21 +37,28 @@ func Native() Target { return Target{runtime.GOOS, runtime.GOARCH} }
 
 // ParseTarget is the inverse of String.
 func ParseTarget(name string) (Target, error) {
-	for _, t := range append(Targets(), ProgramTargets()...) {
+	for _, t := range slices.Concat(Targets(), ProgramTargets(), []Target{Wasm}) {
 		if t.String() == name {
 			return t, nil
 		}
 	}
-	return Target{}, fmt.Errorf("unknown target %q: want one of %v, or for a program alone %v", name, Targets(), ProgramTargets())
+	return Target{}, fmt.Errorf("unknown target %q: want one of %v, or for a program alone %v", name, append(Targets(), Wasm), ProgramTargets())
 }
 
 // String returns a name such as "windows-386".
-func (t Target) String() string { return t.OS + "-" + t.Arch }
+func (t Target) String() string {
+	if t == Wasm {
+		return t.Arch
+	}
+	return t.OS + "-" + t.Arch
+}
 
 // Library returns the file name of a library, such as "mine.dll".
 func (t Target) Library(name string) string {
 	if t.OS == "windows" {
 		return name + ".dll"
+	} else if t == Wasm {
+		return name + ".wasm"
 	}
 	return name + ".so"
 }

@@ -29,6 +29,8 @@ func Command(ctx context.Context, t Target, program string, args ...string) (*ex
 	switch {
 	case t == Native() || t.OS == runtime.GOOS && t.HasLibrary():
 		return exec.CommandContext(ctx, program, args...), nil
+	case t == Wasm:
+		return nodeCommand(ctx, program, args)
 	case t == linuxARM64 && runtime.GOOS == "linux":
 		cmd := exec.CommandContext(ctx, "qemu-aarch64", append([]string{program}, args...)...)
 		if cmd.Err != nil {
@@ -49,6 +51,8 @@ func Command(ctx context.Context, t Target, program string, args ...string) (*ex
 func (t Target) Path(path string) string {
 	if t.needsWine() {
 		return WinePath(path)
+	} else if t == Wasm && runtime.GOOS == "windows" {
+		return "/" + filepath.ToSlash(absolute(path)) // as in a file URL
 	}
 	return absolute(path)
 }

@@ -34,7 +34,7 @@ var mayImport = map[string][]string{
 	"examples":           {"engine", "gkeabi", "goban", "host"},
 	"toolchain":          {"internal"},
 	"internal":           {"gkeabi", "goban"},
-	"internal/toolchain": {".", "internal/atomicfile", "internal/pinned"},
+	"internal/toolchain": {".", "internal/atomicfile", "internal/pinned", "internal/wasmfile"},
 	"internal/engines":   {"internal", "toolchain"},
 	"internal/kittest":   {"gkeabi", "goban", "internal", "toolchain"},
 	"internal/arena":     {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "refengine"},

@@ -9,5 +9,7 @@ import (
 )
 
 // Serve loads a library, and carries out the checks that package verify asks
-// for until in ends.
-func Serve(library string, in io.Reader, out io.Writer) error { return native.Serve(library, in, out) }
+// for until in ends. A .wasm comes with the command line that runs it in Node.
+func Serve(library string, node []string, in io.Reader, out io.Writer) error {
+	return native.Serve(library, node, in, out)
+}

@@ -63,12 +63,12 @@ func (p Plan) Make(ctx context.Context) (*Product, error) {
 	if p.Wrapped != nil {
 		product.Listed = p.Wrapped.files
 	}
-	if p.Target.HasLibrary() {
+	if p.Target.Loadable() {
 		if err := p.library(ctx, scratch, product); err != nil {
 			return nil, err
 		}
 	}
-	if !p.NoProgram {
+	if !p.NoProgram && p.Target != toolchain.Wasm {
 		product.NoProgram = p.program(ctx, scratch, product)
 	}
 	if product.NoProgram != nil && (ctx.Err() != nil || !p.Target.HasLibrary()) {
@@ -95,8 +95,10 @@ func writeScratch(dir string, files []release.File) error {
 
 func (p Plan) library(ctx context.Context, scratch string, product *Product) (err error) {
 	p.Out = filepath.Join(scratch, "library", p.Target.Library(p.Name))
-	if p.Build, err = p.WithIncludes(ctx, scratch); err != nil {
-		return err
+	if p.Target.HasLibrary() {
+		if p.Build, err = p.WithIncludes(ctx, scratch); err != nil {
+			return err
+		}
 	}
 	if err := p.Library(ctx); err != nil {
 		return err
@@ -122,30 +124,12 @@ func (p Plan) program(ctx context.Context, scratch string, product *Product) (er
 	}
 	build := p.CgoProgram
 	if !p.Target.HasLibrary() {
-		build = p.programWithoutCgo
+		build = func(ctx context.Context) error { return p.WithoutCgo(ctx) }
 	}
 	if err := build(ctx); err != nil {
 		return err
 	}
 	return p.collect(ctx, product, true)
-}
-
-// programWithoutCgo lets a package that can do without its cgo files do so. The
-// main package cannot: Go would leave them out in silence, and the engine too.
-func (p Plan) programWithoutCgo(ctx context.Context) error {
-	packages, err := p.Packages(ctx)
-	if err != nil {
-		return err
-	}
-	usesCgo := func(p toolchain.Package) bool { return !p.Standard && len(p.CgoFiles) > 0 }
-	culprit := len(packages) - 1 // the main package
-	if !usesCgo(packages[culprit]) {
-		err = p.Program(ctx)
-		if culprit = slices.IndexFunc(packages, usesCgo); err == nil || culprit < 0 {
-			return err
-		}
-	}
-	return fmt.Errorf("%v takes only an engine without cgo, and %s uses it", p.Target, packages[culprit].ImportPath)
 }
 
 // collect adds the file that was just built to the product.

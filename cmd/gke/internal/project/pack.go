@@ -65,13 +65,16 @@ func (p Plan) Pack(ctx context.Context, product *Product, version string, verifi
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	files := slices.Concat(product.Binaries, product.Listed, []release.File{{Name: "LICENSES.txt", Data: licenses}})
+	if p.Target == toolchain.Wasm {
+		text, files = fmt.Sprintf(howToWeb, title, p.Target.Library(p.Name)), append(files, webHost()...)
+	}
 	if !slices.ContainsFunc(files, func(f release.File) bool { return strings.EqualFold(f.Name, "README.txt") }) {
 		files = append(files, release.File{Name: "README.txt", Data: []byte(text)})
 	}
 
 	return release.Pack(p.Name, version, p.Target, files, func(dir string) error {
-		if p.Target.HasLibrary() {
-			if err := verifyLibrary(ctx, verifier, filepath.Join(dir, p.Target.Library(p.Name)), product); err != nil {
+		if p.Target.Loadable() {
+			if err := verifyLibrary(ctx, verifier, filepath.Join(dir, p.Target.Library(p.Name)), product); err != nil || p.Target == toolchain.Wasm {
 				return err
 			}
 		}

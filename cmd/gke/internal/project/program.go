@@ -1,7 +1,6 @@
 package project
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -35,7 +33,7 @@ func main() { gkekitProgram.Main(gkekitShim.Registered()) }
 // asProgram turns the build of a library into that of its GTP program. It changes
 // nothing in the project: go is shown other files, which lie in scratch.
 func asProgram(ctx context.Context, b toolchain.Build, scratch string) (toolchain.Build, error) {
-	overlay, err := writeOverlay(filepath.Join(b.Dir, b.Package), scratch)
+	overlay, err := toolchain.Overlay(filepath.Join(b.Dir, b.Package), scratch, programTag, replaceMain)
 	if err != nil {
 		return b, err
 	}
@@ -47,49 +45,19 @@ func asProgram(ctx context.Context, b toolchain.Build, scratch string) (toolchai
 	return b, err
 }
 
-var cgoWord = regexp.MustCompile(`\bcgo\b`)
-
-// writeOverlay gives the main package in dir a new main function, and lets its
-// files count without cgo.
-func writeOverlay(dir, scratch string) (string, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
-	}
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return "", err
-	}
-	sources := map[string]string{"gkekit_main.go": programMain}
-	for _, entry := range slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !isGoFile(e) }) {
-		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		if err != nil {
-			return "", err
-		}
-		text := string(data)
-		if file, err := parser.ParseFile(token.NewFileSet(), "", data, parser.SkipObjectResolution); err == nil { // else go tells
+// replaceMain gives the files of a main package a new main function.
+func replaceMain(sources map[string]string) {
+	for name, text := range sources {
+		if file, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution); err == nil { // else go tells
 			for _, decl := range file.Decls {
 				if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && f.Name.Name == "main" {
-					text = text[:f.Name.Pos()-file.FileStart] + "gkekitUnusedMain" + text[f.Name.End()-file.FileStart:]
+					sources[name] = text[:f.Name.Pos()-file.FileStart] + "gkekitUnusedMain" + text[f.Name.End()-file.FileStart:]
 					break
 				}
 			}
 		}
-		sources[entry.Name()] = regexp.MustCompile(`(?m)^\x{feff}?//go:build .*`).ReplaceAllStringFunc(text, func(line string) string {
-			return cgoWord.ReplaceAllString(line, programTag)
-		})
 	}
-
-	replace := map[string]string{}
-	for name, text := range sources {
-		replace[filepath.Join(dir, name)] = filepath.Join(scratch, name)
-		if err := os.WriteFile(filepath.Join(scratch, name), []byte(text), 0o666); err != nil {
-			return "", err
-		}
-	}
-	overlay := filepath.Join(scratch, "overlay.json")
-	text, err := json.Marshal(map[string]any{"Replace": replace})
-	return overlay, cmp.Or(err, os.WriteFile(overlay, text, 0o666))
+	sources["gkekit_main.go"] = programMain
 }
 
 // writeWorkspace makes the kit a main module beside the project's, so that its

@@ -38,7 +38,9 @@ func Checks() []checks.Check { return new(process).checks() }
 // A process is the runner, with its library.
 type process struct {
 	path    string
+	node    []string // the command line for a .wasm
 	library *loader.Library
+	module  *loader.Module // in its place, for a .wasm
 	stdout  *eavesdropper
 }
 
@@ -49,19 +51,28 @@ func (p *process) checks() []checks.Check {
 		Advice:      "Ship every library that it needs beside it, and leave heavy or risky work to the first job.",
 		Run:         func(*checks.T) {}, // Serve has loaded it, or said why not
 	}
-	all := slices.Concat([]checks.Check{loads}, checks.All(), p.mannersChecks())
+	all := slices.Concat([]checks.Check{loads}, checks.All(), p.forModule(p.mannersChecks()))
 	// A crash at the engine's start must not be blamed on the stack.
 	started := 1 + slices.IndexFunc(all, func(c checks.Check) bool { return c.Name == checks.StartCheck })
-	return slices.Insert(all, started, p.stackChecks()...)
+	return slices.Insert(all, started, p.forModule(p.stackChecks())...)
+}
+
+func (p *process) load() (err error) {
+	if len(p.node) > 0 {
+		p.module, err = loader.LoadModule(p.path, p.node, child.Exit)
+	} else {
+		p.library, err = loader.Load(p.path)
+	}
+	return err
 }
 
 // Serve carries out orders on the library at path until its input ends.
-func Serve(path string, in io.Reader, out io.Writer) error {
+func Serve(path string, node []string, in io.Reader, out io.Writer) error {
 	stdout, err := eavesdrop()
 	if err != nil {
 		return err
 	}
-	p, encoder := &process{path: path, stdout: stdout}, gob.NewEncoder(out)
+	p, encoder := &process{path: path, node: node, stdout: stdout}, gob.NewEncoder(out)
 	send := func(news News) { _ = encoder.Encode(news) } // if the parent has gone, the input ends too
 	send(News{})
 	handleSignal()
@@ -72,14 +83,16 @@ func Serve(path string, in io.Reader, out io.Writer) error {
 		if i < 0 {
 			return fmt.Errorf("this runner is from another release of gkekit, and lacks the check %s", order.Check)
 		}
-		if p.library == nil {
+		if p.library == nil && p.module == nil {
 			send(News{Step: "loading the library"})
-			if p.library, err = loader.Load(path); err != nil {
+			if err := p.load(); err != nil {
 				send(News{Verdict: &checks.Verdict{Outcome: checks.Fail, Detail: err.Error(), Advice: p.checks()[0].Advice}})
 				continue
 			}
 		}
-		subject.ABI, subject.Settings = p.library, order.Settings
+		if subject.ABI, subject.Settings = p.library, order.Settings; p.module != nil {
+			subject.ABI = p.module
+		}
 		verdict := subject.Run(context.Background(), p.checks()[i], func(step string) { send(News{Step: step}) })
 		send(News{Verdict: &verdict})
 	}
