@@ -38,7 +38,7 @@ const (
 const MaxBytes int64 = 512 << 20 << (bits.UintSize / 64 * 4)
 
 // Accelerated reports whether this processor runs the kernels for AVX2 and FMA,
-// or those for NEON.
+// those for NEON, or those for WebAssembly's SIMD.
 // Without them a network is many times slower.
 func Accelerated() bool { return kernel.Vector }
 

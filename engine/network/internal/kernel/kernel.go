@@ -1,6 +1,6 @@
 // Package kernel holds the inner loops of a network. Each has a version in
 // plain Go, which is its definition, and one in assembly, which package gen
-// writes for amd64, 386 and arm64. The widths of all matrices are multiples of
+// writes for amd64, 386, arm64 and WebAssembly. The widths of all matrices are multiples of
 // Lanes.
 package kernel
 

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"runtime"
 	"slices"
 )
 
@@ -174,8 +175,8 @@ func (k *Workspace) multiply(dst Matrix, w Rounded, add bool) {
 					x, four := row[p], (*[4]Pair)(w.Pairs[at:])
 					a, b, c, d = a+x.times(four[0]), b+x.times(four[1]), c+x.times(four[2]), d+x.times(four[3])
 				}
-				for l, sum := range [4]int32{a, b, c, d} { // rounded once, as the assembly does
-					totals[l] = float32(float64(float32(sum))*float64(unit) + float64(totals[l]))
+				for l, sum := range [4]int32{a, b, c, d} {
+					totals[l] = addProduct(totals[l], float32(sum), unit)
 				}
 			}
 			out := dst.Row(i)[j:]
@@ -187,6 +188,15 @@ func (k *Workspace) multiply(dst Matrix, w Rounded, add bool) {
 			}
 		}
 	}
+}
+
+// addProduct rounds as the assembly does: once, but twice in WebAssembly, which has
+// no fused multiply-add.
+func addProduct(sum, x, y float32) float32 {
+	if runtime.GOARCH == "wasm" {
+		return sum + float32(x*y)
+	}
+	return float32(float64(x)*float64(y) + float64(sum))
 }
 
 func (p Pair) times(q Pair) int32 {

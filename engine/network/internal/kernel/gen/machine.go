@@ -18,7 +18,7 @@ type machine interface {
 	load(to vector, source any)
 	store(to memory, v vector)
 	do(op operation, to, x vector, source any)
-	// addProduct sets v to v + x·source, and multiplyAdd to v·x + source. They round once.
+	// addProduct sets v to v + x·source, and multiplyAdd to v·x + source. They round once, where they can.
 	addProduct(v, x vector, source any)
 	multiplyAdd(v, x vector, source any)
 	squareRoot(v vector)
@@ -33,6 +33,9 @@ type machine interface {
 	prefetch(m memory)
 	// hold keeps the first constants in spare registers, if there are any.
 	hold(constants []constant)
+
+	// narrow lets a kernel whose lanes never meet use less of each vector, and returns how many bytes.
+	narrow() int
 
 	// blockRows is the most rows that product takes.
 	blockRows(rounded bool) int

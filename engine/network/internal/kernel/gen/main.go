@@ -1,7 +1,8 @@
-// Command gen writes the kernels for AVX2 with FMA, on amd64 and 386, and for
-// NEON. All but the products are described once, for the machine of machine.go.
+// Command gen writes the kernels for AVX2 with FMA, on amd64 and 386, for NEON and for
+// WebAssembly. All but the products are described once, for the machine of machine.go.
 // Every target does the same operations in the same order, so all give the same
-// bits. A new target needs that machine and the products, as in x86.go and neon.go.
+// bits, but for WebAssembly, which has no fused multiply-add. A new target needs
+// that machine and the products, as in x86.go, neon.go and wasm.go.
 package main
 
 import (
@@ -35,18 +36,36 @@ func generate() (map[string][]byte, error) {
 	for name, target := range map[string]func(*listing) machine{"avx2_amd64": newAMD64, "avx2_386": new386, "neon_arm64": newNEON} {
 		l := new(listing)
 		l.text.WriteString(header + "#include \"go_asm.h\"\n#include \"textflag.h\"\n")
-		a := assembler{target(l), l}
-		a.products()
-		a.transforms()
-		a.elementwise()
-		a.rowwise()
-		declarations, err := format.Source(a.declarations())
-		if err != nil {
-			return nil, err
+		text := describe(target(l), l)
+		for _, kernel := range l.kernels {
+			text = fmt.Appendf(text, "\n//go:noescape\nfunc %s(o *operands)\n", kernel)
 		}
-		files[name+".s"], files[name+".go"] = l.text.Bytes(), declarations
+		files[name+".s"], files[name+".go"] = l.text.Bytes(), slices.Concat([]byte(header+"package kernel\n\n"), text)
+	}
+	m := &wasm{listing: new(listing)}
+	text := describe(m, m.listing)
+	files["simd.wasm"] = module(m.bodies)
+	files["simd_wasip1.go"] = slices.Concat([]byte(header+"package kernel\n\nimport \"unsafe\"\n\n"), text, m.functions())
+
+	for name, text := range files {
+		if strings.HasSuffix(name, ".go") {
+			var err error
+			if files[name], err = format.Source(text); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return files, nil
+}
+
+// describe gives a machine all kernels, and returns the Go that every target has for them.
+func describe(m machine, l *listing) []byte {
+	a := assembler{m, l}
+	a.products()
+	a.transforms()
+	a.elementwise()
+	a.rowwise()
+	return a.declarations()
 }
 
 // A listing collects the code for one target.
@@ -80,6 +99,9 @@ func (l *listing) place(x constant) memory {
 	l.uses[x]++
 	return scratch.at(vectorSize * (patch*patch + slices.Index(l.constants, x)))
 }
+
+// narrow leaves a vector whole.
+func (*listing) narrow() int { return vectorSize }
 
 func (l *listing) mostUsed() []constant {
 	return slices.SortedFunc(maps.Keys(l.uses), func(x, y constant) int { return cmp.Or(l.uses[y]-l.uses[x], cmp.Compare(x, y)) })
@@ -120,7 +142,7 @@ func (a assembler) products() {
 }
 
 func (a assembler) declarations() []byte {
-	text := fmt.Appendf(nil, header+"package kernel\n\nvar constants = []float32{")
+	text := []byte("var constants = []float32{")
 	for _, x := range a.out.constants {
 		text = fmt.Append(text, x, ",")
 	}
@@ -138,9 +160,6 @@ func (a assembler) declarations() []byte {
 			text = fmt.Appendf(text, "case %d: %s%[1]dKernel(o)\n", rows, p.name)
 		}
 		text = append(text, "}}\n"...)
-	}
-	for _, name := range a.out.kernels {
-		text = fmt.Appendf(text, "\n//go:noescape\nfunc %s(o *operands)\n", name)
 	}
 	return text
 }

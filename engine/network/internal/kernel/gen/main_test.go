@@ -11,7 +11,7 @@ import (
 func TestTheKernelsAreUpToDate(t *testing.T) {
 	files, err := generate()
 	require.NoError(t, err)
-	require.Len(t, files, 6)
+	require.Len(t, files, 8)
 	for name, want := range files {
 		got, err := os.ReadFile("../" + name)
 		require.NoError(t, err)

@@ -14,7 +14,7 @@ var points = [3]float64{9. / 16, 19. / 16, 7. / 2}
 // more streams than the processor follows by itself.
 const ahead = 64
 
-// A transform takes eight channels at a time, first along one axis into the
+// A transform takes one vector of channels at a time, first along one axis into the
 // scratch and then along the other. It factors the matrices of winograd.go.
 func (a assembler) transforms() {
 	a.kernel("input", a.input)
@@ -30,19 +30,20 @@ func halfway(i, j int) memory { return scratch.at(vectorSize * (i*patch + j)) }
 // fma adds x times a vector to another.
 func (a assembler) fma(to vector, x constant, from vector) { a.addProduct(to, from, x) }
 
-func (a assembler) eachEightChannels(body func()) {
+func (a assembler) eachFewChannels(body func()) {
+	size := a.narrow()
 	a.label("channels")
 	body()
-	a.advance(field("width"), -vectorSize)
+	a.advance(field("width"), -size)
 	a.jumpIf(field("width"), equal, 0, "done")
-	a.advance(field("src"), vectorSize)
-	a.advance(field("dst"), vectorSize)
+	a.advance(field("src"), size)
+	a.advance(field("dst"), size)
 	a.jump("channels")
 	a.label("done")
 }
 
 func (a assembler) input() {
-	a.eachEightChannels(func() {
+	a.eachFewChannels(func() {
 		a.set(line, field("src"))
 		a.set(stride, field("srcStride"))
 		for y := range patch {
@@ -94,7 +95,7 @@ func (a assembler) inputLine(store func(term int, v vector)) {
 
 func (a assembler) output(adds bool) {
 	a.set(column, field("columns"))
-	a.eachEightChannels(func() {
+	a.eachFewChannels(func() {
 		a.set(src, field("src"))
 		a.set(stride, field("srcStride"))
 		for i := range patch {
