@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -28,6 +29,7 @@ type query struct {
 	setup   int            // how many of its steps are the initial stones
 	first   goban.Color    // who is to move at turn 0
 	turns   map[int]int64  // the priority of each turn
+	options gkeabi.Options // that hold for this query alone
 
 	side              goban.Color
 	pvLength          int
@@ -54,7 +56,7 @@ func (q *query) requestAt(turn int) gkeabi.Request {
 
 // parseQuery leaves its errors and warnings in o.
 func parseQuery(id string, o *object, config Config, info host.Info) *query {
-	q := &query{id: id, request: config.Request, side: config.Side}
+	q := &query{id: id, request: config.Request, side: config.Side, options: gkeabi.Options{}}
 	q.request.Kind = gkeabi.KindAnalyze
 	if q.request.Seed = rand.Uint32(); config.Seed != nil {
 		q.request.Seed = *config.Seed
@@ -63,12 +65,22 @@ func parseQuery(id string, o *object, config Config, info host.Info) *query {
 		return nil
 	}
 	q.parseRules(o)
-	q.parseSearch(o)
+	q.parseSearch(o, info)
 	q.parseRestriction(o)
 	_, q.whole = o.fields["gke"]
 	q.parseMoves(o)
-	if unused := o.within("gke", q.parseExtras); len(unused) > 0 {
+	var options map[string]json.RawMessage
+	unused := o.within("gke", func(o *object) {
+		o.get("options", &options, "must be an object")
+		q.parseExtras(o)
+	})
+	if len(unused) > 0 {
 		o.warn("gke", "unknown keys: %.200s", strings.Join(unused, ", "))
+	}
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		if err := q.setOption(info, name, options[name]); err != nil {
+			o.fail("options", "%v", err)
+		}
 	}
 	q.parseTurns(o)
 	if !q.judge {
@@ -121,7 +133,7 @@ func seconds(o *object, field string, fallback time.Duration) time.Duration {
 	return time.Duration(min(s, longestTime.Seconds()) * float64(time.Second))
 }
 
-func (q *query) parseSearch(o *object) {
+func (q *query) parseSearch(o *object, info host.Info) {
 	limits := &q.request.Limits
 	unused := o.within("overrideSettings", func(o *object) {
 		limits.Nodes = number(o, "maxVisits", limits.Nodes, 1, 1<<50)
@@ -131,6 +143,15 @@ func (q *query) parseSearch(o *object) {
 			var err error
 			if q.side, err = ParseSide(side); err != nil {
 				o.fail("reportAnalysisWinratesAs", "%v", err)
+			}
+		}
+		for _, option := range info.Options {
+			// Servers pass these settings on from their own clients, who must not name a file or a program.
+			var value json.RawMessage
+			if option.Type != gkeabi.TypePath && option.Type != gkeabi.TypeText && o.get(option.Name, &value, "must have a value") {
+				if err := q.setOption(info, option.Name, value); err != nil {
+					o.fail(option.Name, "is refused: %v", err)
+				}
 			}
 		}
 	})
@@ -149,6 +170,21 @@ func (q *query) parseSearch(o *object) {
 			o.warn(field, "a gke report does not have this, so it is left out")
 		}
 	}
+}
+
+// setOption takes a string, a number, true or false.
+func (q *query) setOption(info host.Info, name string, value json.RawMessage) error {
+	option, err := info.Option(name)
+	if err != nil {
+		return err
+	}
+	text := string(value)
+	if strings.ContainsAny(text[:1], "n[{") {
+		return fmt.Errorf("option %s takes %s, not %.60s", name, option.Accepts(), text)
+	}
+	_ = json.Unmarshal(value, &text) // else it is no string, and stands as it is
+	q.options[name], err = option.Parse(text)
+	return err
 }
 
 // ParseSide reads BLACK, WHITE or SIDETOMOVE, in any letter case, as for Config.Side.

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/host"
 )
 
@@ -49,12 +48,12 @@ type pool struct {
 	running    map[*task]bool
 	idle       []*worker         // the next to be taken is last
 	options    map[string]string // the value of each
-	changed    map[string]string // by the client; never altered, only replaced
+	changed    map[string]string // by the client
 	generation int               // of clear_cache
 }
 
 func newPool(config Config, search func(context.Context, *host.Player, *task, int) any, send func(any)) *pool {
-	p := &pool{config: config, search: search, send: send, running: map[*task]bool{}, options: map[string]string{}}
+	p := &pool{config: config, search: search, send: send, running: map[*task]bool{}, options: map[string]string{}, changed: map[string]string{}}
 	for range max(config.Jobs, 1) {
 		p.idle = append(p.idle, &worker{Player: &host.Player{Open: config.Open}})
 	}
@@ -108,11 +107,15 @@ func (p *pool) dispatch(ctx context.Context) {
 		var job context.Context
 		job, t.cancel = context.WithCancel(ctx)
 		threads := max(runtime.NumCPU()/min(len(p.running)+len(p.waiting), max(p.config.Jobs, 1)), 1)
-		changed, generation := p.changed, p.generation
+		options, generation := p.optionsFor(w, t), p.generation
 		p.busy.Go(func() {
 			defer t.cancel()
-			w.update(changed, generation)
-			reply := p.search(job, w.Player, t, threads)
+			var reply any
+			if err := w.update(options, generation); err != nil {
+				reply = t.failure(err)
+			} else {
+				reply = p.search(job, w.Player, t, threads)
+			}
 			// The engine is free before the client hears, so that its next query gets the same one.
 			p.mu.Lock()
 			delete(p.running, t)
@@ -124,17 +127,31 @@ func (p *pool) dispatch(ctx context.Context) {
 	}
 }
 
+// optionsFor returns what an idle worker must be told for a task. That undoes the
+// options of an earlier query. It needs the lock held.
+func (p *pool) optionsFor(w *worker, t *task) map[string]string {
+	options := maps.Clone(p.changed)
+	for name := range w.Options {
+		options[name] = p.options[name]
+	}
+	maps.Copy(options, t.options)
+	return options
+}
+
 // update gives an engine the client's options, and a fresh start after clear_cache.
-func (w *worker) update(options map[string]string, generation int) {
+func (w *worker) update(options map[string]string, generation int) error {
 	if w.generation != generation {
 		w.generation = generation
 		w.Close()
 	}
 	for name, value := range options {
 		if old, known := w.Options[name]; !known || old != value {
-			_ = w.SetOption(name, value) // it has been checked, and an engine that crashed or hung fails the job
+			if err := w.SetOption(name, value); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
 }
 
 // terminate stops the chosen tasks, and returns those that had not begun.
@@ -179,13 +196,7 @@ func (p *pool) setOption(name, value string) error {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	changed := gkeabi.Options{name: value}
-	for other, kept := range p.changed {
-		if other != name {
-			changed[other] = kept
-		}
-	}
-	p.changed, p.options[name] = changed, value
+	p.changed[name], p.options[name] = value, value
 	return nil
 }
 

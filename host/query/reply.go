@@ -71,6 +71,10 @@ type moveInfo struct {
 
 func (t *task) noResults() reply { return reply{ID: t.id, TurnNumber: t.turn, NoResults: true} }
 
+func (t *task) failure(err error) complaint {
+	return complaint{Error: err.Error(), Field: "gke", ID: &t.id, TurnNumber: &t.turn, Failure: failureName(err)}
+}
+
 // search does a task, and returns its last reply.
 func (s *server) search(ctx context.Context, player *host.Player, t *task, threads int) any {
 	request := t.requestAt(t.turn)
@@ -91,7 +95,7 @@ func (s *server) search(ctx context.Context, player *host.Player, t *task, threa
 	case errors.Is(err, context.Canceled):
 		return t.noResults()
 	case err != nil:
-		return complaint{Error: err.Error(), Field: "gke", ID: &t.id, TurnNumber: &t.turn, Failure: failureName(err)}
+		return t.failure(err)
 	}
 	return t.reply(request.Position, result)
 }
