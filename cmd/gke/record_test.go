@@ -57,3 +57,22 @@ func TestAGuessedRecordIsNotOverwritten(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(saved), "PB[能]")
 }
+
+func TestRecordCountsAndWrites(t *testing.T) {
+	printed, status := runLine(t, "record", saveRecord(t, "(;SZ[3]KM[0.5]PB[A\\]nn]C[one];B[bb]C[two];W[aa];AB[cc]C[three])"), "--dead", "a3")
+	require.Zero(t, status, printed)
+	assert.Contains(t, printed, `"properties":{"PB":"A]nn"},"comments":{"0":"one","1":"two","2":"three"},"count":{"score":7.5,`)
+	output, status := runLine(t, "record", saveRecord(t, printed), "--from-json", "--sgf", "--dead", "A3")
+	require.Zero(t, status, output)
+	assert.Regexp(t, `(?s)PB\[A\\]nn]RE\[B\+7.5].*;W\[aa]C\[three].*;AB\[cc].*TB\[aa]`, output)
+
+	for change, want := range map[[2]string]string{
+		{`"version":1`, `"version":2`}: "format 2", {`"width":3`, `"width":30`}: "out of range", {`"ko":0`, `"ko":3`}: "from 0 to 2",
+		{`"A3"]`, `"B2"]`}: "on a stone", {`["W",`, `["X",`}: "step 2", {`"A3"]`, `"resign"]`}: "not a play", {`"2":`, `"3":`}: "comment on move 3",
+		{`"PB"`, `"b"`}: `no property "b"`, {`"handicap":0`, `"handicap":-1`}: "handicap must", {`{`, `(`}: "invalid character",
+	} {
+		output, status := runLine(t, "record", saveRecord(t, strings.Replace(printed, change[0], change[1], 1)), "--from-json", "--sgf")
+		assert.NotZero(t, status, change)
+		assert.Contains(t, output, want)
+	}
+}

@@ -64,6 +64,7 @@ func environment(t testing.TB) []string {
 		return append(os.Environ(),
 			"GKE="+filepath.Join(kit, "gke"), "GKE_ENGINES="+filepath.Join(scratch, "engines"), "SCRATCH="+scratch,
 			"SEKI="+filepath.Join(kittest.Root(), "tests", "rules", "testdata", "seki.sgf"),
+			"REFEREE="+filepath.Join(kittest.Root(), "bindings", "referee.json"),
 			"DLL="+kittest.Engine(t, toolchain.Windows386, "refengine"),
 			"FRAGILE="+kittest.Library(t, toolchain.LinuxAMD64, "./tests/peers/bindings/fragile"),
 			"PYTHONPATH="+filepath.Join(scratch, "site"), "PYTHONDONTWRITEBYTECODE=1",

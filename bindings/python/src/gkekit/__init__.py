@@ -7,17 +7,19 @@ with gkekit.open("refengine.so") as engine:
 """
 
 from ._engine import Engine, open, spawn
-from ._errors import Crashed, Error, JobFailed, LoadError, Refused
-from ._game import Game
+from ._errors import Crashed, Error, IllegalMove, JobFailed, LoadError, Refused
+from ._game import Count, Game, Terms
 from ._types import Candidate, Clock, Info, Judgement, Option, Report
 
 __all__ = [
     "Candidate",
     "Clock",
+    "Count",
     "Crashed",
     "Engine",
     "Error",
     "Game",
+    "IllegalMove",
     "Info",
     "JobFailed",
     "Judgement",
@@ -25,6 +27,7 @@ __all__ = [
     "Option",
     "Refused",
     "Report",
+    "Terms",
     "open",
     "spawn",
 ]

@@ -8,11 +8,11 @@ import os
 import secrets
 import threading
 import weakref
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Mapping
 from typing import Protocol
 
 from ._errors import Error, LoadError, Refused
-from ._game import Game
+from ._game import Game, split
 from ._gke import look_up
 from ._library import Library
 from ._process import Process
@@ -44,6 +44,10 @@ def _spell(value: Value) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def _spell_all(options: Mapping[str, Value] | None) -> dict[str, str]:
+    return {name: _spell(value) for name, value in (options or {}).items()}
+
+
 def _close(backend: _Backend, process: int) -> None:
     if os.getpid() == process:  # a child of a fork leaves its parent's engine alone
         backend.close()
@@ -69,17 +73,14 @@ def _checked(request: Request) -> Request:
     return dataclasses.replace(request, game=game, allow=allow, avoid=avoid, depth=max(request.depth, 1))
 
 
-def _moves(moves: Iterable[str]) -> tuple[str, ...]:
-    return tuple(moves.split() if isinstance(moves, str) else moves)
-
-
 class Engine:
     """An instance of an engine. Make one with open or spawn, and close it, or use it in a with statement.
 
     A job ends at the first limit that it reaches: time, in seconds, or nodes. With neither, the engine decides.
     threads is how many to offer, by default one for each CPU. allow and avoid keep both players to some moves,
     or from them, for depth moves. Without a seed, each job draws one, so that games differ. move_ownership asks
-    for the ownership after each best move. Any thread may call an engine, and jobs take turns.
+    for the ownership after each best move. options, such as {"strength": 3}, hold for that job alone.
+    Any thread may call an engine, and jobs take turns.
     """
 
     def __init__(self, backend: _Backend, options: dict[str, str]) -> None:
@@ -128,7 +129,7 @@ class Engine:
     def judge(self, game: Game, dead: Iterable[str] = ()) -> Judgement:
         """Apply the rules at once, also during a job, and count the game with the given stones as dead."""
         game = _checked(Request("score", game)).game
-        return self._usable().judge(game, [game.vertex(point) for v in _moves(dead) if (point := game.point(v))])
+        return self._usable().judge(game, [game.vertex(point) for v in split(dead) if (point := game.point(v))])
 
     def stop(self) -> None:
         """End the job that another thread waits for. It then returns its best answer so far."""
@@ -171,10 +172,12 @@ class Engine:
         avoid: Iterable[str] = (),
         depth: int = 1,
         move_ownership: bool = False,
+        options: Mapping[str, Value] | None = None,
     ) -> Report:
         """Return all that the engine can say of a position."""
         limits = time, nodes, threads, seed, None, False
-        return self._ask(Request("analyze", game, *limits, _moves(allow), _moves(avoid), depth, move_ownership))
+        extras = split(allow), split(avoid), depth, move_ownership, _spell_all(options)
+        return self._ask(Request("analyze", game, *limits, *extras))
 
     def watch(
         self,
@@ -188,11 +191,12 @@ class Engine:
         avoid: Iterable[str] = (),
         depth: int = 1,
         move_ownership: bool = False,
+        options: Mapping[str, Value] | None = None,
     ) -> Generator[Report, None, None]:
         """Analyze, and yield reports as they come. With no limit, it goes on until you leave the loop."""
         limits = time, nodes, threads, seed, None, not (time or nodes)
-        request = Request("analyze", game, *limits, _moves(allow), _moves(avoid), depth, move_ownership)
-        return self._run(request, live=True)
+        extras = split(allow), split(avoid), depth, move_ownership, _spell_all(options)
+        return self._run(Request("analyze", game, *limits, *extras), live=True)
 
     def move(
         self,
@@ -203,18 +207,26 @@ class Engine:
         threads: int = 0,
         seed: int | None = None,
         clock: Clock | None = None,
+        options: Mapping[str, Value] | None = None,
     ) -> str:
         """Return the engine's move, without playing it: a vertex, "pass" or "resign"."""
-        move = self._ask(Request("move", game, time, nodes, threads, seed, clock)).move
+        move = self._ask(Request("move", game, time, nodes, threads, seed, clock, options=_spell_all(options))).move
         if move is None:
             raise Error("the engine was stopped before it had a move")
         return move
 
     def count(
-        self, game: Game, *, time: float = 0, nodes: int = 0, threads: int = 0, seed: int | None = None
+        self,
+        game: Game,
+        *,
+        time: float = 0,
+        nodes: int = 0,
+        threads: int = 0,
+        seed: int | None = None,
+        options: Mapping[str, Value] | None = None,
     ) -> Report:
         """Take the game as over, and return its score and dead stones."""
-        return self._ask(Request("score", game, time, nodes, threads, seed))
+        return self._ask(Request("score", game, time, nodes, threads, seed, options=_spell_all(options)))
 
 
 def open(engine: str | os.PathLike[str], **options: Value) -> Engine:
@@ -228,7 +240,7 @@ def open(engine: str | os.PathLike[str], **options: Value) -> Engine:
         path, stored = look_up(path)
     if path.startswith("gtp:"):
         raise LoadError(f"{engine} is a GTP program, and no library: use gkekit.spawn")
-    return Engine(Library(path), stored | {name: _spell(value) for name, value in options.items()})
+    return Engine(Library(path), stored | _spell_all(options))
 
 
 def spawn(engine: str | os.PathLike[str], **options: Value) -> Engine:
@@ -236,4 +248,4 @@ def spawn(engine: str | os.PathLike[str], **options: Value) -> Engine:
 
     It takes a name, a library of any target or "gtp:COMMAND LINE". A crash fails one job.
     """
-    return Engine(Process(os.fspath(engine), {name: _spell(value) for name, value in options.items()}), {})
+    return Engine(Process(os.fspath(engine), _spell_all(options)), {})

@@ -13,6 +13,18 @@ class Refused(Error, ValueError):
     """The engine does not take an option, a board or a request. It stays usable."""
 
 
+class IllegalMove(ValueError):
+    """The rules forbid a move. reason is "occupied", "ko" or "suicide"."""
+
+    def __init__(self, move: str, reason: str) -> None:
+        super().__init__(move, reason)
+        self.move, self.reason = move, reason
+
+    def __str__(self) -> str:
+        words = {"occupied": "on a stone", "ko": "forbidden by the ko rule", "suicide": "suicide"}
+        return f"{self.move} is {words[self.reason]}"
+
+
 class JobFailed(Error):
     """A job failed. The engine stays usable.
 

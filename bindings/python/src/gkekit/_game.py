@@ -3,30 +3,21 @@
 from __future__ import annotations
 
 import copy
+import dataclasses
+import json
 import os
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ._gke import read_record
+from ._board import Board, Point, Rules, handicap_points, opponent
+from ._errors import IllegalMove
+from ._gke import ask_about, read_record, replace_file
 from ._svg import draw
 
 COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
 MAX_STEPS = 65536
-
-Point = tuple[int, int]
-
-
-@dataclass(frozen=True)
-class Rules:
-    """The points on which rule sets differ, with the numbers of gke.h."""
-
-    area: bool = False
-    ko: int = 0
-    suicide: bool = False
-    bonus: int = 0
-    capture_dead: bool = False
-
 
 _RULES = {
     ("japanese", "korean", "jp", "kr", "japan"): Rules(),
@@ -53,9 +44,13 @@ def parse_color(color: str) -> str:
     return color[0].upper()
 
 
-def opponent(color: str) -> str:
-    """Return the other player."""
-    return "W" if color == "B" else "B"
+def split(moves: Iterable[str]) -> tuple[str, ...]:
+    """Take moves as a list, or as one text with spaces."""
+    return tuple(moves.split() if isinstance(moves, str) else moves)
+
+
+def _resigns(move: str) -> bool:
+    return move.strip().lower() == "resign"
 
 
 class Step(NamedTuple):
@@ -66,11 +61,42 @@ class Step(NamedTuple):
     setup: bool = False
 
 
+@dataclass(frozen=True)
+class Terms:
+    """One player's line of a count's sum. What does not count under the rules is 0."""
+
+    territory: int
+    stones: int
+    prisoners: int
+    """With the dead stones."""
+    komi: float
+    handicap: int
+    """White's bonus for Black's handicap stones."""
+    total: float
+
+
+@dataclass(frozen=True)
+class Count:
+    """A game as its rules count it. Dictionaries go by "B" and "W"."""
+
+    score: float
+    """Black's lead, with komi."""
+    result: str
+    """As in SGF: "B+3.5", or "0" for a draw."""
+    sum: str
+    """A line for each player, such as "White: 14 territory + 1 prisoner + 6.5 komi = 21.5"."""
+    terms: dict[str, Terms]
+    dead: list[str]
+    seki: list[str]
+    territory: dict[str, list[str]]
+
+
 class Game:
     """A game from the empty board. Points are named as in GTP: "A1" is the bottom left.
 
-    It refuses only what cannot be done. Like a record, it may hold a suicide, a ko that was taken back at
-    once, or two moves by one player. The handicap is a count: put its stones down with setup.
+    Like a record, it may hold a suicide, a ko that was taken back at once, or two moves by one player. To keep
+    a player to the rules, ask is_legal, or play with strict=True. The handicap is a count: put its stones down
+    with place_handicap, or your own with setup.
     """
 
     def __init__(
@@ -80,10 +106,17 @@ class Game:
         if not 2 <= min(self.width, self.height) <= max(self.width, self.height) <= len(COLUMNS):
             raise ValueError(f"board size {self.width}x{self.height} is out of range: each side must be 2 to 25")
         self.rules, self.handicap = rules, handicap
-        self.komi = komi if komi is not None else 0.5 if handicap else 7.5 if self._rules.area else 6.5
+        self._komi, self._usual_komi = komi, 0.5 if handicap else 7.5 if self._rules.area else 6.5
+        self.result: str | None = None
+        """As in SGF: "W+R" or "B+3.5". A resignation or a record sets it, as you may. A move clears it."""
+        self.properties: dict[str, str] = {}
+        """What a record says of the game, by SGF's names: PB and PW for the players, DT for the date, and so on."""
+        self.comments: dict[int, str] = {}
+        """A record's comments, by the number of the move. 0 is the start."""
         self._steps: list[Step] = []
-        self._stones: dict[Point, str] = {}
+        self._board = Board(self.width, self.height)
         self._to_move: str | None = None
+        self._resigned = False
 
     @classmethod
     def from_sgf(
@@ -111,7 +144,43 @@ class Game:
             self._add(Step(color, self.point(vertex), bool(setup)))
         if self.to_move != record["to_move"]:
             self.to_move = record["to_move"]
+        self.result, self.properties = record.get("result"), record.get("properties", {})
+        self.comments = {int(number): text for number, text in record.get("comments", {}).items()}
         return self
+
+    def to_sgf(self) -> str:
+        """Have gke write the game as SGF, with its result, properties and comments. Store it as UTF-8."""
+        texts = {"result": self.result, "properties": self.properties, "comments": self.comments}
+        return ask_about(self._record() | texts, "--sgf")
+
+    def save_sgf(self, path: str | os.PathLike[str]) -> None:
+        """Write to_sgf to a file. If that fails, an earlier file stays as it was."""
+        replace_file(path, self.to_sgf().encode())
+
+    def count(self, dead: Iterable[str] = ()) -> Count:
+        """Have gke count the game as it stands, with the given stones as dead. chain gives all those of a group."""
+        vertices = sorted({self.vertex(self.point(vertex)) for vertex in split(dead)})
+        count = json.loads(ask_about(self._record(), "--count", "--dead=" + ",".join(vertices)))["count"]
+        count["terms"] = {color: Terms(**terms) for color, terms in count["terms"].items()}
+        return Count(*(count[field.name] for field in dataclasses.fields(Count)))
+
+    def _record(self) -> dict[str, Any]:
+        if not abs(self.komi) <= 1000:
+            raise ValueError(f"komi must be from -1000 to 1000, not {self.komi}")
+        settings = {name: getattr(self, name) for name in ("width", "height", "komi", "handicap", "to_move")}
+        return settings | {"version": 1, "rules": dataclasses.asdict(self._rules), "moves": self._named_steps()}
+
+    def _named_steps(self) -> list[list[str]]:
+        return [[color, self.vertex(point), *["setup"][:setup]] for color, point, setup in self._steps]
+
+    @property
+    def komi(self) -> float:
+        """White's compensation: by default 6.5, 7.5 under area scoring, or 0.5 with a handicap."""
+        return self._usual_komi if self._komi is None else self._komi
+
+    @komi.setter
+    def komi(self, points: float) -> None:
+        self._komi = points
 
     @property
     def rules(self) -> str:
@@ -142,12 +211,17 @@ class Game:
     @property
     def stones(self) -> dict[str, str]:
         """The color of each stone on the board, by its vertex."""
-        return {self.vertex(point): color for point, color in self._stones.items()}
+        return {self.vertex(point): color for point, color in self._board.stones.items()}
+
+    @property
+    def prisoners(self) -> dict[str, int]:
+        """How many stones "B" and "W" have each captured."""
+        return self._board.prisoners.copy()
 
     @property
     def over(self) -> bool:
-        """Whether the game ends in two passes."""
-        return len(self._steps) >= 2 and self._steps[-1].point is None and self._steps[-2].point is None
+        """Whether the game ends in two passes, or resign was called. The result of a record does not end it."""
+        return self._resigned or [step.point for step in self._steps[-2:]] == [None, None]
 
     def point(self, vertex: str) -> Point | None:
         """Return x and y from the top left, or None for "pass"."""
@@ -155,7 +229,8 @@ class Game:
         if name == "PASS":
             return None
         x, row = COLUMNS.find(name[:1]), name[1:]
-        if not (0 <= x < self.width and row.isascii() and row.isdigit() and 1 <= int(row[:4]) <= self.height):
+        is_number = row.isascii() and row.isdigit() and len(row) <= 4
+        if not (0 <= x < self.width and is_number and 1 <= int(row) <= self.height):
             raise ValueError(f"{vertex!r} is no vertex of the {self.width}x{self.height} board")
         return x, self.height - int(row)
 
@@ -163,9 +238,52 @@ class Game:
         """Name a point, or None as "pass"."""
         return f"{COLUMNS[point[0]]}{self.height - point[1]}" if point else "pass"
 
-    def play(self, move: str, color: str | None = None) -> None:
-        """Make a move such as "E5" or "pass", by default for the side to move."""
-        self._add(Step(parse_color(color) if color else self.to_move, self.point(move)))
+    def chain(self, vertex: str) -> list[str]:
+        """Return the stones that are connected with the one on a vertex, or none if it is empty."""
+        point = self.point(vertex)
+        chain = self._board.chain(point) if point and point in self._board.stones else ()
+        return [self.vertex(stone) for stone in sorted(chain, key=lambda stone: stone[::-1])]
+
+    def is_legal(self, move: str, color: str | None = None) -> bool:
+        """Say whether the rules allow a move, by default for the side to move. What names no move is not legal."""
+        color = self._player(color)
+        try:
+            point = None if _resigns(move) else self.point(move)
+        except ValueError:
+            return False
+        return not (point and self._board.refusal(color, point, self._rules))
+
+    def legal_moves(self, color: str | None = None) -> list[str]:
+        """Return the vertices where a player may play, row by row from the top left. A pass is always legal."""
+        color, points = self._player(color), [(x, y) for y in range(self.height) for x in range(self.width)]
+        return [self.vertex(point) for point in points if not self._board.refusal(color, point, self._rules)]
+
+    def play(self, move: str, color: str | None = None, *, strict: bool = False) -> None:
+        """Make a move such as "E5", "pass" or "resign", by default for the side to move.
+
+        A play on a stone raises IllegalMove. With strict, so does one that the rules of ko and suicide forbid.
+        """
+        if _resigns(move):
+            return self.resign(color)
+        color, point = self._player(color), self.point(move)
+        checked = strict or point in self._board.stones
+        if point and checked and (why := self._board.refusal(color, point, self._rules)):
+            raise IllegalMove(self.vertex(point), why)
+        self._add(Step(color, point))
+
+    def resign(self, color: str | None = None) -> None:
+        """End the game, by default as a loss for the side to move. A later move resumes it."""
+        self.result, self._resigned = opponent(self._player(color)) + "+R", True
+
+    def place_handicap(self, stones: int | None = None) -> None:
+        """Put so many black stones, by default the game's handicap, on GTP's fixed points. White is then to move."""
+        stones = self.handicap if stones is None else stones
+        if self._steps:
+            raise ValueError("handicap stones must be placed before any other stone or move")
+        if stones:
+            self.setup("B", *map(self.vertex, handicap_points(self.width, self.height, stones)))
+            self._usual_komi, self._to_move = 0.5, None
+        self.handicap = stones
 
     def setup(self, color: str | None, *vertices: str) -> None:
         """Put stones down without capturing, or with None take them off."""
@@ -176,64 +294,46 @@ class Game:
             self._add(Step(parse_color(color) if color else "E", point, True))
 
     def undo(self) -> None:
-        """Take back the last play or pass."""
+        """Take back a resignation, or else the last play or pass."""
+        if self._resigned:
+            self.result, self._resigned = None, False
+            return
         if not self._steps or self._steps[-1].setup:
             raise ValueError("there is no move to undo")
+        self.comments.pop(sum(not step.setup for step in self._steps), None)
         *earlier, last = self._steps
-        self._steps, self._stones = [], {}
+        self._steps, self._board = [], Board(self.width, self.height)
         for step in earlier:
             self._add(step)
-        self._to_move = last.color
+        self._to_move, self.result = last.color, None
 
     def copy(self) -> Game:
         """Return a game that changes independently of this one."""
         other = copy.copy(self)
-        other._steps, other._stones = self._steps.copy(), self._stones.copy()
+        other._steps, other._board = self._steps.copy(), self._board.copy()
+        other.properties, other.comments = self.properties.copy(), self.comments.copy()
         return other
+
+    def _player(self, color: str | None) -> str:
+        return parse_color(color) if color else self.to_move
 
     def _add(self, step: Step) -> None:
         color, point, setup = step
         if len(self._steps) >= MAX_STEPS:
             raise ValueError(f"the game has reached the limit of {MAX_STEPS} moves")
-        if not setup and point in self._stones:
-            raise ValueError(f"{self.vertex(point)} is on a stone")
         self._steps.append(step)
-        if not setup:
+        self.result, self._resigned = None, False
+        if point and setup:
+            self._board.setup(color, point)
+        else:
+            self._board.play(color, point)
             self._to_move = None
-        if point is None:
-            return
-        self._stones[point] = color
-        if color == "E":
-            del self._stones[point]
-        if not setup:
-            for neighbor in self._neighbors(point):
-                if self._stones.get(neighbor) == opponent(color):
-                    self._capture(neighbor)
-            self._capture(point)
-
-    def _neighbors(self, point: Point) -> list[Point]:
-        x, y = point
-        around = ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))
-        return [(x, y) for x, y in around if 0 <= x < self.width and 0 <= y < self.height]
-
-    def _capture(self, start: Point) -> None:
-        """Take a chain off if it has no liberty."""
-        chain, todo = {start}, [start]
-        while todo:
-            for point in self._neighbors(todo.pop()):
-                if point not in self._stones:
-                    return
-                if self._stones[point] == self._stones[start] and point not in chain:
-                    chain.add(point)
-                    todo.append(point)
-        for point in chain:
-            del self._stones[point]
 
     def __str__(self) -> str:
-        signs = {"B": "X", "W": "O", None: "."}
+        signs, stones = {"B": "X", "W": "O", None: "."}, self._board.stones
         lines = ["   " + " ".join(COLUMNS[: self.width])]
         for y in range(self.height):
-            lines.append(f"{self.height - y:2} " + " ".join(signs[self._stones.get((x, y))] for x in range(self.width)))
+            lines.append(f"{self.height - y:2} " + " ".join(signs[stones.get((x, y))] for x in range(self.width)))
         return "\n".join(lines)
 
     def __repr__(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import math
 import os
@@ -89,7 +90,7 @@ class Library:
 
     def __init__(self, path: str) -> None:
         self._c, self._handle = _load(os.path.realpath(path)), c_uint32()
-        self._lock = threading.Lock()  # over the calls that gke.h wants kept apart
+        self._lock = threading.RLock()  # over the calls that gke.h wants kept apart
         self._features: frozenset[str] = frozenset()
         self._orders: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._threads = 0
@@ -143,9 +144,10 @@ class Library:
                 raise Refused(self._why(code))
 
     def get_option(self, name: str) -> str:
-        if self._c.gke_get_option(self._handle, _c_text(name), None, 0) == abi.E_OPTION:
-            raise Refused(f"there is no option {name!r}")
-        return self._read_text(self._c.gke_get_option, _c_text(name))
+        with self._lock:
+            if self._c.gke_get_option(self._handle, _c_text(name), None, 0) == abi.E_OPTION:
+                raise Refused(f"there is no option {name!r}")
+            return self._read_text(self._c.gke_get_option, _c_text(name))
 
     def _encode(self, request: Request) -> abi.Request:
         game, rules = request.game, request.game._rules
@@ -190,7 +192,10 @@ class Library:
                 for player in (abi.BLACK, abi.WHITE):
                     numbers += [kind, player, *(game.point(vertex) or (-1, -1))]
         items, job = _items(game, numbers), _Job(self, game)
-        with self._lock:
+        with self._lock, contextlib.ExitStack() as restore:
+            for name, value in request.options.items():  # a job keeps the values that it starts with
+                restore.callback(self.set_option, name, self.get_option(name))
+                self.set_option(name, value)
             wanted = self._c.gke_start(
                 self._handle, byref(self._simplify(request)), items, len(items) // 4, byref(job.id)
             )

@@ -60,13 +60,15 @@ def _query(request: Request) -> Message:
             "whiteHandicapBonus": ("N", "N-1", "0")[rules.bonus],
             "friendlyPassOk": not rules.capture_dead,
         },
-        "moves": [[color, game.vertex(point), *["setup"][:setup]] for color, point, setup in game._steps],
+        "moves": game._named_steps(),
         "overrideSettings": {"maxTime": request.time},
         "includeMovesOwnership": request.move_ownership,
         "gke": extras,
     }
     if request.nodes:
         query["maxVisits"] = request.nodes
+    if request.options:
+        extras["options"] = request.options
     if request.clock:
         extras["clock"] = dataclasses.asdict(request.clock)
     if request.allow or request.avoid:  # the protocol takes only one of the two
@@ -231,9 +233,8 @@ class _Job:
         while not self._warnings.empty():
             warnings.warn(self._warnings.get(), stacklevel=5)
         if "error" in self._last:
-            field = (
-                "" if "gkeFailure" in self._last or self._last.get("field") == "value" else self._last["field"] + " "
-            )
+            plain = "gkeFailure" in self._last or self._last.get("field") in ("value", "options")
+            field = "" if plain else self._last["field"] + " "
             message = field + self._last["error"].removeprefix("the job failed: ")
             raise failed(message, self._last.get("gkeFailure", "refused"))
         return self._last

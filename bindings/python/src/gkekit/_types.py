@@ -63,6 +63,7 @@ class Request:
     avoid: tuple[str, ...] = ()
     depth: int = 1
     move_ownership: bool = False
+    options: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
