@@ -11,6 +11,7 @@ import (
 	"github.com/gkekit/gkekit/goban"
 	"github.com/gkekit/gkekit/goban/sgf"
 	"github.com/gkekit/gkekit/internal/recordjson"
+	"github.com/gkekit/gkekit/internal/textfile"
 )
 
 func init() { register(newRecordCommand) }
@@ -98,7 +99,7 @@ func readRecordJSON(r record, in io.Reader) (object recordjson.Record, err error
 	if len(text) > sgf.MaxFileSize {
 		err = fmt.Errorf("the record is larger than the limit of %d MiB", sgf.MaxFileSize>>20)
 	} else if err == nil {
-		err = json.Unmarshal(text, &object)
+		err = json.Unmarshal(textfile.Unmark(text), &object)
 	}
 	if err != nil {
 		return object, fmt.Errorf("%v: %w", r, err)

@@ -27,6 +27,18 @@ namespace Gkekit
         internal RefusedException(string message) : base(message) { }
     }
 
+    /// <summary>The rules forbid a move.</summary>
+    public sealed class IllegalMoveException : ArgumentException
+    {
+        internal IllegalMoveException(string move, string reason)
+            : base($"{move} is " + reason switch { "occupied" => "on a stone", "ko" => "forbidden by the ko rule", _ => reason }) => (Move, Reason) = (move, reason);
+
+        /// <summary>Its vertex.</summary>
+        public string Move { get; }
+        /// <summary>"occupied", "ko" or "suicide".</summary>
+        public string Reason { get; }
+    }
+
     /// <summary>A job failed. The engine stays usable.</summary>
     public class JobFailedException : EngineException
     {

@@ -34,15 +34,19 @@ namespace Gkekit
     }
 
     /// <summary>
-    /// A game from the empty board. Points are named as in GTP: "A1" is the bottom left. It refuses only what
-    /// cannot be done, so like a record it may hold a suicide, a ko taken back at once, or two moves by one player.
+    /// A game from the empty board. Points are named as in GTP: "A1" is the bottom left. Like a record, it may hold a
+    /// suicide, a ko taken back at once, or two moves by one player. To keep a player to the rules, ask
+    /// <see cref="IsLegal"/>, or play with strict set.
     /// </summary>
     public sealed class Game
     {
         private const string Columns = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
         private const int MaxSteps = 65536;
 
-        private readonly Stone[] board;
+        private Board board;
+        private double? komi;
+        private double usualKomi;
+        private bool resigned;
         private Stone? toMove;
         private Rules rules;
 
@@ -54,8 +58,8 @@ namespace Gkekit
         {
             if (Math.Min(width, height) < 2 || Math.Max(width, height) > Columns.Length)
                 throw new ArgumentException($"board size {width}x{height} is out of range: each side must be 2 to 25");
-            (Width, Height, Rules, Komi) = (width, height, rules, rules == Rules.Japanese ? 6.5 : 7.5);
-            board = new Stone[width * height];
+            (Width, Height, Rules, usualKomi) = (width, height, rules, rules == Rules.Japanese ? 6.5 : 7.5);
+            board = new Board(width, height);
         }
 
         /// <summary>The number of columns.</summary>
@@ -76,11 +80,19 @@ namespace Gkekit
             });
         }
         /// <summary>White's compensation.</summary>
-        public double Komi { get; set; }
-        /// <summary>A count that places nothing: put the stones down with <see cref="Setup"/>.</summary>
+        public double Komi { get => komi ?? usualKomi; set => komi = value; }
+        /// <summary>A count that places nothing: put the stones down with <see cref="PlaceHandicap"/>, or your own with <see cref="Setup"/>.</summary>
         public int Handicap { get; set; }
+        /// <summary>As in SGF: "W+R" or "B+3.5". A resignation or a record sets it, as you may. A move clears it.</summary>
+        public string? Result { get; set; }
+        /// <summary>What a record says of the game, by SGF's names: PB and PW for the players, DT for the date, and so on.</summary>
+        public IDictionary<string, string> Properties { get; private set; } = new Dictionary<string, string>();
+        /// <summary>A record's comments, by the number of the move. 0 is the start.</summary>
+        public IDictionary<int, string> Comments { get; private set; } = new Dictionary<int, string>();
+        /// <summary>How many stones each player has captured.</summary>
+        public (int ByBlack, int ByWhite) Prisoners => board.Prisoners;
 
-        internal List<GkeMove> Steps { get; } = new();
+        internal List<GkeMove> Steps { get; private set; } = new();
 
         /// <summary>Whose turn it is. Setting it holds until the next move.</summary>
         public Stone ToMove
@@ -88,7 +100,7 @@ namespace Gkekit
             get
             {
                 int last = Steps.FindLastIndex(step => step.Kind != Abi.MoveSetup);
-                return toMove ?? (last >= 0 ? Opponent((Stone)Steps[last].Color) : Handicap >= 2 ? Stone.White : Stone.Black);
+                return toMove ?? (last >= 0 ? Board.Opponent((Stone)Steps[last].Color) : Handicap >= 2 ? Stone.White : Stone.Black);
             }
             set => toMove = Player(value);
         }
@@ -97,8 +109,8 @@ namespace Gkekit
         public IReadOnlyList<(Stone Color, string Move)> Moves =>
             Steps.Where(step => step.Kind != Abi.MoveSetup).Select(step => ((Stone)step.Color, Name(step)!)).ToList();
 
-        /// <summary>Whether the game ends in two passes.</summary>
-        public bool Over => Steps.Count >= 2 && Steps[Steps.Count - 1].Kind == Abi.MovePass && Steps[Steps.Count - 2].Kind == Abi.MovePass;
+        /// <summary>Whether the game ends in two passes, or <see cref="Resign"/> was called. The result of a record does not end it.</summary>
+        public bool Over => resigned || Steps.Count >= 2 && Steps[Steps.Count - 1].Kind == Abi.MovePass && Steps[Steps.Count - 2].Kind == Abi.MovePass;
 
         /// <summary>What stands at x and y, counted from the top left.</summary>
         public Stone this[int x, int y] => Contains(x, y) ? board[y * Width + x] : throw new ArgumentOutOfRangeException(nameof(x));
@@ -109,6 +121,16 @@ namespace Gkekit
 
         /// <summary>Is <see cref="FromSgf"/> for a record in memory.</summary>
         public static Game FromSgfText(string text, int? moves = null, int? game = null) => Record.Read("-", text, moves, game, null);
+
+        /// <summary>Has gke write the game as SGF, with its result, properties and comments. Store it as UTF-8.</summary>
+        public string ToSgf() => Record.Write(this);
+
+        /// <summary>Writes <see cref="ToSgf"/> to a file. If that fails, an earlier file stays as it was.</summary>
+        public void SaveSgf(string path) => Record.Save(path, ToSgf());
+
+        /// <summary>Has gke count the game as it stands, with the given stones as dead. <see cref="Chain"/> gives all those of a group.</summary>
+        public Count Count(IEnumerable<string>? dead = null) =>
+            Record.Count(this, (dead ?? Array.Empty<string>()).Select(vertex => Index(vertex) is int point ? NameOf(point) : vertex).Distinct());
 
         /// <summary>Names the point at x and y.</summary>
         public string Vertex(int x, int y) => Columns[x] + (Height - y).ToString(CultureInfo.InvariantCulture);
@@ -124,34 +146,92 @@ namespace Gkekit
             throw new ArgumentException($"\"{vertex}\" is no vertex of the {Width}x{Height} board");
         }
 
-        /// <summary>Makes a move such as "E5" or "pass", by default for the side to move.</summary>
-        public void Play(string move, Stone? color = null) => Add(Abi.MovePlay, Player(color ?? ToMove), Point(move));
+        /// <summary>Returns the stones that are connected with the one on a vertex, or none if it is empty.</summary>
+        public IReadOnlyList<string> Chain(string vertex) =>
+            Index(vertex) is int point && board[point] != Stone.Empty ? board.Chain(point).OrderBy(i => i).Select(NameOf).ToList() : new List<string>();
+
+        /// <summary>Says whether the rules allow a move, by default for the side to move. What names no move is not legal.</summary>
+        public bool IsLegal(string move, Stone? color = null)
+        {
+            var player = Player(color ?? ToMove);
+            try
+            {
+                return Resigns(move) || Index(move) is not int point || board.Refusal(player, point, Details) == null;
+            }
+            catch (ArgumentException)
+            {
+                return false;
+            }
+        }
+
+        /// <summary>Returns the vertices where a player may play, row by row from the top left. A pass is always legal.</summary>
+        public IReadOnlyList<string> LegalMoves(Stone? color = null)
+        {
+            var player = Player(color ?? ToMove);
+            return Enumerable.Range(0, Width * Height).Where(point => board.Refusal(player, point, Details) == null).Select(NameOf).ToList();
+        }
+
+        /// <summary>
+        /// Makes a move such as "E5", "pass" or "resign", by default for the side to move. A play on a stone throws
+        /// <see cref="IllegalMoveException"/>. With strict, so does one that the rules of ko and suicide forbid.
+        /// </summary>
+        public void Play(string move, Stone? color = null, bool strict = false)
+        {
+            var player = Player(color ?? ToMove);
+            if (Resigns(move)) Resign(player);
+            else if (Index(move) is not int point) Add(Abi.MovePass, player, 0);
+            else if ((strict || board[point] != Stone.Empty) && board.Refusal(player, point, Details) is string why) throw new IllegalMoveException(NameOf(point), why);
+            else Add(Abi.MovePlay, player, point);
+        }
+
+        /// <summary>Ends the game, by default as a loss for the side to move. A later move resumes it.</summary>
+        public void Resign(Stone? color = null) => (Result, resigned) = (Letter(Board.Opponent(Player(color ?? ToMove))) + "+R", true);
+
+        /// <summary>
+        /// Puts so many black stones, by default the game's handicap, on GTP's fixed points. White is then to move, and
+        /// komi is 0.5 unless it was set.
+        /// </summary>
+        public void PlaceHandicap(int? stones = null)
+        {
+            if (Steps.Count > 0) throw new InvalidOperationException("handicap stones must be placed before any other stone or move");
+            int count = stones ?? Handicap;
+            if (count != 0)
+            {
+                foreach (var (x, y) in Board.HandicapPoints(Width, Height, count)) Add(Abi.MoveSetup, Stone.Black, y * Width + x);
+                (usualKomi, toMove) = (0.5, null);
+            }
+            Handicap = count;
+        }
 
         /// <summary>Puts stones down without capturing, or takes them off.</summary>
         public void Setup(Stone color, params string[] vertices)
         {
-            foreach (var point in vertices.Select(v => Point(v) ?? throw new ArgumentException("a stone cannot be set up on a pass")).ToList())
-                Add(Abi.MoveSetup, color, point);
+            foreach (int point in vertices.Select(v => Index(v) ?? throw new ArgumentException("a stone cannot be set up on a pass")).ToList())
+                Add(Abi.MoveSetup, color == Stone.Empty ? color : Player(color), point);
         }
 
-        /// <summary>Takes back the last play or pass.</summary>
+        /// <summary>Takes back a resignation, or else the last play or pass.</summary>
         public void Undo()
         {
-            if (Steps.Count == 0 || Steps[Steps.Count - 1].Kind == Abi.MoveSetup) throw new InvalidOperationException("there is no move to undo");
-            var earlier = Steps.ToArray();
-            Steps.Clear();
-            Array.Clear(board, 0, board.Length);
-            foreach (var step in earlier.Take(earlier.Length - 1))
-                Add(step.Kind, (Stone)step.Color, step.Kind == Abi.MovePass ? null : (step.X, step.Y));
-            toMove = (Stone)earlier[earlier.Length - 1].Color;
+            if (!resigned)
+            {
+                if (Steps.Count == 0 || Steps[Steps.Count - 1].Kind == Abi.MoveSetup) throw new InvalidOperationException("there is no move to undo");
+                Comments.Remove(Moves.Count);
+                var earlier = Steps.ToArray();
+                Steps.Clear();
+                board = new Board(Width, Height);
+                foreach (var step in earlier.Take(earlier.Length - 1)) Add(step.Kind, (Stone)step.Color, step.Y * Width + step.X);
+                toMove = (Stone)earlier[earlier.Length - 1].Color;
+            }
+            (Result, resigned) = (null, false);
         }
 
         /// <summary>Returns a game that changes independently of this one.</summary>
         public Game Copy()
         {
-            var other = new Game(Width, Height, Rules) { Komi = Komi, Handicap = Handicap, toMove = toMove, Details = Details };
-            other.Steps.AddRange(Steps);
-            board.CopyTo(other.board, 0);
+            var other = (Game)MemberwiseClone();
+            (other.Steps, other.board) = (new List<GkeMove>(Steps), new Board(board));
+            (other.Properties, other.Comments) = (new Dictionary<string, string>(Properties), new Dictionary<int, string>(Comments));
             return other;
         }
 
@@ -165,52 +245,39 @@ namespace Gkekit
             _ => null,
         };
 
+        // The steps as gke takes them in JSON.
+        internal IEnumerable<IEnumerable<string?>> NamedSteps =>
+            Steps.Select(step => new[] { Letter((Stone)step.Color), Name(step), "setup" }.Take(step.Kind == Abi.MoveSetup ? 3 : 2));
+
+        internal static string Letter(Stone color) => color.ToString().Substring(0, 1);
+
         internal RuleDetails Details { get; private set; }
 
         internal void SetRules(RuleDetails exact) => (rules, Details) = (
             !exact.Area ? Rules.Japanese : exact.CaptureDead ? Rules.TrompTaylor : exact.Suicide ? Rules.NewZealand :
             exact.Bonus == Abi.BonusNMinusOne ? Rules.Aga : Rules.Chinese, exact);
 
-        internal void Add(int kind, Stone color, (int X, int Y)? point)
-        {
-            if (Steps.Count >= MaxSteps) throw new InvalidOperationException($"the game has reached the limit of {MaxSteps} moves");
-            var (x, y) = point ?? (0, 0);
-            if (point == null) kind = Abi.MovePass;
-            if (kind == Abi.MovePlay && this[x, y] != Stone.Empty) throw new ArgumentException($"{Vertex(x, y)} is on a stone");
-            Steps.Add(new GkeMove { Kind = kind, Color = (int)color, X = x, Y = y });
-            if (kind != Abi.MoveSetup) toMove = null;
-            if (kind != Abi.MovePass) board[y * Width + x] = color;
-            if (kind != Abi.MovePlay) return;
-            foreach (int neighbor in Neighbors(y * Width + x).Where(i => board[i] == Opponent(color))) Capture(neighbor);
-            Capture(y * Width + x);
-        }
-
-        private static Stone Opponent(Stone color) => color == Stone.Black ? Stone.White : Stone.Black;
+        private static bool Resigns(string move) => move.Trim().Equals("resign", StringComparison.OrdinalIgnoreCase);
 
         private static Stone Player(Stone color) =>
             color is Stone.Black or Stone.White ? color : throw new ArgumentException("a player is Black or White");
 
-        private IEnumerable<int> Neighbors(int index)
-        {
-            if (index % Width > 0) yield return index - 1;
-            if (index % Width < Width - 1) yield return index + 1;
-            if (index >= Width) yield return index - Width;
-            if (index + Width < board.Length) yield return index + Width;
-        }
+        private int? Index(string vertex) => Point(vertex) is var (x, y) ? y * Width + x : null;
 
-        // Takes a chain off if it has no liberty.
-        private void Capture(int start)
+        private string NameOf(int point) => Vertex(point % Width, point / Width);
+
+        private void Add(int kind, Stone color, int point)
         {
-            var chain = new HashSet<int> { start };
-            for (var todo = new Stack<int>(chain); todo.Count > 0;)
+            if (Steps.Count >= MaxSteps) throw new InvalidOperationException($"the game has reached the limit of {MaxSteps} moves");
+            Steps.Add(new GkeMove { Kind = kind, Color = (int)color, X = point % Width, Y = point / Width });
+            (Result, resigned) = (null, false);
+            if (kind == Abi.MoveSetup)
             {
-                foreach (int i in Neighbors(todo.Pop()))
-                {
-                    if (board[i] == Stone.Empty) return;
-                    if (board[i] == board[start] && chain.Add(i)) todo.Push(i);
-                }
+                board.Setup(color, point);
+                return;
             }
-            foreach (int i in chain) board[i] = Stone.Empty;
+            board.Play(color, kind == Abi.MovePlay ? point : null);
+            toMove = null;
         }
     }
 }

@@ -56,7 +56,8 @@ namespace Gkekit
         public string GetOption(string name)
         {
             var buffer = new byte[Abi.MaxText + 1];
-            int code = api.GetOption(handle, Api.Bytes(name), buffer, buffer.Length);
+            int code;
+            lock (serial) code = api.GetOption(handle, Api.Bytes(name), buffer, buffer.Length);
             if (code == Abi.EOption) throw new RefusedException($"there is no option \"{name}\"");
             Check(code);
             return Api.Text(buffer);
@@ -67,7 +68,19 @@ namespace Gkekit
             var (request, items) = (Simplify(kind, game, limits), Items(game, limits));
             uint job, seen = 0;
             int wanted;
-            lock (serial) wanted = Accept(api.Start(handle, ref request, items, items.Length, out job));
+            lock (serial)
+            {
+                var usual = limits.Options.Keys.ToDictionary(name => name, GetOption);
+                try
+                {
+                    foreach (var option in limits.Options) SetOption(option.Key, option.Value);
+                    wanted = Accept(api.Start(handle, ref request, items, items.Length, out job));
+                }
+                finally
+                {
+                    foreach (var option in usual) SetOption(option.Key, option.Value); // a job keeps the values that it starts with
+                }
+            }
 
             // Threads of their own, since the pool's are not meant to block.
             var ended = new TaskCompletionSource<int>(TaskCreationOptions.RunContinuationsAsynchronously);

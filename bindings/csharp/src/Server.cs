@@ -28,31 +28,12 @@ namespace Gkekit
         {
             var settings = options.Select(option => $"--option={option.Key}={option.Value}");
             // Its input ends with this process, however that ends.
-            child = StartGke(settings.Prepend("--jobs=1").Prepend("--quit-without-waiting").Prepend("query").Append("--").Append(engine).ToArray());
+            child = Gke.Start(settings.Prepend("--jobs=1").Prepend("--quit-without-waiting").Prepend("query").Append("--").Append(engine).ToArray());
             reader = new Thread(Read) { IsBackground = true, Name = "gkekit" };
             reader.Start();
         }
 
         public bool Ended => Volatile.Read(ref end) != null;
-
-        public static Process StartGke(params string[] arguments)
-        {
-            // Windows' rules for a command line, which .NET follows everywhere.
-            static string Quote(string word) => "\"" + Regex.Replace(word, "(\\\\*)(\"|\\z)", m => m.Groups[1].Value + m.Groups[1].Value + m.Groups[2].Value.Replace("\"", "\\\"")) + "\"";
-            string? gke = Environment.GetEnvironmentVariable("GKE");
-            try
-            {
-                return Process.Start(new ProcessStartInfo(string.IsNullOrEmpty(gke) ? "gke" : gke, string.Join(" ", arguments.Select(Quote)))
-                {
-                    UseShellExecute = false, CreateNoWindow = true, RedirectStandardInput = true, RedirectStandardOutput = true, RedirectStandardError = true,
-                    StandardOutputEncoding = Encoding.UTF8, StandardErrorEncoding = Encoding.UTF8,
-                });
-            }
-            catch (Win32Exception)
-            {
-                throw new LoadException("the gke command is missing: put it on the PATH, or its path in the variable GKE");
-            }
-        }
 
         // Gives the message an id, and returns its last reply.
         public Task<Json> Send(Json message, Action<Json>? news = null)

@@ -3,7 +3,6 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Threading;
 using System.Threading.Tasks;
-using Gkekit.Native;
 
 namespace Gkekit
 {
@@ -27,7 +26,7 @@ namespace Gkekit
         // Returns the path or command line of a named engine, and adds its options.
         public static string LookUp(string name, Dictionary<string, string> options)
         {
-            using var gke = Server.StartGke("engines", "--json");
+            using var gke = Gke.Start("engines", "--json");
             gke.BeginErrorReadLine();
             while (gke.StandardOutput.ReadLine() is string line)
             {
@@ -118,10 +117,13 @@ namespace Gkekit
                     ["scoring"] = game.Rules == Rules.Japanese ? "TERRITORY" : "AREA", ["ko"] = KoRules[ko], ["suicide"] = suicide,
                     ["whiteHandicapBonus"] = Bonuses[bonus], ["friendlyPassOk"] = !game.Details.CaptureDead,
                 },
-                ["moves"] = game.Steps.Select(step => new[] { Letters[step.Color], game.Name(step), "setup" }.Take(step.Kind == Abi.MoveSetup ? 3 : 2)),
+                ["moves"] = game.NamedSteps,
                 ["overrideSettings"] = new Json { ["maxTime"] = limits.Time.TotalSeconds }, ["includeMovesOwnership"] = limits.MoveOwnership,
             };
             if (limits.Nodes > 0) query["maxVisits"] = Math.Min(limits.Nodes, 1L << 50);
+            var options = new Json();
+            foreach (var option in limits.Options) options[option.Key] = option.Value;
+            if (options.Count > 0) extras["options"] = options;
             if (limits.Clock is Clock c)
             {
                 extras["clock"] = new Json
@@ -143,7 +145,7 @@ namespace Gkekit
         {
             if (reply.Text("error") is not string error) return reply;
             string? failure = reply.Text("gkeFailure");
-            string field = failure != null || reply.Text("field") == "value" ? "" : reply.Text("field") + " ";
+            string field = failure != null || reply.Text("field") is "value" or "options" ? "" : reply.Text("field") + " ";
             throw EngineException.Of(field + error.Replace("the job failed: ", ""), failure ?? "refused");
         }
 

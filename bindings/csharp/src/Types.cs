@@ -26,6 +26,8 @@ namespace Gkekit
         public IReadOnlyCollection<string> Avoid { get; set; } = Array.Empty<string>();
         /// <summary>For how many moves Allow and Avoid hold.</summary>
         public int Depth { get; set; } = 1;
+        /// <summary>Options of the engine, such as "strength", that hold for this job alone.</summary>
+        public IDictionary<string, string> Options { get; set; } = new Dictionary<string, string>();
 
         internal uint DrawSeed() => Seed ?? BitConverter.ToUInt32(Guid.NewGuid().ToByteArray(), 0);
     }

@@ -38,6 +38,7 @@ namespace Gkekit.Tests
                     break;
                 default:
                     Games();
+                    Referee();
                     foreach (var start in Ways.Values) await Jobs(start);
                     foreach (var start in Ways.Values) await TheRootAndTheRules(start);
                     await Crashes();
@@ -187,6 +188,9 @@ namespace Gkekit.Tests
             await Throws<RefusedException>("no option", () => engine.GetOption("memroy"));
 
             var game = new Game(9) { Komi = 0.5 };
+            await Throws<JobFailedException>("option log_file", () => engine.MoveAsync(game, new Limits { Options = { ["log_file"] = "/dev/null/log" } }));
+            await Throws<RefusedException>("a whole number", () => engine.MoveAsync(game, new Limits { Options = { ["resign"] = "0.25", ["memory"] = "much" } }));
+            Check(engine.GetOption("resign") != "0.25");
             game.Play("E5");
             var report = await engine.AnalyzeAsync(game, new Limits { Nodes = 300, Threads = 2, Allow = "A1 B1 C1".Split(' '), Avoid = "a1".Split(' ') });
             Check(report is { Move: "B1" or "C1", Score: > 0, Ownership.Count: 81, BestMoves.Count: <= 2, Stopped: false, Finished: false });

@@ -76,6 +76,20 @@ class Open(unittest.TestCase):
         self.assertRaisesRegex(gkekit.Refused, "a whole number", self.engine.set_option, "memory", "much")
         self.assertRaisesRegex(gkekit.Refused, "no option", self.engine.get_option, "memroy")
 
+    def test_options_for_one_job(self):
+        for ask in (
+            self.engine.move,
+            self.engine.analyze,
+            self.engine.count,
+            lambda *a, **k: [*self.engine.watch(*a, **k)],
+        ):
+            with self.assertRaisesRegex(gkekit.JobFailed, "^option log_file"):
+                ask(opening(), nodes=20, options={"log_file": "/dev/null/log"})
+            ask(opening(), nodes=20)
+        with self.assertRaisesRegex(gkekit.Refused, "^option memory takes a whole number"):
+            self.engine.move(opening(), options={"reuse_tree": True, "memory": "much"})
+        self.assertEqual(self.engine.get_option("reuse_tree"), "false")
+
     def test_a_report_has_every_part(self):
         r = self.engine.analyze(opening(), nodes=300, threads=2, allow="A1 B1 C1", avoid=["a1"])
         self.assertEqual({c.move for c in r.best_moves} - {"B1", "C1"}, set())
