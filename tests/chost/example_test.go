@@ -3,6 +3,7 @@ package chost
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -44,4 +45,14 @@ func TestExampleHostFindsADLLBesideTheEngine(t *testing.T) {
 	output, err := kittest.Run(t, target, kittest.CompileC(t, target, "host.exe", "../../examples/chost/host.c"), target.Path(engine))
 	require.NoError(t, err, output)
 	assert.Contains(t, output, "Best move: ")
+}
+
+func TestExampleReferee(t *testing.T) {
+	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
+		referee := kittest.CompileC(t, target, target.Program("referee"), "../../examples/chost/referee.c")
+		engine := target.Path(kittest.Engine(t, target, "refengine"))
+		output, err := kittest.Run(t, target, referee, append([]string{engine}, strings.Fields(ours.RefereeGame)...)...)
+		require.NoError(t, err, output)
+		assert.Equal(t, ours.RefereeOutput+"+78.5\n", output)
+	})
 }

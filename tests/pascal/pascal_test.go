@@ -139,3 +139,8 @@ func TestMisuse(t *testing.T) {
 		target.Path(kittest.Engine(t, toolchain.WindowsAMD64, "refengine")))
 	assert.True(t, strings.HasSuffix(output, "ok traps\ndone\n"), output)
 }
+
+func TestReferee(t *testing.T) {
+	args := append([]string{target.Path(kittest.Engine(t, target, "refengine"))}, strings.Fields(ours.RefereeGame)...)
+	assert.Equal(t, ours.RefereeOutput+"B+78.5\n", run(t, compileExample(t, "referee"), args...))
+}
