@@ -1,7 +1,7 @@
 GKE := dist/linux-amd64/gke
 VERSION ?= $(shell git describe --tags --always --dirty)
 
-.PHONY: all setup setup-test build quick test test-peers linter lint bench soak release clean
+.PHONY: all setup setup-test build quick test test-peers linter lint bench soak packages release clean
 .NOTPARALLEL:
 
 all: build
@@ -43,6 +43,9 @@ bench: setup-test build
 
 soak: build
 	go run ./tests/soak
+
+packages: setup
+	go run ./build -packages
 
 release: setup
 	rm -rf dist/windows-386 dist/windows-amd64 dist/linux-amd64

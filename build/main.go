@@ -2,6 +2,7 @@
 //
 //	go run ./build                  fills dist/<target>/
 //	go run ./build -release 1.0.0   also packs each into dist/release/
+//	go run ./build -packages        also makes the bindings' packages in dist/packages/
 package main
 
 import (
@@ -28,11 +29,16 @@ import (
 func main() {
 	dist := flag.String("out", "dist", "folder to fill")
 	release := flag.String("release", "", "also write an archive for each target, with this `version` in its name")
+	withPackages := flag.Bool("packages", false, "also write the packages for pip and other installers")
 	flag.Parse()
 	log.SetFlags(0)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if err := run(ctx, *dist, *release); err != nil {
+	err := run(ctx, *dist, *release)
+	if err == nil && *withPackages {
+		err = writePackages(ctx, *dist)
+	}
+	if err != nil {
 		log.Fatal("build: ", err)
 	}
 }

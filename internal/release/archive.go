@@ -168,11 +168,14 @@ func Tar(top string, files []File) (File, error) {
 	return File{Name: top + ".tar.gz", Data: data.Bytes()}, err
 }
 
-func packZip(top string, files []File) (File, error) {
+func packZip(top string, files []File) (File, error) { return Zip(top, files, zip.Deflate) }
+
+// Zip returns top.zip, with the files in a folder of that name, if it is not empty.
+func Zip(top string, files []File, method uint16) (File, error) {
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
 	for _, f := range files {
-		header := zip.FileHeader{Name: path.Join(top, f.Name), Method: zip.Deflate, Modified: entryDate}
+		header := zip.FileHeader{Name: path.Join(top, f.Name), Method: method, Modified: entryDate}
 		header.SetMode(f.mode())
 		entry, err := archive.CreateHeader(&header)
 		if err != nil {

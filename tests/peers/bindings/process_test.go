@@ -21,6 +21,8 @@ import (
 	"github.com/gkekit/gkekit/tests/internal/ours"
 )
 
+const windowsRuntimes = "--platform=win-64 python=3.10 dotnet-runtime=10"
+
 // children returns the processes that a process has started, and theirs.
 func children(pid string) (all []string) {
 	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
@@ -64,7 +66,7 @@ func TestASpawnedEngineEndsWithItsParent(t *testing.T) {
 // The host uses up the low TLS slots, opens two engines, and has one call into the other.
 func TestTwoGoRuntimesInAHostOnWindows(t *testing.T) {
 	target := toolchain.WindowsAMD64
-	prefix := kittest.Conda(t, "--platform=win-64 python=3.10 dotnet-runtime=10")
+	prefix := kittest.Conda(t, windowsRuntimes)
 	library := kittest.Library(t, target, "./tests/chost/testdata/probe")
 	binding := filepath.Join(kittest.Root(), "bindings", "python")
 	hosts := map[string][]string{

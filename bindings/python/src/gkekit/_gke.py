@@ -7,6 +7,7 @@ import json
 import os
 import secrets
 import shutil
+import signal
 import subprocess
 import sys
 from typing import Any
@@ -30,6 +31,15 @@ def find_gke() -> str:
     if not path:
         raise LoadError("the gke command is missing: put it on the PATH, or its path in the variable GKE")
     return path
+
+
+def main() -> None:
+    """Run the package's own gke. A wheel for a platform installs this as a command."""
+    if sys.platform == "win32":
+        signal.signal(signal.SIGINT, lambda *_: None)  # gke gets it too, and decides
+        sys.exit(subprocess.call([_PACKED, *sys.argv[1:]]))
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, which gke would inherit
+    os.execv(_PACKED, [_PACKED, *sys.argv[1:]])
 
 
 def look_up(name: str) -> tuple[str, dict[str, str]]:
