@@ -26,7 +26,7 @@ func TestAQuerysOptionsHoldForItAlone(t *testing.T) {
 	for more, want := range map[string]string{
 		`,"gke":{"options":{"level":10}}`:      "option level takes",
 		`,"gke":{"options":{"log_file":null}}`: "option log_file takes",
-		`,"gke":{"options":{"levle":1}}`:       "levle",
+		`,"gke":{"options":{"depth":1}}`:       "depth",
 		`,"gke":{"options":[]}`:                "options must be an object",
 		`,"overrideSettings":{"level":"high"}`: "option level takes",
 	} {

@@ -162,6 +162,7 @@ func TestTheNuGetPackageWorksAlone(t *testing.T) {
 	out := filepath.Join(dir, "out")
 	for _, name := range []string{"gke.exe", "neural.dll", "network.bin.gz", "network-LICENSE.txt", "LICENSE", "THIRD-PARTY-LICENSES.txt"} {
 		assert.FileExists(t, filepath.Join(out, "gkekit", "windows-386", name))
+		assert.FileExists(t, filepath.Join(dir, "bin", "Release", "net10.0", "gkekit", "windows-386", name), "for dotnet run")
 	}
 	for _, name := range []string{"gke", "runners/linux-amd64/gkerun"} {
 		program := filepath.Join(out, "gkekit", "linux-amd64", name)
