@@ -55,7 +55,12 @@ async function serve() {
   };
   let library;
   try {
-    library = await Library.load(await WebAssembly.compile(readFileSync(disk.name(args[0]))), { args, env: environment(), disk, print });
+    library = await Library.load(await WebAssembly.compile(readFileSync(disk.name(args[0]))), {
+      args,
+      env: environment(),
+      disk,
+      print,
+    });
   } catch (error) {
     return send({ error: `Node cannot load it: ${error}` });
   }

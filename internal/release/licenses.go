@@ -41,7 +41,7 @@ func Licenses(target toolchain.Target, packages []toolchain.Package) (text []byt
 			}
 		}
 	}
-	if slices.ContainsFunc(packages, func(p toolchain.Package) bool {
+	if target != toolchain.Wasm && slices.ContainsFunc(packages, func(p toolchain.Package) bool {
 		return !p.Standard && len(p.CgoFiles) > 0 && !strings.Contains(p.ImportPath, "purego")
 	}) {
 		texts["GCC's runtime libraries"] = []byte("GPL-3.0-or-later with the GCC Runtime Library Exception 3.1, which sets no terms\n" +

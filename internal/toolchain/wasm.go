@@ -49,7 +49,7 @@ func (b Build) wasmLibrary(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(file.Preempt(), os.MkdirAll(filepath.Dir(out), 0o777)); err != nil {
+	if err := cmp.Or(file.Preempt(), file.JoinData(), os.MkdirAll(filepath.Dir(out), 0o777)); err != nil {
 		return err
 	}
 	return atomicfile.Write(out, file.Bytes())

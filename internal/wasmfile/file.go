@@ -21,6 +21,7 @@ const (
 	globalSection   = 6
 	exportSection   = 7
 	codeSection     = 10
+	dataSection     = 11
 )
 
 const functionKind = 0

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Checks the style and types of the board's scripts, and of the tests here.
+# Checks the style and types of the board's scripts, the npm package and their tests.
 # Arguments go to Biome: --write formats the files.
 set -eu
 cd "$(dirname "$0")/../.."
@@ -12,5 +12,5 @@ if ! cmp -s tests/browser/package-lock.json $tools/installed.json; then
 	npm ci --prefix $tools --ignore-scripts --prefer-offline --no-audit --no-fund --no-update-notifier
 	cp tests/browser/package-lock.json $tools/installed.json
 fi
-$tools/node_modules/.bin/biome check --error-on-warnings "$@" cmd/gke/internal/play/static tests/browser
+$tools/node_modules/.bin/biome check --error-on-warnings "$@" cmd/gke/internal/play/static tests/browser tests/wasm bindings/js examples/web
 $tools/node_modules/.bin/tsc --project tests/browser

@@ -78,3 +78,11 @@ func TestOnArm(t *testing.T) {
 	testOn(t, arm, "./engine/network/internal/kernel", ".")
 	testOn(t, arm, "./tests/network", "TestItIsTheSameNetwork")
 }
+
+func TestInWebAssembly(t *testing.T) {
+	kittest.Slow(t, "Node")
+	rawnn.Model(t, "b6") // a module cannot fetch them
+	rawnn.Model(t, "b10")
+	testOn(t, toolchain.Wasm, "./engine/network/internal/kernel", ".")
+	testOn(t, toolchain.Wasm, "./tests/network", "TestItIsTheSameNetwork")
+}

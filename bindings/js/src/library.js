@@ -8,16 +8,15 @@ import { Exit, Wasi } from "./wasi.js";
 const turn = 5;
 
 /** Calls a function once the messages that are waiting have been handled. A timer would add milliseconds. */
-const soon =
-  globalThis.setImmediate ??
-  ((/** @type {() => void} */ then) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => {
-      port1.close();
-      then();
-    };
-    port2.postMessage(null);
-  });
+const soon = globalThis.setImmediate ?? throughChannel();
+
+function throughChannel() {
+  /** @type {(() => void)[]} */
+  const queue = [];
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => queue.shift()?.();
+  return (/** @type {() => void} */ then) => port2.postMessage(queue.push(then));
+}
 
 /**
  * Makes an instance of a module, and runs none of its code.

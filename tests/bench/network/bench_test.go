@@ -4,6 +4,7 @@
 package network_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -91,7 +92,8 @@ func ours(b *testing.B, target toolchain.Target, model string, p goban.Position,
 }
 
 // katago searches with so many threads, which fill the batches of one Eigen thread.
-func katago(b *testing.B, model string, p goban.Position, threads int) contestant {
+// It counts what its log calls "NN rows" or "Root visits".
+func katago(b *testing.B, model string, p goban.Position, threads int, counted string) contestant {
 	k := rawnn.Start(b, kittest.KataGo(b), model, fmt.Sprint("numSearchThreads = ", threads), fmt.Sprint("nnMaxBatchSize = ", threads),
 		fmt.Sprint("maxTime = ", turn.Seconds()), fmt.Sprint("defaultBoardSize = ", p.Size.Width), "nnCacheSizePowerOfTwo = 14")
 	k.SetUp(p)
@@ -100,16 +102,10 @@ func katago(b *testing.B, model string, p goban.Position, threads int) contestan
 		k.Ask("kata-search %v", p.Next())
 		log, err := os.ReadFile(k.Log)
 		require.NoError(b, err)
-		counts := regexp.MustCompile(`NN rows: (\d+)`).FindAllSubmatch(log, -1)
+		counts := regexp.MustCompile(counted + `: (\d+)`).FindAllSubmatch(log, -1)
 		require.NotEmpty(b, counts, "%s", log)
 		rows, _ = strconv.ParseFloat(string(counts[len(counts)-1][1]), 64)
-		stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", k.PID))
-		require.NoError(b, err)
-		for _, field := range strings.Fields(string(stat))[13:15] {
-			ticks, _ := strconv.ParseFloat(field, 64)
-			seconds += ticks / 100
-		}
-		return rows, seconds
+		return rows, cpuSeconds(func(pid, _ int) bool { return pid == k.PID })
 	}
 	_, spent := search()
 	return func() float64 {
@@ -118,6 +114,20 @@ func katago(b *testing.B, model string, p goban.Position, threads int) contestan
 		spent = total
 		return rows / seconds
 	}
+}
+
+// cpuSeconds returns what the chosen processes have used so far.
+func cpuSeconds(chosen func(pid, group int) bool) (seconds float64) {
+	paths, _ := filepath.Glob("/proc/[0-9]*/stat")
+	for _, path := range paths {
+		stat, _ := os.ReadFile(path) // it may have ended
+		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+		number := func(text string) int { n, _ := strconv.Atoi(text); return n }
+		if len(fields) > 12 && chosen(number(filepath.Base(filepath.Dir(path))), number(fields[2])) {
+			seconds += float64(number(fields[11])+number(fields[12])) / 100
+		}
+	}
+	return seconds
 }
 
 func median(x []float64) float64 { return slices.Sorted(slices.Values(x))[len(x)/2] }
@@ -132,24 +142,31 @@ func BenchmarkAgainstKataGo(b *testing.B) {
 		if *otherModel == "" { // a large one does not fit
 			contestants["32-bit"] = ours(b, toolchain.Windows386, model, p, 8)
 		}
-		for _, threads := range []int{1, 2, 4, 8} {
-			contestants[fmt.Sprint("katago-", threads)] = katago(b, model, p, threads)
-		}
-		rates := map[string][]float64{}
-		for b.Loop() {
-			for name, run := range contestants {
-				rates[name] = append(rates[name], run())
-			}
-		}
-		best := 0.0
-		for name, rounds := range rates {
-			if b.ReportMetric(median(rounds), name); strings.HasPrefix(name, "katago") {
-				best = max(best, median(rounds))
-			}
-		}
-		b.ReportMetric(median(rates["64-bit"])/best, "times")
-		b.ReportMetric(0, "ns/op")
+		race(b, contestants, model, p, "NN rows", "64-bit")
 	})
+}
+
+// race adds KataGo to the contestants, and reports how many times as fast some of them are.
+func race(b *testing.B, contestants map[string]contestant, model string, p goban.Position, counted string, compared ...string) {
+	for _, threads := range []int{1, 2, 4, 8} {
+		contestants[fmt.Sprint("katago-", threads)] = katago(b, model, p, threads, counted)
+	}
+	rates := map[string][]float64{}
+	for b.Loop() {
+		for name, run := range contestants {
+			rates[name] = append(rates[name], run())
+		}
+	}
+	best := 0.0
+	for name, rounds := range rates {
+		if b.ReportMetric(median(rounds), name); strings.HasPrefix(name, "katago") {
+			best = max(best, median(rounds))
+		}
+	}
+	for _, name := range compared {
+		b.ReportMetric(median(rates[name])/best, name+"-times")
+	}
+	b.ReportMetric(0, "ns/op")
 }
 
 // BenchmarkAlone needs two cores, for what a second thread adds.
