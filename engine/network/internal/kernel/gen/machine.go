@@ -31,6 +31,8 @@ type machine interface {
 	broadcast(to vector, from memory)
 	storeOne(to memory, v vector)
 	prefetch(m memory)
+	// warm brings rows into the cache, on a target that cannot prefetch. It spoils src and column.
+	warm(start, stride field, rows int)
 	// hold keeps the first constants in spare registers, if there are any.
 	hold(constants []constant)
 

@@ -103,6 +103,8 @@ func (l *listing) place(x constant) memory {
 // narrow leaves a vector whole.
 func (*listing) narrow() int { return vectorSize }
 
+func (*listing) warm(_, _ field, _ int) {}
+
 func (l *listing) mostUsed() []constant {
 	return slices.SortedFunc(maps.Keys(l.uses), func(x, y constant) int { return cmp.Or(l.uses[y]-l.uses[x], cmp.Compare(x, y)) })
 }

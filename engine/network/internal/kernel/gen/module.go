@@ -18,9 +18,11 @@ const (
 	opBranch       = 0x0c
 	opBranchIf     = 0x0d
 	opCallIndirect = 0x11
+	opDrop         = 0x1a
 	opLocalGet     = 0x20
 	opLocalSet     = 0x21
 	opLoad         = 0x28
+	opLoadByte     = 0x2d
 	opConst        = 0x41
 
 	noResult = 0x40
@@ -39,7 +41,9 @@ func signed(n int) (bytes []byte) {
 
 func sized(data []byte) []byte { return append(unsigned(len(data)), data...) }
 
-func list(entries ...[]byte) []byte { return append(unsigned(len(entries)), slices.Concat(entries...)...) }
+func list(entries ...[]byte) []byte {
+	return append(unsigned(len(entries)), slices.Concat(entries...)...)
+}
 
 // structure turns labels and jumps into the loops and blocks that WebAssembly has
 // in their place. A loop runs from its label to the last jump back. A block ends at

@@ -43,6 +43,7 @@ func (a assembler) eachFewChannels(body func()) {
 }
 
 func (a assembler) input() {
+	a.warm("dst", "dstStride", patch*patch)
 	a.eachFewChannels(func() {
 		a.set(line, field("src"))
 		a.set(stride, field("srcStride"))
@@ -94,6 +95,7 @@ func (a assembler) inputLine(store func(term int, v vector)) {
 }
 
 func (a assembler) output(adds bool) {
+	a.warm("src", "srcStride", patch*patch)
 	a.set(column, field("columns"))
 	a.eachFewChannels(func() {
 		a.set(src, field("src"))

@@ -214,6 +214,18 @@ func (m *wasm) narrow() int {
 	return vectorSize / 2
 }
 
+// There is no prefetch, so warm reads a byte of each cache line. In one burst, many
+// of those misses overlap.
+func (m *wasm) warm(start, stride field, rows int) {
+	assembler{m, m.listing}.eachLine("warm", func() {
+		m.set(src, sum(start, column))
+		for range rows {
+			m.write(number(src), value{opLoadByte, 0, 0, opDrop})
+			m.advance(src, stride)
+		}
+	})
+}
+
 // A product takes half a panel at a time, so a row has one vector of sums. With a
 // fifth row, or with two steps in one round of the loop, Node 20 runs out of registers.
 func (*wasm) blockRows(bool) int { return 4 }
