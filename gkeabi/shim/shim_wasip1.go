@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"time"
 	"unsafe"
@@ -24,6 +25,9 @@ var (
 	// version is set by gke build --version.
 	version string
 )
+
+// A module never gives memory back, so garbage may add a quarter to the heap, where Go would let it double.
+func init() { debug.SetGCPercent(25) }
 
 // Register makes d the engine of this library. Call it once, from init.
 func Register(d gkeabi.Descriptor) {

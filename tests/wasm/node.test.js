@@ -84,12 +84,17 @@ test("a signal ends a job, running or queued, and so does leaving the loop", asy
 });
 
 test("memory stays within its option", async () => {
-  const engine = await open(setting("REFENGINE"), { memory: 8 });
-  await engine.analyze(small, { nodes: 100 });
-  const before = await engine.memory();
-  for (const komi of [1, 2, 3]) await engine.analyze(new Game({ size: 5, komi }), { nodes: 30000 });
-  assert.ok((await engine.memory()) - before < 12 << 20, `from ${before} to ${await engine.memory()}`);
-  await engine.close();
+  const growth = [];
+  for (const memory of [2, 128]) {
+    const engine = await open(setting("REFENGINE"), { memory });
+    await engine.analyze(new Game({ size: 5 }), { nodes: 10 });
+    const before = await engine.memory();
+    await engine.analyze(new Game({ size: 5 }), { nodes: 25000, seed: 1 });
+    growth.push(((await engine.memory()) - before) / 2 ** 20);
+    await engine.close();
+  }
+  const garbage = 2;
+  assert.ok(growth[0] <= 2 + garbage && growth[1] > 2 + garbage, String(growth));
 });
 
 test("an engine sees its stop and its time limit, however it looks for them", async () => {
