@@ -30,7 +30,7 @@ func writePackages(ctx context.Context, dist string) error {
 	err := eachTarget(ctx, dist, func(_ context.Context, _ string, target toolchain.Target) error {
 		return write(kit.Wheel(target, zip.Deflate))
 	})
-	if err != nil {
+	if err = errors.Join(err, write(kit.NPM(ctx))); err != nil {
 		return err
 	}
 	dotnet := packages.FindSDK(ctx)

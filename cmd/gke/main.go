@@ -56,7 +56,7 @@ func newRootCommand() *cobra.Command {
 		Short: "Build, verify and run Go (baduk) engines as libraries",
 		Long: `gke builds, verifies and runs Go (baduk) engines as libraries.
 
-An ENGINE is the path of a gke library (.dll or .so), a name that gke engines
+An ENGINE is the path of a gke library (.dll, .so or .wasm), a name that gke engines
 lists, or gtp:COMMAND LINE for a GTP program.
 Engines run in a child process, under Wine if need be.
 

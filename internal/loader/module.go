@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"sync"
 	"unsafe"
 
@@ -43,10 +44,16 @@ type Usage struct {
 // that is loaded, one that crashes ends this process: it calls exit.
 func LoadModule(path string, node []string, exit func(status int)) (*Module, error) {
 	cmd := exec.Command(node[0], append(node[1:len(node):len(node)], "serve", path)...)
-	cmd.Stderr = os.Stderr
+	cmd.Stderr, cmd.SysProcAttr = os.Stderr, nodeAttributes()
 	in, err1 := cmd.StdinPipe()
 	out, err2 := cmd.StdoutPipe()
-	if err := errors.Join(err1, err2, cmd.Start()); err != nil {
+	started := make(chan error)
+	go func() {
+		runtime.LockOSThread() // for good, as Linux ends Node with the thread that started it
+		started <- cmd.Start()
+		select {}
+	}()
+	if err := errors.Join(err1, err2, <-started); err != nil {
 		return nil, err
 	}
 	decoder := json.NewDecoder(out)

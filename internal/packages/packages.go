@@ -1,5 +1,5 @@
-// Package packages makes the wheels and the NuGet package. Each holds a binding with
-// gke, its runners and the kit's MIT engines, and so needs nothing else.
+// Package packages makes the wheels, the NuGet package and the npm package. Each holds
+// a binding with the engines and programs that it uses, and so needs nothing else.
 package packages
 
 import (

@@ -36,6 +36,7 @@ var mayImport = map[string][]string{
 	"internal":           {"gkeabi", "goban"},
 	"internal/toolchain": {".", "internal/atomicfile", "internal/pinned", "internal/wasmfile"},
 	"internal/engines":   {"internal", "toolchain"},
+	"internal/packages":  {"internal", "toolchain"},
 	"internal/kittest":   {"gkeabi", "goban", "internal", "toolchain"},
 	"internal/arena":     {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "refengine"},
 	"host":               {"gkeabi", "gnulink/gtpengine", "goban", "internal"},

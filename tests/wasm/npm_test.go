@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gkekit/gkekit/internal/engines"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/packages"
 	"github.com/gkekit/gkekit/internal/toolchain"
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
@@ -24,7 +24,7 @@ func install(t testing.TB) (dir string, env []string) {
 	kittest.Network(t, networks.B10)
 	chromium, err := exec.LookPath("chromium")
 	require.NoError(t, err)
-	packed, err := engines.NPMPackage(t.Context(), kittest.Root())
+	packed, err := packages.Kit{Root: kittest.Root()}.NPM(t.Context())
 	require.NoError(t, err)
 	dir = filepath.Join(t.TempDir(), "mon été")
 	require.NoError(t, os.CopyFS(dir, os.DirFS(".")))

@@ -92,6 +92,7 @@ test("resignation, chains and wrong input", async () => {
     ["pass", "resign"],
   );
   assert.throws(() => game.play("A1"), /A1 is on a stone/);
+  assert.throws(() => new Game(Object({ width: 9 })), /a game takes/);
   assert.throws(() => new Game({ size: 26 }), /2 to 25/);
   assert.throws(() => new Game({ komi: Number.NaN }), /komi must be/);
   await assert.rejects(game.count("C1"), /C1 cannot be dead/);

@@ -19,7 +19,7 @@ function check(name, value, most, whole = true) {
   throw new Refused(`${name} must be a ${whole ? "whole " : ""}number from 0 to ${most}, not ${String(value)}`);
 }
 
-const queryKeys = ["time", "nodes", "seed", "options", "signal", "clock", "allow", "avoid", "depth", "moveOwnership"];
+const queryKeys = ["time", "nodes", "threads", "seed", "options", "signal", "clock", "allow", "avoid", "depth", "moveOwnership"];
 
 /** @type {(kind: Request["kind"], game: Game, query: Types.AnalysisOptions & Types.MoveOptions) => Request} */
 function requestFor(kind, game, query) {
@@ -72,6 +72,7 @@ export class Engine {
   #queue = Promise.resolve();
   /** @type {AbortController[]} stop the jobs in the queue */
   #stops = [];
+  #prepared = false;
   #closed = false;
 
   /** @param {string} url @param {Pick<Types.OpenOptions, "onProgress" | "hangAfter">} settings */
@@ -94,7 +95,7 @@ export class Engine {
     const engine = new Engine(platform.resolve(name), { onProgress, hangAfter });
     engine.#options = new Map(Object.entries(engine.#values(options)));
     try {
-      await unlessAborted(engine.#connect(), signal);
+      await unlessAborted(engine.#prepare(), signal);
     } catch (error) {
       engine.#connection?.end(new EngineError("the engine is closed"));
       throw error instanceof Crashed ? new LoadError(error.message) : error;
@@ -124,20 +125,26 @@ export class Engine {
     if (!this.#ready || this.#connection?.ended) {
       const connection = new Connection(this.#settings.onProgress);
       this.#connection = connection;
-      this.#ready = this.#prepare(connection);
+      this.#ready = this.#load(connection);
       this.#ready.catch((error) => connection.end(error));
     }
     return this.#ready;
   }
 
   /** @param {Connection} connection */
-  async #prepare(connection) {
+  async #load(connection) {
     await connection.call("load", this.#url);
     for (const [name, value] of this.#options) await connection.call("setOption", name, value);
-    // After a crash the first job does this, so that an option which keeps the engine from starting can still be changed.
-    if (!this.info) await connection.call("run", requestFor("prepare", new Game(), {}), {}, false);
-    this.info ??= await connection.call("describe");
+    this.#prepared = false;
     return connection;
+  }
+
+  /** Has the engine do its slow set-up now, so that this does not count against a job's time. */
+  async #prepare() {
+    const connection = await this.#connect();
+    this.#prepared = true;
+    await connection.call("run", requestFor("prepare", new Game(), {}), {}, false);
+    this.info = await connection.call("describe");
   }
 
   /** @type {Types.Engine["setOption"]} */
@@ -145,6 +152,7 @@ export class Engine {
     const spelt = this.#value(value);
     await (await this.#connect()).call("setOption", name, spelt);
     this.#options.set(name, spelt);
+    this.#prepared = false;
   }
 
   /** @type {Types.Engine["getOption"]} */
@@ -183,6 +191,10 @@ export class Engine {
       try {
         query.signal?.throwIfAborted();
         const connection = await this.#connect();
+        if (!this.#prepared) {
+          // If this fails, so will the job, unless its own options mend that.
+          await this.#oversee(connection, this.#prepare(), Infinity, controller.signal).catch(ignore);
+        }
         connection.onLive = (report) => onLive?.({ ...report, game });
         const answer = connection.call("run", request, options, Boolean(onLive));
         return { ...(await this.#oversee(connection, answer, timeAllowed(request), controller.signal)), game };
@@ -280,10 +292,10 @@ export class Engine {
     if (this.#closed || !connection) return;
     this.#closed = true;
     const end = () => connection.end(new EngineError("the engine is closed"));
-    // An idle engine may have files to write, and gets a moment for that.
+    // An engine that is idle or about to be may have files to write, and gets a moment for that.
     if (this.#stops.every(({ signal }) => signal.aborted)) {
       const timer = setTimeout(end, 2000);
-      await connection.call("close").catch(ignore);
+      await this.#queue.then(() => connection.call("close")).catch(ignore);
       clearTimeout(timer);
     }
     end();

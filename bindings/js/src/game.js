@@ -69,7 +69,11 @@ export class Game {
   #toMove;
 
   /** @param {Types.GameOptions} options */
-  constructor({ size = 19, komi, rules = "japanese", handicap = 0 } = {}) {
+  constructor(options = {}) {
+    const { size = 19, komi, rules = "japanese", handicap = 0, ...unknown } = options;
+    if (typeof options !== "object" || Object.keys(unknown).length > 0) {
+      throw new TypeError(`a game takes { size, komi, rules, handicap }, not ${JSON.stringify(options)}`);
+    }
     [this.#width, this.#height] = Array.isArray(size) ? size : [size, size];
     if (![this.#width, this.#height].every((side) => Number.isInteger(side) && side >= 2 && side <= columns.length)) {
       throw new RangeError(`board size ${this.#width}x${this.#height} is out of range: each side must be 2 to 25`);

@@ -42,6 +42,8 @@ export interface JobOptions {
   /** In seconds. */
   time?: number;
   nodes?: number;
+  /** How many to offer. An engine in WebAssembly takes one. */
+  threads?: number;
   /** By default each job draws one, so that games differ. */
   seed?: number;
   /** Options of the engine for this job alone, such as `{ strength: 3 }`. */
@@ -77,7 +79,7 @@ export interface Engine {
   readonly info: Info;
   /** Returns all that the engine can say of a position. */
   analyze(game: Game, options?: AnalysisOptions): Promise<Report>;
-  /** Analyzes, and yields reports as they come. With no limit, it goes on until you leave the loop. */
+  /** Analyzes, and yields reports as they come. With no limit, it goes on until you leave the loop, and other jobs wait. */
   watch(game: Game, options?: AnalysisOptions): AsyncGenerator<Report, void, void>;
   /** Returns the engine's move, without playing it: a vertex, "pass" or "resign". */
   move(game: Game, options?: MoveOptions): Promise<string>;

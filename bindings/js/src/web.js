@@ -22,7 +22,10 @@ setPlatform({
   startThread(receive, fail) {
     const worker = newWorker();
     worker.onmessage = (event) => receive(event.data);
-    worker.onerror = (event) => fail(event.message ?? "its script does not load");
+    worker.onerror = (event) => {
+      event.preventDefault(); // a call fails with it
+      fail(event.message ?? "its script does not load");
+    };
     return { post: (message) => worker.postMessage(message), busy() {}, end: () => worker.terminate() };
   },
 });

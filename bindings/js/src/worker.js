@@ -37,7 +37,9 @@ export class Server {
   #given = new Set();
   #job = 0;
   #stopped = false;
-  #output = "";
+  /** @type {string[]} */
+  #output = [];
+  #line = "";
 
   /** @param {(message: object) => void} post @param {Local} [local] */
   constructor(post, local) {
@@ -95,18 +97,19 @@ export class Server {
     this.#paths = new Set(this.describe().options.flatMap(({ name, type }) => (type === "path" ? [name] : [])));
   }
 
-  /** Keeps the end of the output, and passes whole lines on. @param {string} text */
+  /** Passes whole lines on, and keeps the end of the output. @param {string} text */
   #print(text) {
-    const line = this.#output.slice(this.#output.lastIndexOf("\n") + 1) + text;
-    this.#output = (this.#output + text).slice(-(1 << 18));
-    if (text.includes("\n") && !crashStart.test(this.#output)) console.error(line.slice(0, line.lastIndexOf("\n")));
+    const lines = (this.#line + text).split("\n");
+    this.#line = lines.pop() ?? "";
+    for (const line of lines) console.warn(line);
+    this.#output = [...this.#output, ...lines].slice(-1000);
   }
 
   /** @param {unknown} error */
   #crashed(error) {
-    const start = this.#output.search(crashStart);
-    const lines = this.#output.slice(Math.max(start, 0)).trim().split("\n");
-    const words = (start < 0 ? lines.slice(-12) : lines.slice(0, 12)).join("\n");
+    const lines = [...this.#output, this.#line].filter(Boolean);
+    const start = lines.findIndex((line) => /^(panic|fatal error|runtime): /.test(line)); // Go tells the cause first
+    const words = (start < 0 ? lines.slice(-12) : lines.slice(start, start + 12)).join("\n");
     const cause = error instanceof Exit ? error.message : error;
     this.#post({ crash: pack(new Crashed(`the engine crashed (${cause})${words && `; its last output:\n${words}`}`, "crash")) });
   }
@@ -163,9 +166,13 @@ export class Server {
       if (this.#stopped) this.stop();
       let seen = 0;
       const poll = () => {
-        const serial = instance.poll(this.#job);
-        if (serial && serial !== seen) this.#post({ live: instance.report(this.#job, request) });
-        seen = serial;
+        try {
+          const serial = instance.poll(this.#job);
+          if (serial && serial !== seen) this.#post({ live: instance.report(this.#job, request) });
+          seen = serial;
+        } catch {
+          // The job has just failed, and its end tells why.
+        }
       };
       timer = live ? setInterval(poll, pollEvery) : undefined;
       await ended;
@@ -216,6 +223,3 @@ export class Server {
     return this.#instance.close();
   }
 }
-
-/** A Go crash tells its cause first, and then goes on for pages. */
-const crashStart = /^(panic: |fatal error: |runtime: )/m;

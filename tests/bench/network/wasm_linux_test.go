@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gkekit/gkekit/goban"
-	"github.com/gkekit/gkekit/internal/engines"
 	"github.com/gkekit/gkekit/internal/kittest"
+	"github.com/gkekit/gkekit/internal/packages"
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
 
@@ -88,7 +88,7 @@ func inWasm(b *testing.B, runtime, dir string, p goban.Position) contestant {
 // BenchmarkWasm is BenchmarkAgainstKataGo for whole searches of the npm package, in visits.
 func BenchmarkWasm(b *testing.B) {
 	model, dir := kittest.Network(b, networks.B10), b.TempDir()
-	packed, err := engines.NPMPackage(b.Context(), kittest.Root())
+	packed, err := packages.Kit{Root: kittest.Root()}.NPM(b.Context())
 	require.NoError(b, err)
 	for name, text := range map[string]string{
 		packed.Name: string(packed.Data), "searcher.mjs": searcher, "index.html": `<script type="module" src="searcher.mjs"></script>`,

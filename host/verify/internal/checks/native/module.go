@@ -1,6 +1,10 @@
 package native
 
-import "github.com/gkekit/gkekit/host/verify/internal/checks"
+import (
+	"strings"
+
+	"github.com/gkekit/gkekit/host/verify/internal/checks"
+)
 
 // forModule gives the checks of a library's process their meaning for a .wasm.
 // Most have none, as a module cannot touch its host.
@@ -9,6 +13,7 @@ func (p *process) forModule(all []checks.Check) []checks.Check {
 		return all
 	}
 	runs := map[string]func(*checks.T){
+		"timing/poll": func(t *checks.T) { t.Skipf("it would time the pipe to Node") },
 		"manners/quiet": func(t *checks.T) {
 			t.Tour()
 			if text := p.module.Usage().Printed; text != "" {
@@ -23,7 +28,9 @@ func (p *process) forModule(all []checks.Check) []checks.Check {
 		},
 	}
 	for i, c := range all {
-		if all[i].Run = runs[c.Name]; all[i].Run == nil {
+		if run := runs[c.Name]; run != nil {
+			all[i].Run = run
+		} else if strings.HasPrefix(c.Name, "manners/") || c.Name == "file/stack-balance" {
 			all[i].Run = func(t *checks.T) { t.Skipf("a WebAssembly module cannot touch its host's process") }
 		}
 	}

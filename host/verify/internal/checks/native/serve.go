@@ -51,10 +51,10 @@ func (p *process) checks() []checks.Check {
 		Advice:      "Ship every library that it needs beside it, and leave heavy or risky work to the first job.",
 		Run:         func(*checks.T) {}, // Serve has loaded it, or said why not
 	}
-	all := slices.Concat([]checks.Check{loads}, checks.All(), p.forModule(p.mannersChecks()))
+	all := slices.Concat([]checks.Check{loads}, checks.All(), p.mannersChecks())
 	// A crash at the engine's start must not be blamed on the stack.
 	started := 1 + slices.IndexFunc(all, func(c checks.Check) bool { return c.Name == checks.StartCheck })
-	return slices.Insert(all, started, p.forModule(p.stackChecks())...)
+	return p.forModule(slices.Insert(all, started, p.stackChecks()...))
 }
 
 func (p *process) load() (err error) {

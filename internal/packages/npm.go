@@ -1,4 +1,4 @@
-package engines
+package packages
 
 import (
 	"bytes"
@@ -17,14 +17,14 @@ import (
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
 
-// NPMPackage returns the npm package of the checkout at root, as npm pack would. It needs no Node.
-func NPMPackage(ctx context.Context, root string) (release.File, error) {
+// NPM returns the npm package, as npm pack would. It needs neither Node nor the kit's Dist.
+func (k Kit) NPM(ctx context.Context) (release.File, error) {
 	dir, err := os.MkdirTemp("", "gke-npm")
 	if err != nil {
 		return release.File{}, err
 	}
 	defer os.RemoveAll(dir)
-	if err := fillPackage(ctx, root, dir); err != nil {
+	if err := fillNPM(ctx, k.Root, dir); err != nil {
 		return release.File{}, err
 	}
 	files, err := release.ReadFolder(dir)
@@ -38,7 +38,7 @@ func NPMPackage(ctx context.Context, root string) (release.File, error) {
 	return archive, errors.Join(err, errTar)
 }
 
-func fillPackage(ctx context.Context, root, dir string) error {
+func fillNPM(ctx context.Context, root, dir string) error {
 	b := toolchain.Build{Target: toolchain.Wasm, Dir: root, Package: "./bindings/js/neural", Out: filepath.Join(dir, "neural.wasm")}
 	if err := errors.Join(b.Library(ctx), networks.B10.Install(ctx, dir)); err != nil {
 		return err
