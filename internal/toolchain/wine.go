@@ -51,14 +51,21 @@ func Command(ctx context.Context, t Target, program string, args ...string) (*ex
 func (t Target) Path(path string) string {
 	if t.needsWine() {
 		return WinePath(path)
-	} else if t == Wasm && runtime.GOOS == "windows" {
+	} else if t.rootsDrives() {
 		return "/" + filepath.ToSlash(absolute(path)) // as in a file URL
 	}
 	return absolute(path)
 }
 
-// HasDrive reports whether t runs under Wine, and path is absolute in its terms.
-func (t Target) HasDrive(path string) bool { return t.needsWine() && drive.MatchString(path) }
+// rootsDrives reports whether t's programs see this machine's drives below one root.
+func (t Target) rootsDrives() bool { return t == Wasm && runtime.GOOS == "windows" }
+
+// HasDrive reports whether t has its own names for this machine's files, as under
+// Wine, and path is an absolute one of those.
+func (t Target) HasDrive(path string) bool {
+	rest, rooted := strings.CutPrefix(path, "/")
+	return t.needsWine() && drive.MatchString(path) || t.rootsDrives() && rooted && drive.MatchString(rest)
+}
 
 var drive = regexp.MustCompile(`^[A-Za-z]:[\\/]`)
 
@@ -66,6 +73,8 @@ var drive = regexp.MustCompile(`^[A-Za-z]:[\\/]`)
 // drive Z has a name here.
 func (t Target) HostPath(path string) string {
 	switch {
+	case t.rootsDrives() && t.HasDrive(path):
+		return filepath.FromSlash(path[1:])
 	case !t.needsWine():
 		return path
 	case !t.HasDrive(path):

@@ -92,17 +92,21 @@ func ours(b *testing.B, target toolchain.Target, model string, p goban.Position,
 }
 
 // katago searches with so many threads, which fill the batches of one Eigen thread.
-// It counts what its log calls "NN rows" or "Root visits".
-func katago(b *testing.B, model string, p goban.Position, threads int, counted string) contestant {
+// It makes so many visits and counts those, or with 0 counts the evaluations of a turn.
+func katago(b *testing.B, model string, p goban.Position, threads, visits int) contestant {
+	limit, counted := fmt.Sprint("maxTime = ", turn.Seconds()), "NN rows"
+	if visits > 0 {
+		limit, counted = fmt.Sprint("maxVisits = ", visits), "Root visits"
+	}
 	k := rawnn.Start(b, kittest.KataGo(b), model, fmt.Sprint("numSearchThreads = ", threads), fmt.Sprint("nnMaxBatchSize = ", threads),
-		fmt.Sprint("maxTime = ", turn.Seconds()), fmt.Sprint("defaultBoardSize = ", p.Size.Width), "nnCacheSizePowerOfTwo = 14")
+		limit, fmt.Sprint("defaultBoardSize = ", p.Size.Width), "nnCacheSizePowerOfTwo = 14")
 	k.SetUp(p)
 	search := func() (rows, seconds float64) {
 		k.Ask("clear_cache")
 		k.Ask("kata-search %v", p.Next())
 		log, err := os.ReadFile(k.Log)
 		require.NoError(b, err)
-		counts := regexp.MustCompile(counted + `: (\d+)`).FindAllSubmatch(log, -1)
+		counts := regexp.MustCompile(counted+`: (\d+)`).FindAllSubmatch(log, -1)
 		require.NotEmpty(b, counts, "%s", log)
 		rows, _ = strconv.ParseFloat(string(counts[len(counts)-1][1]), 64)
 		return rows, cpuSeconds(func(pid, _ int) bool { return pid == k.PID })
@@ -142,14 +146,14 @@ func BenchmarkAgainstKataGo(b *testing.B) {
 		if *otherModel == "" { // a large one does not fit
 			contestants["32-bit"] = ours(b, toolchain.Windows386, model, p, 8)
 		}
-		race(b, contestants, model, p, "NN rows", "64-bit")
+		race(b, contestants, model, p, 0, "64-bit")
 	})
 }
 
 // race adds KataGo to the contestants, and reports how many times as fast some of them are.
-func race(b *testing.B, contestants map[string]contestant, model string, p goban.Position, counted string, compared ...string) {
+func race(b *testing.B, contestants map[string]contestant, model string, p goban.Position, visits int, compared ...string) {
 	for _, threads := range []int{1, 2, 4, 8} {
-		contestants[fmt.Sprint("katago-", threads)] = katago(b, model, p, threads, counted)
+		contestants[fmt.Sprint("katago-", threads)] = katago(b, model, p, threads, visits)
 	}
 	rates := map[string][]float64{}
 	for b.Loop() {

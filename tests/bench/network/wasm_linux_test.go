@@ -22,7 +22,10 @@ import (
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
 
-var runtimes = flag.String("runtimes", "node,chromium", "where the npm package runs; firefox-esr is another")
+var (
+	runtimes = flag.String("runtimes", "node,chromium", "where the npm package runs; firefox-esr is another")
+	visits   = flag.Int("visits", 200, "of each search of BenchmarkWasm; a limit of time would depend on the machine's load")
+)
 
 // searcher asks its server for turns, and tells the visits of each.
 const searcher = `
@@ -30,25 +33,25 @@ const { open, Game } = await import(globalThis.process ? "./package/src/node.js"
 const server = globalThis.process?.argv[2] ?? "";
 const engine = await open("neural", { reuse_tree: false });
 for (let nodes = 0; ; ) {
-  const { size, moves, time } = await (await fetch(server + "/turn?nodes=" + nodes)).json();
+  const { size, moves, visits } = await (await fetch(server + "/turn?nodes=" + nodes)).json();
   const game = new Game({ size, rules: "chinese", komi: 7 });
   for (const move of moves) game.play(move);
-  ({ nodes } = await engine.analyze(game, { time }));
+  ({ nodes } = await engine.analyze(game, { nodes: visits }));
 }`
 
 // inWasm searches with the npm package in dir, and counts the CPU time of the whole browser.
 func inWasm(b *testing.B, runtime, dir string, p goban.Position) contestant {
-	order := map[string]any{"size": p.Size.Width, "time": turn.Seconds()}
+	order := map[string]any{"size": p.Size.Width, "visits": *visits}
 	var moves []string
 	for _, m := range p.Moves {
 		moves = append(moves, p.Size.MoveName(m))
 	}
 	order["moves"] = moves
-	visits, turns, mux := make(chan float64), make(chan struct{}), http.NewServeMux()
+	made, turns, mux := make(chan float64), make(chan struct{}), http.NewServeMux()
 	mux.Handle("/", http.FileServer(http.Dir(dir)))
 	mux.HandleFunc("/turn", func(w http.ResponseWriter, r *http.Request) {
 		nodes, _ := strconv.ParseFloat(r.FormValue("nodes"), 64)
-		visits <- nodes
+		made <- nodes
 		select {
 		case <-turns:
 			_ = json.NewEncoder(w).Encode(order) // or no visits come
@@ -74,12 +77,12 @@ func inWasm(b *testing.B, runtime, dir string, p goban.Position) contestant {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 		_ = cmd.Wait()
 	})
-	<-visits
+	<-made
 	search := func() float64 {
 		ours := func(_, group int) bool { return group == cmd.Process.Pid }
 		before := cpuSeconds(ours)
 		turns <- struct{}{}
-		return <-visits / (cpuSeconds(ours) - before)
+		return <-made / (cpuSeconds(ours) - before)
 	}
 	search() // for the compiler's second tier
 	return search
@@ -102,7 +105,7 @@ func BenchmarkWasm(b *testing.B) {
 			for runtime := range strings.SplitSeq(*runtimes, ",") {
 				contestants[runtime] = inWasm(b, runtime, dir, p)
 			}
-			race(b, contestants, model, p, "Root visits", strings.Split(*runtimes, ",")...)
+			race(b, contestants, model, p, *visits, strings.Split(*runtimes, ",")...)
 		})
 	}
 }
