@@ -9,7 +9,7 @@ import "embed"
 // With it comes gke itself, which a project's workflow installs from there.
 //
 //go:embed go.mod go.sum LICENSE source.go
-//go:embed all:cmd engine gkeabi goban host include internal toolchain gnulink/gtpengine
+//go:embed all:cmd engine gkeabi goban host include internal toolchain gnulink/gtpengine gnulink/guest
 //go:embed bindings/js/package.json bindings/js/gkerun.js bindings/js/src
 //go:embed refengine/*.go refengine/internal refengine/dll refengine/neural
 var Source embed.FS

@@ -51,6 +51,9 @@ type Descriptor struct {
 
 // Env is what an engine is given when it is made.
 type Env struct {
+	// Context is that of the job which New is a part of, so a slow start can heed a
+	// stop. It is of no use once New has returned, and nil in an Env made by hand.
+	Context context.Context
 	// Dir is the folder of the library itself, the place for weights.
 	// os.Executable would name the host.
 	Dir string

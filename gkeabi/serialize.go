@@ -110,7 +110,7 @@ type sharer struct {
 
 func (s sharer) Think(ctx context.Context, job *Job) (report Report, err error) {
 	env, watched := s.env, *job
-	env.Options = maps.Clone(job.Options)
+	env.Context, env.Options = ctx, maps.Clone(job.Options)
 	if err := s.prepare(env); err != nil { // another instance may have had it replaced
 		return report, err
 	}

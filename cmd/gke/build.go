@@ -106,33 +106,40 @@ func (f *buildFlags) plans(cmd *cobra.Command, args []string) (plans []project.P
 	if len(args) > 1 {
 		return nil, "", usageErrorf("want one folder at most, not %d; flags for go build go after --", len(args))
 	}
-	if err := version.Check(f.version); err != nil {
-		return nil, "", usageError{err}
-	}
 	dir := append(args[:len(args):len(args)], ".")[0]
 	name, err := project.Name(dir)
 	if err != nil {
 		return nil, "", err
 	}
-	name = cmp.Or(f.name, name)
-	for _, targetName := range slices.Compact(slices.Sorted(slices.Values(f.targets))) {
-		target, err := toolchain.ParseTarget(targetName)
-		if err != nil {
-			return nil, "", usageError{err}
-		}
-		if err := project.CheckName(name); err != nil && target.OS == "windows" {
-			return nil, "", usageErrorf("%v: choose another name with --name", err)
-		}
-		plans = append(plans, project.Plan{Build: toolchain.Build{Target: target, Dir: dir, Flags: goFlags}, Name: name, Version: f.version})
-	}
-	if len(plans) == 0 {
-		return nil, "", usageErrorf("--target names no target")
+	if plans, err = f.plansFor(cmp.Or(f.name, name)); err != nil {
+		return nil, "", err
 	}
 	pkg, err := project.MainPackage(dir)
 	for i := range plans {
-		plans[i].Package = pkg
+		plans[i].Dir, plans[i].Package, plans[i].Flags = dir, pkg, goFlags
 	}
 	return plans, cmp.Or(f.out, filepath.Join(dir, "dist")), err
+}
+
+// plansFor returns one for each target, which lacks only its package.
+func (f *buildFlags) plansFor(name string) (plans []project.Plan, err error) {
+	if err := version.Check(f.version); err != nil {
+		return nil, usageError{err}
+	}
+	for _, targetName := range slices.Compact(slices.Sorted(slices.Values(f.targets))) {
+		target, err := toolchain.ParseTarget(targetName)
+		if err != nil {
+			return nil, usageError{err}
+		}
+		if err := project.CheckName(name); err != nil && target.OS == "windows" {
+			return nil, usageErrorf("%v: choose another name with --name", err)
+		}
+		plans = append(plans, project.Plan{Build: toolchain.Build{Target: target}, Name: name, Version: f.version})
+	}
+	if len(plans) == 0 {
+		return nil, usageErrorf("--target names no target")
+	}
+	return plans, nil
 }
 
 // makeAll builds side by side, and hands over each product as it is done.

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,13 +16,14 @@ import (
 	"github.com/gkekit/gkekit/host/verify"
 	"github.com/gkekit/gkekit/internal/release"
 	"github.com/gkekit/gkekit/internal/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain/guest"
 )
 
 func init() { register(newPackageCommand) }
 
 func newPackageCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "package [DIR | PROGRAM] [-- GO BUILD FLAGS]",
+		Use:   "package [DIR | FOLDER | PROGRAM] [-- GO BUILD FLAGS]",
 		Short: "Build an engine, and pack a verified archive for each target",
 		Long: `Build the engine in DIR, and write an archive for each target into
 DIR/dist/release/. It holds the library, the GTP program, the files that
@@ -31,7 +33,8 @@ Each archive is first unpacked in another folder, where its library must pass
 gke verify and its program must play a move. The same source and tools give the
 same bytes.
 
-A finished GTP PROGRAM is first wrapped, as by gke wrap.`,
+A FOLDER of C or C++ source, or a finished GTP PROGRAM, is
+first wrapped, as by gke wrap.`,
 		Example: `  gke package
   gke package --version 1.2.0 --target windows-amd64,darwin-arm64`,
 		ValidArgsFunction: completeFolders,
@@ -45,10 +48,10 @@ A finished GTP PROGRAM is first wrapped, as by gke wrap.`,
 			return err
 		}
 		do := func(plans []project.Plan, out string) error { return pack(cmd, plans, out, verifier, engine.noPin) }
-		if len(args) > 0 && cmd.ArgsLenAtDash() != 0 && isProgram(args[0]) {
+		if len(args) > 0 && cmd.ArgsLenAtDash() != 0 && (isProgram(args[0]) || cmd.Flags().Changed("make") || isSource(args[0])) {
 			return flags.withPlans(cmd, args, do)
-		} else if flags.args != "" || flags.data != nil {
-			return usageErrorf("--args and --data go with a PROGRAM that exists; a project lists its files in package.txt")
+		} else if flags.args != "" || flags.data != nil || flags.program != "" || cmd.Flags().Changed("make") {
+			return usageErrorf("--args, --data, --make and --program go with a FOLDER of C or C++, or a PROGRAM that exists; a project lists its files in package.txt")
 		}
 		plans, out, err := flags.plans(cmd, args)
 		if err != nil {
@@ -65,6 +68,15 @@ func isProgram(name string) bool {
 	}
 	_, err := exec.LookPath(name)
 	return err == nil
+}
+
+// isSource tells a folder of C or C++ from a project, whose main package is DIR or DIR/dll.
+func isSource(dir string) bool {
+	holds := func(pattern string) bool {
+		found, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are ours
+		return found != nil
+	}
+	return !holds("*.go") && !holds("dll/*.go") && !holds("go.mod") && (guest.FindMake(dir) != "" || holds("*.[ch]*") || holds("*/*.[ch]*"))
 }
 
 func pack(cmd *cobra.Command, plans []project.Plan, out string, verifier *verify.Verifier, noPin bool) error {

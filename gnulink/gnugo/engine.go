@@ -17,6 +17,7 @@ import (
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/gkeabi/guard"
+	_ "github.com/gkekit/gkekit/gkeabi/guard/globals" // for state.c
 	"github.com/gkekit/gkekit/goban"
 )
 

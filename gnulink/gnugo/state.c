@@ -2,10 +2,9 @@
 
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* GNU Go's whole state, as something that can be copied and put back. The link
- * gathers its variables between the symbols below, and its malloc is the one
- * in this file. So no list of globals has to be kept right, and a search that
- * is cut off leaves nothing behind, not even a leak. */
+/* GNU Go's whole state, as something that can be copied and put back. Package
+ * globals sees to its variables, and its malloc is the one in this file. So a
+ * search that is cut off leaves nothing behind, not even a leak. */
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,11 +12,9 @@
 #include "bridge.h"
 
 void gke_guard_fail(const char *message) __attribute__((noreturn));
-
-#ifndef _WIN32
-#pragma GCC visibility push(hidden) /* or a second copy of the library could bind to these */
-#endif
-extern char gnugo_data_begin[], gnugo_data_end[], gnugo_bss_begin[], gnugo_bss_end[];
+int gke_globals_reset(void);
+int gke_globals_keep(void);
+void gke_globals_resume(void);
 
 enum { HEAP_SIZE = 32 << 20, SIZE_CLASSES = 26, HEADER = 16, CACHE_LINE = 64 };
 
@@ -39,7 +36,7 @@ typedef struct {
     size_t size;
 } copy;
 
-static copy pristine_data, kept_data, kept_bss, kept_heap;
+static copy kept_heap;
 
 static void *must(void *memory) {
     if (!memory)
@@ -47,38 +44,27 @@ static void *must(void *memory) {
     return memory;
 }
 
-static void save(copy *to, const void *begin, const void *end) {
-    size_t size = (size_t)((const char *)end - (const char *)begin);
-    if (size != to->size) {
-        to->bytes = must(realloc(to->bytes, size));
-        to->size = size;
-    }
-    memcpy(to->bytes, begin, size);
-}
-
 /* Makes GNU Go what it was when the library was loaded. */
 void gnulink_reset(void) {
-    if (!heap) {
-        save(&pristine_data, gnugo_data_begin, gnugo_data_end);
-        heap = must(calloc(1, sizeof *heap));
-    }
-    memcpy(gnugo_data_begin, pristine_data.bytes, pristine_data.size);
-    memset(gnugo_bss_begin, 0, (size_t)(gnugo_bss_end - gnugo_bss_begin));
+    if (!heap)
+        heap = calloc(1, sizeof *heap);
+    must(gke_globals_reset() ? heap : NULL);
     memset(heap, 0, offsetof(struct heap, bytes) + heap->used);
 }
 
 void gnulink_keep(void *unused) {
     (void)unused;
-    save(&kept_data, gnugo_data_begin, gnugo_data_end);
-    save(&kept_bss, gnugo_bss_begin, gnugo_bss_end);
-    save(&kept_heap, heap, heap->bytes + heap->used);
+    size_t size = offsetof(struct heap, bytes) + heap->used;
+    must(gke_globals_keep() ? heap : NULL);
+    if (size != kept_heap.size)
+        kept_heap = (copy){must(realloc(kept_heap.bytes, size)), size};
+    memcpy(kept_heap.bytes, heap, size);
 }
 
 void gnulink_resume(void) {
     if (offsetof(struct heap, bytes) + heap->used > kept_heap.size)
         memset((char *)heap + kept_heap.size, 0, offsetof(struct heap, bytes) + heap->used - kept_heap.size);
-    memcpy(gnugo_data_begin, kept_data.bytes, kept_data.size);
-    memcpy(gnugo_bss_begin, kept_bss.bytes, kept_bss.size);
+    gke_globals_resume();
     memcpy(heap, kept_heap.bytes, kept_heap.size);
 }
 

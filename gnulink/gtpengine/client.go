@@ -22,11 +22,13 @@ type client struct {
 	replies *gtp.Reader
 	timeout time.Duration
 	log     *slog.Logger // may be nil
+	// overtime, if set, takes the place of timeout for a thought that is out of time.
+	overtime time.Duration
 }
 
 // ask sends a command that needs no thought, and returns the reply's text.
 func (c *client) ask(ctx context.Context, format string, args ...any) (string, error) {
-	return c.await(ctx, c.timeout, fmt.Sprintf(format, args...))
+	return c.exchange(ctx, c.timeout, fmt.Sprintf(format, args...))
 }
 
 // tell is ask for a command whose reply is empty.
@@ -35,9 +37,22 @@ func (c *client) tell(ctx context.Context, format string, args ...any) error {
 	return err
 }
 
-// await sends a command, and waits for its reply up to limit, or with none,
-// until the job is stopped.
-func (c *client) await(ctx context.Context, limit time.Duration, command string) (text string, err error) {
+// await sends a command that needs thought, and waits for its reply up to limit,
+// or with none, until the job is stopped.
+func (c *client) await(ctx context.Context, limit time.Duration, command string) (string, error) {
+	if c.overtime == 0 {
+		return c.exchange(ctx, limit, command)
+	}
+	defer func(timeout time.Duration) { c.timeout = timeout }(c.timeout)
+	c.timeout = c.overtime
+	text, err := c.exchange(ctx, limit, command)
+	if errors.Is(err, gtp.ErrHung) {
+		err = errOvertime
+	}
+	return text, err
+}
+
+func (c *client) exchange(ctx context.Context, limit time.Duration, command string) (text string, err error) {
 	err = c.guard(ctx, limit, command, func(func()) error {
 		if err := c.send(command); err != nil {
 			return err
@@ -74,7 +89,10 @@ func (c *client) guard(ctx context.Context, limit time.Duration, command string,
 	watch, giveUp := context.WithCancelCause(context.Background())
 	defer giveUp(nil)
 	spare := context.AfterFunc(watch, c.process.kill)
-	timeout := c.timeout
+	timeout, stopGrace := c.timeout, stopGrace
+	if c.process.linked {
+		stopGrace = linkedStopGrace
+	}
 	giveUpAfter := func(grace time.Duration, cause error) {
 		// A ticker drops the ticks that it misses, so a suspension of ours is not
 		// held against the program.

@@ -44,7 +44,7 @@ func Descriptor() gkeabi.Descriptor {
 			if err != nil {
 				return nil, err
 			}
-			return newEngine(context.Background(), env, gkeabi.Descriptor{Options: Descriptor().Options, New: Descriptor().New}, command.start)
+			return newEngine(env, gkeabi.Descriptor{Options: Descriptor().Options, New: Descriptor().New}, command.start)
 		},
 	}
 }
@@ -67,14 +67,8 @@ func Program(d gkeabi.Descriptor, path string, args ...string) gkeabi.Descriptor
 
 func complete(d gkeabi.Descriptor, start func(gkeabi.Env) (*process, error)) gkeabi.Descriptor {
 	d.Version, d.Options = cmp.Or(version, d.Version), append(slices.Clone(d.Options), timeoutOption())
-	jobs := &admitted{jobs: map[context.Context]bool{}}
-	if d.Admit == nil {
-		d.Admit = jobs.admit
-	}
 	d.New = func(env gkeabi.Env) (gkeabi.Engine, error) {
-		ctx, cancel := jobs.wanted()
-		defer cancel()
-		return newEngine(ctx, env, d, func() (*process, error) { return start(env) })
+		return newEngine(env, d, func() (*process, error) { return start(env) })
 	}
 	return d
 }
@@ -90,14 +84,15 @@ type engine struct {
 	program *program       // nil after it has ended
 }
 
-// newEngine tells hosts what the program adds to d. If ctx ends first, that is
-// left to the next job.
-func newEngine(ctx context.Context, env gkeabi.Env, d gkeabi.Descriptor, start starter) (gkeabi.Engine, error) {
+// newEngine tells hosts what the program adds to d. If the job is stopped first,
+// that is left to the next.
+func newEngine(env gkeabi.Env, d gkeabi.Descriptor, start starter) (gkeabi.Engine, error) {
+	ctx := cmp.Or(env.Context, context.Background())
 	e := &engine{start: start}
 	if env.Describe != nil {
 		e.learn = func(p *program) { env.Describe(p.describe(d)) }
 	}
-	if err := e.launch(ctx, env.Options, env.Log); err != nil && ctx.Err() == nil {
+	if err := e.launch(ctx, env.Options, env.Log); err != nil && !stopped(ctx) {
 		return nil, err
 	}
 	return e, nil
@@ -107,7 +102,14 @@ func (e *engine) launch(ctx context.Context, options gkeabi.Options, log *slog.L
 	if stopped(ctx) {
 		return ctx.Err()
 	}
-	if e.program, err = launch(ctx, e.start, timeout(options), log); err == nil && e.learn != nil {
+	start, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	defer context.AfterFunc(ctx, func() {
+		if stopped(ctx) { // a time limit does not cut a start short
+			cancel()
+		}
+	})()
+	if e.program, err = launch(start, e.start, timeout(options), log); err == nil && e.learn != nil {
 		e.learn(e.program)
 		e.learn = nil
 	}
@@ -125,7 +127,13 @@ func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (report gkeabi.Repo
 		}
 	}
 	e.program.timeout, e.program.log = timeout(job.Options), job.Log
-	report, err = e.program.think(ctx, job)
+	e.program.process.stderr.setLog(job.Log)
+	if e.program.process.linked {
+		e.program.overtime = time.Duration(job.Options.Float(overtimeOption) * float64(time.Second))
+	}
+	if report, err = e.program.think(ctx, job); errors.Is(err, errOvertime) {
+		report, err = outOfTime(job)
+	}
 	if e.program.ended() {
 		e.program = nil
 	}
@@ -135,6 +143,7 @@ func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (report gkeabi.Repo
 func (e *engine) Close() error {
 	if e.program != nil {
 		e.program.quit()
+		e.program = nil
 	}
 	return nil
 }

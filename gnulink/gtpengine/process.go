@@ -1,7 +1,11 @@
 package gtpengine
 
 import (
+	"bufio"
+	"bytes"
+	"errors"
 	"io"
+	"log/slog"
 	"os"
 	"os/exec"
 	"runtime"
@@ -21,6 +25,7 @@ type process struct {
 	exited chan struct{} // closed once status and stderr are complete
 	status string
 	err    error // that a function returned
+	linked bool  // it is a Guest
 }
 
 // startNative runs a program of this operating system.
@@ -81,6 +86,29 @@ func (p *process) end(grace time.Duration) {
 type tail struct {
 	mu   sync.Mutex
 	last []byte
+	log  *slog.Logger // of the newest job
+}
+
+func (t *tail) setLog(log *slog.Logger) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.log = log
+}
+
+// logLines keeps what it reads, and logs each line.
+func (t *tail) logLines(from io.Reader) {
+	lines := bufio.NewReader(from)
+	for err := error(nil); err == nil || errors.Is(err, bufio.ErrBufferFull); {
+		var line []byte
+		line, err = lines.ReadSlice('\n')
+		_, _ = t.Write(line)
+		t.mu.Lock()
+		log := t.log
+		t.mu.Unlock()
+		if line = bytes.TrimRight(line, "\r\n"); log != nil && len(line) > 0 {
+			log.Info("stderr", "line", string(line))
+		}
+	}
 }
 
 func (t *tail) Write(data []byte) (int, error) {

@@ -62,8 +62,9 @@ func connect(ctx context.Context, start starter, timeout time.Duration, log *slo
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the GTP program: %w", err)
 	}
+	process.stderr.setLog(log)
 	p := &program{
-		client: client{process, gtp.NewReader(process.stdout), timeout, log},
+		client: client{process: process, replies: gtp.NewReader(process.stdout), timeout: timeout, log: log},
 		knows:  map[string]bool{}, defaults: map[string]string{}, settings: map[string]string{},
 	}
 	if err := p.introduce(ctx); err != nil {

@@ -1,6 +1,7 @@
 package gtpengine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -76,7 +77,7 @@ func (p *program) generate(ctx context.Context, job *gkeabi.Job, command string)
 	p.held = goban.Position{}
 	var limit time.Duration
 	if clock := job.Limits.Clock; clock != nil {
-		limit = max(clock.Main+clock.Increment+clock.Period*time.Duration(clock.Periods), 0) + p.timeout
+		limit = max(clock.Main+clock.Increment+clock.Period*time.Duration(clock.Periods), 0) + cmp.Or(p.overtime, p.timeout)
 	}
 	text, err := p.await(ctx, limit, command+" "+strings.Join(arguments, " "))
 	if err != nil {

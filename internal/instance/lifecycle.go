@@ -35,7 +35,7 @@ func (l *lifecycle) engineFor(j *job) (gkeabi.Engine, error) {
 	}
 	in, epoch, log := j.in, j.epoch, l.log.logger // Env outlives the job
 	engine, err := library.descriptor.New(gkeabi.Env{
-		Dir: library.dir, Options: maps.Clone(j.options), Log: log,
+		Context: j.ctx, Dir: library.dir, Options: maps.Clone(j.options), Log: log,
 		Describe: func(d gkeabi.Descriptor) {
 			if err := in.learn(epoch, d); err != nil {
 				log.Error("Describe is ignored", "error", err)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -153,8 +154,11 @@ func (b Build) run(ctx context.Context, link string, mode []string, env ...strin
 	if _, err := CheckGo(ctx); err != nil {
 		return err
 	}
-	return fmt.Errorf("go build for %v: %w\n%s", b.Target, err, bytes.TrimSpace(output))
+	return fmt.Errorf("go build for %v: %w\n%s", b.Target, err, bytes.TrimSpace(linkCommand.ReplaceAll(output, nil)))
 }
+
+// linkCommand matches what go prints before a C linker's own complaint.
+var linkCommand = regexp.MustCompile(`(?m)^\S+ .* -o .*/go\.o .*\n`)
 
 // takeFlag takes every value of one flag out of a command line.
 func takeFlag(flags []string, flag string) (rest, values []string) {

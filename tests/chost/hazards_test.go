@@ -70,6 +70,7 @@ var hazards = []hazard{
 type host struct {
 	target             toolchain.Target
 	program, companion string
+	copy               string // of the library, if it needs files beside it
 }
 
 func newHost(t *testing.T, target toolchain.Target) host {
@@ -88,7 +89,10 @@ func (h host) run(t *testing.T, engine ours.Engine, timeout time.Duration, names
 	t.Helper()
 	cmd, err := toolchain.Command(t.Context(), h.target, h.program, append([]string{h.target.Path(engine.Path)}, names...)...)
 	require.NoError(t, err)
-	cmd.Env = append(cmd.Environ(), "COPY="+h.target.Path(ours.Copy(t, engine.Path)), "COMPANION="+h.target.Path(h.companion))
+	if h.copy == "" {
+		h.copy = ours.Copy(t, engine.Path)
+	}
+	cmd.Env = append(cmd.Environ(), "COPY="+h.target.Path(h.copy), "COMPANION="+h.target.Path(h.companion))
 	if engine.Value != "" {
 		cmd.Env = append(cmd.Env, "OPTION="+engine.Option, "VALUE="+engine.Value)
 	}
@@ -193,19 +197,23 @@ func TestHazards(t *testing.T) {
 func TestHazardsWithOurEngines(t *testing.T) {
 	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
 		h := newHost(t, target)
-		var names []string
-		for _, hazard := range hazards {
-			if strings.Contains(target.String(), hazard.on) && !hazard.chore && hazard.name != "filter" {
-				names = append(names, hazard.name)
-			}
-		}
-		ours.EachEngine(t, target, func(t *testing.T, engine ours.Engine) {
-			h.survive(t, engine, names...)
-			if target.OS == "windows" {
-				h.survive(t, engine, "filter") // ends the process
-			}
-		})
+		ours.EachEngine(t, target, h.surviveAll)
 	})
+}
+
+// surviveAll puts an engine to every hazard that needs no chore.
+func (h host) surviveAll(t *testing.T, engine ours.Engine) {
+	t.Helper()
+	var names []string
+	for _, hazard := range hazards {
+		if strings.Contains(h.target.String(), hazard.on) && !hazard.chore && hazard.name != "filter" {
+			names = append(names, hazard.name)
+		}
+	}
+	h.survive(t, engine, names...)
+	if h.target.OS == "windows" {
+		h.survive(t, engine, "filter") // ends the process
+	}
 }
 
 func TestChildOfAPinnedThread(t *testing.T) {

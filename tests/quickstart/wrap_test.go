@@ -23,7 +23,6 @@ func TestTheGTPTemplateDownloadsNothing(t *testing.T) {
 func TestWrapAndPackAFinishedProgram(t *testing.T) {
 	u := developer(t)
 	u.env = append(u.env, "GNUGO="+kittest.GNUGo(t))
-	assert.Contains(t, u.fails(1, `gke wrap .`), "docs/wrapping.md")
 	assert.Contains(t, u.fails(1, `gke wrap "$GNUGO"`), "Does it need --args")
 	assert.Contains(t, u.fails(2, `gke wrap "$GNUGO" --target darwin-arm64`), "no library for darwin-arm64")
 

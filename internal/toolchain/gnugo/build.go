@@ -44,11 +44,6 @@ const sources = `
 	patterns/connections patterns/helpers patterns/transform
 	sgf/sgf_utils sgf/sgfnode sgf/sgftree utils/gg_utils utils/random`
 
-// objectFormats has the linker's names. Given a script, mingw's would make a program.
-var objectFormats = map[toolchain.Target]string{
-	toolchain.Windows386: "pe-i386", toolchain.WindowsAMD64: "pe-x86-64", toolchain.LinuxAMD64: "elf64-x86-64",
-}
-
 // compilerFlags returns the flags that all files share.
 func compilerFlags(target toolchain.Target) []string {
 	flags := "-std=gnu11 -O2 -flto -fno-common -DHAVE_CONFIG_H -Ilink -include guest.h" +
@@ -89,7 +84,7 @@ func compile(ctx context.Context, target toolchain.Target, glue string) (string,
 	}
 	flags := compilerFlags(target)
 
-	name := fmt.Sprintf("gnugo/%v-%s", target, digest(filepath.Base(tree), version, flags, units))
+	name := fmt.Sprintf("gnugo/%v-%s", target, digest(filepath.Base(tree), version, flags, units, toolchain.GatherScript))
 	return toolchain.Cached(ctx, name, func(dir string) error {
 		// There are two files named influence.c, and two endgame.c.
 		objectOf := func(source string) string { return filepath.Join(dir, strings.ReplaceAll(source, "/", "-")+".o") }
@@ -101,13 +96,16 @@ func compile(ctx context.Context, target toolchain.Target, glue string) (string,
 		if err != nil {
 			return err
 		}
-		args := slices.Concat(flags, []string{"-w", "-r", "-nostdlib", "-flto-partition=one", "-flinker-output=nolto-rel",
-			"-T", filepath.Join(tree, "link", "state.ld"), "-Wl,--oformat=" + objectFormats[target], "-o", "gnugo.o"})
+		args := slices.Concat(flags, []string{"-w", "-flto-partition=one", "-o", "gnugo.o"})
 		for _, source := range slices.Sorted(maps.Keys(units)) {
 			args = append(args, objectOf(source))
 			defer os.Remove(objectOf(source))
 		}
-		if _, err := run(ctx, dir, target.CC(), args...); err != nil {
+		gather, err := target.GatherFlags(dir)
+		if err != nil {
+			return err
+		}
+		if _, err := run(ctx, dir, target.CC(), append(gather, args...)...); err != nil {
 			return err
 		}
 		_, err = run(ctx, dir, target.CC()+"-ar", "rcsD", "libgnugo.a", "gnugo.o")

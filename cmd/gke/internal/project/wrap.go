@@ -19,6 +19,7 @@ import (
 	"github.com/gkekit/gkekit/host/verify"
 	"github.com/gkekit/gkekit/internal/release"
 	"github.com/gkekit/gkekit/internal/toolchain"
+	"github.com/gkekit/gkekit/internal/toolchain/guest"
 )
 
 // wrappedDir, beside the library, holds a wrapped program and its files. There
@@ -38,7 +39,7 @@ func init() { shim.Register(gtpengine.Program(gkeabi.Descriptor{Name: %q}, %q, %
 func main() {}
 `
 
-// A Wrapped is a finished GTP program, with all that goes with it.
+// A Wrapped is a GTP program, finished or just built, with all that goes with it.
 type Wrapped struct {
 	Target toolchain.Target // on which it runs
 	Notes  []string         // about the program
@@ -47,13 +48,16 @@ type Wrapped struct {
 	args     []string
 	files    []release.File
 	licenses []byte
+	program  release.File
+	dir      string        // of the files, beside the library
+	guest    *guest.Result // if the program is linked in
 }
 
 // Wrap reads a program, the files and folders in data, the files that its arguments
 // name, and the licences and the libraries that it needs from its own folder. It
 // takes nothing from below the folder out.
 func Wrap(program, args string, data []string, out string) (w *Wrapped, err error) {
-	w = new(Wrapped)
+	w = &Wrapped{dir: wrappedDir}
 	if w.args, err = gtpengine.SplitWords(args); err != nil {
 		return nil, err
 	}
@@ -78,11 +82,11 @@ func Wrap(program, args string, data []string, out string) (w *Wrapped, err erro
 }
 
 func (w *Wrapped) readProgram(name string) error {
-	const guide = "Source code takes a few lines of Go: see docs/wrapping.md in gkekit"
+	const guide = "For source code, name its folder"
 	if info, err := os.Stat(name); err != nil {
 		return err
 	} else if !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is a folder or a device, and gke wrap takes a finished GTP program. %s", name, guide)
+		return fmt.Errorf("%s is neither a program nor a folder", name)
 	}
 	if err := w.add(filepath.Base(name), name); err != nil {
 		return err
@@ -104,6 +108,7 @@ func (w *Wrapped) readProgram(name string) error {
 		}
 	}
 	w.files[0].Executable = w.Target.OS != "windows"
+	w.program = w.files[0]
 	return nil
 }
 
@@ -192,17 +197,22 @@ func (w *Wrapped) addLicenses() (err error) {
 		w.Notes = append(w.Notes, "has no licence beside it: before you ship it, find out whether you may, and add the text with --data LICENSE")
 		return nil
 	}
-	if license := release.Copyleft(w.licenses); license != "" {
+	if license := release.Copyleft(w.licenses); license != "" && w.guest != nil {
+		w.Notes = append(w.Notes, "is under the "+license+", which binds the library too, since that holds its code: "+
+			"whoever ships it must include the licence and offer the source of the whole")
+	} else if license != "" {
 		w.Notes = append(w.Notes, "is under the "+license+": whoever ships it must include the licence and offer its source. "+
 			"The library holds none of its code, and only starts it")
 	}
 	w.licenses = fmt.Appendf(nil, "==== %s ====\n\n%s", name, w.licenses)
-	w.files = append(w.files, release.File{Name: wrappedDir + "/" + name + "-LICENSES.txt", Data: w.licenses})
+	w.files = append(w.files, release.File{Name: w.place(name + "-LICENSES.txt"), Data: w.licenses})
 	return nil
 }
 
+func (w *Wrapped) place(name string) string { return filepath.ToSlash(filepath.Join(w.dir, name)) }
+
 func (w *Wrapped) find(name string) int {
-	return slices.IndexFunc(w.files, func(f release.File) bool { return f.Name == filepath.ToSlash(filepath.Join(wrappedDir, name)) })
+	return slices.IndexFunc(w.files, func(f release.File) bool { return f.Name == w.place(name) })
 }
 
 func (w *Wrapped) has(name string) bool { return w.find(name) >= 0 }
@@ -216,7 +226,7 @@ func (w *Wrapped) add(name, path string) error {
 	}
 	data, err := os.ReadFile(path)
 	if i := w.find(name); i < 0 {
-		w.files = append(w.files, release.File{Name: filepath.ToSlash(filepath.Join(wrappedDir, name)), Data: data, Executable: info.Mode()&0o100 != 0})
+		w.files = append(w.files, release.File{Name: w.place(name), Data: data, Executable: info.Mode()&0o100 != 0})
 	} else if err == nil && !bytes.Equal(data, w.files[i].Data) {
 		return fmt.Errorf("two files would be copied as %s", w.files[i].Name)
 	}
@@ -233,13 +243,13 @@ var (
 func (w *Wrapped) Version(ctx context.Context) (version string, err error) {
 	limited, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
-	err = inScratch(w.files, func(dir string) error {
-		cmd, err := toolchain.Command(limited, w.Target, filepath.Join(dir, w.files[0].Name), w.args...)
+	err = inScratch(append(slices.Clone(w.files), w.program), func(dir string) error {
+		cmd, err := toolchain.Command(limited, w.Target, filepath.Join(dir, w.program.Name), w.args...)
 		if err != nil {
 			return err
 		}
 		var stderr bytes.Buffer
-		cmd.Dir, cmd.Stdin, cmd.Stderr = filepath.Join(dir, wrappedDir), strings.NewReader("version\nquit\n"), &stderr
+		cmd.Dir, cmd.Stdin, cmd.Stderr = filepath.Join(dir, w.dir), strings.NewReader("version\nquit\n"), &stderr
 		cmd.WaitDelay = 200 * time.Millisecond // Wine's services keep the pipe open
 		output, err := cmd.Output()
 		if reply := versionReply.Find(output); reply != nil {
@@ -251,17 +261,6 @@ func (w *Wrapped) Version(ctx context.Context) (version string, err error) {
 			filepath.Base(w.path), said), err)
 	})
 	return version, cmp.Or(ctx.Err(), err)
-}
-
-// InProject calls do with the folder of a main package that runs the program.
-func (w *Wrapped) InProject(name string, do func(dir string) error) error {
-	return toolchain.InKit(func(kit string) error {
-		source := fmt.Appendf(nil, wrappedMain, name, w.files[0].Name, w.args)
-		if err := writeScratch(kit, []release.File{{Name: "wrapped/main.go", Data: source}}); err != nil {
-			return err
-		}
-		return do(filepath.Join(kit, "wrapped"))
-	})
 }
 
 // Verify checks the product's library in another folder.

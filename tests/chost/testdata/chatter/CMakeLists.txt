@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.16)
+project(chatter C CXX)
+find_package(Threads REQUIRED)
+
+add_executable(mktable src/mktable.c)
+add_custom_command(OUTPUT table.h COMMAND mktable > table.h DEPENDS mktable)
+add_library(board SHARED board/util.c)
+add_executable(bot src/main.cpp table.h)
+target_include_directories(bot PRIVATE ${CMAKE_BINARY_DIR})
+target_link_libraries(bot board Threads::Threads)
