@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -179,7 +180,7 @@ func (f *wrapFlags) wrapProgram(cmd *cobra.Command, program string, plans []proj
 	return plans, nil
 }
 
-// wrapSource builds the targets side by side.
+// wrapSource builds the targets side by side, until one fails.
 func (f *wrapFlags) wrapSource(cmd *cobra.Command, folder string, plans []project.Plan, scratch string) ([]project.Plan, error) {
 	self, err := os.Executable()
 	if err != nil {
@@ -192,7 +193,8 @@ func (f *wrapFlags) wrapSource(cmd *cobra.Command, folder string, plans []projec
 		return nil, usageErrorf("source code is wrapped only for %v, and not for %v", toolchain.Targets(), plans[i].Target)
 	}
 	cmd.PrintErrf("building %s with: %s\n", folder, cmp.Or(f.make, "all its sources"))
-	failures := make([]error, len(plans))
+	ctx, fail := context.WithCancelCause(cmd.Context())
+	defer fail(nil)
 	var builds sync.WaitGroup
 	for i, plan := range plans {
 		builds.Go(func() {
@@ -200,14 +202,14 @@ func (f *wrapFlags) wrapSource(cmd *cobra.Command, folder string, plans []projec
 				Target: plan.Target, Source: folder, Skip: f.out, Make: f.make, Program: f.program, Name: f.name, Tool: []string{self, toolCommand},
 			}
 			dir := filepath.Join(scratch, "_"+plan.Target.String())
-			if failures[i] = os.Mkdir(dir, 0o777); failures[i] == nil {
-				plans[i].Wrapped, failures[i] = project.WrapSource(cmd.Context(), build, f.args, f.data, dir)
+			var err error
+			if plans[i].Wrapped, err = project.WrapSource(ctx, build, f.args, f.data, dir); err != nil {
+				fail(err)
 			}
 		})
 	}
 	builds.Wait()
-	// The two targets for Windows tend to fail alike, and one that fails for Linux fails for all.
-	return plans, cmp.Or(failures...)
+	return plans, context.Cause(ctx)
 }
 
 const toolCommand = "wrap-tool"

@@ -87,15 +87,22 @@ type engine struct {
 // newEngine tells hosts what the program adds to d. If the job is stopped first,
 // that is left to the next.
 func newEngine(env gkeabi.Env, d gkeabi.Descriptor, start starter) (gkeabi.Engine, error) {
-	ctx := cmp.Or(env.Context, context.Background())
 	e := &engine{start: start}
 	if env.Describe != nil {
 		e.learn = func(p *program) { env.Describe(p.describe(d)) }
 	}
-	if err := e.launch(ctx, env.Options, env.Log); err != nil && !stopped(ctx) {
+	if err := e.prepare(env); err != nil {
 		return nil, err
 	}
 	return e, nil
+}
+
+func (e *engine) prepare(env gkeabi.Env) error {
+	ctx := cmp.Or(env.Context, context.Background())
+	if err := e.launch(ctx, env.Options, env.Log); !stopped(ctx) {
+		return err
+	}
+	return nil
 }
 
 func (e *engine) launch(ctx context.Context, options gkeabi.Options, log *slog.Logger) (err error) {

@@ -52,21 +52,25 @@ func Linked(d gkeabi.Descriptor, start func(dir string) (Guest, error)) gkeabi.D
 
 	users, newEngine := new(users), d.New
 	d.New = func(env gkeabi.Env) (gkeabi.Engine, error) {
-		engine, err := newEngine(env)
-		users.engine, _ = engine.(io.Closer)
-		return engine, err
+		made, err := newEngine(env)
+		users.engine, _ = made.(*engine)
+		return made, err
 	}
 	d = gkeabi.Serialize(d)
 	newUser := d.New
 	d.New = func(env gkeabi.Env) (gkeabi.Engine, error) {
 		users.Lock()
 		defer users.Unlock()
-		engine, err := newUser(env)
+		idle := users.engine != nil && users.count == 0
+		made, err := newUser(env)
+		if err == nil && idle {
+			err = users.engine.prepare(env)
+		}
 		if err != nil {
 			return nil, err
 		}
 		users.count++
-		return user{engine, users}, nil
+		return user{made, users}, nil
 	}
 	return d
 }
@@ -75,7 +79,7 @@ func Linked(d gkeabi.Descriptor, start func(dir string) (Guest, error)) gkeabi.D
 type users struct {
 	sync.Mutex
 	count  int
-	engine io.Closer
+	engine *engine
 }
 
 type user struct {
@@ -90,6 +94,33 @@ func (u user) Close() error {
 		return nil
 	}
 	return u.engine.Close()
+}
+
+// cutOffAfter kills a Guest that goes on for its overtime after ctx has ended. The
+// function that it returns calls that off, and reports whether it came too late.
+func (c *client) cutOffAfter(ctx context.Context) (wasCutOff func() bool) {
+	if c.overtime == 0 {
+		return func() bool { return false }
+	}
+	overtime, kill := c.overtime, c.process.kill
+	done, killed := make(chan struct{}), make(chan bool, 1)
+	go func() {
+		select {
+		case <-ctx.Done():
+		case <-done:
+		}
+		select {
+		case <-time.After(overtime):
+			kill()
+			killed <- true
+		case <-done:
+			killed <- false
+		}
+	}()
+	return func() bool {
+		close(done)
+		return <-killed
+	}
 }
 
 // outOfTime answers for a program that was cut off.

@@ -72,6 +72,7 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 		answer()
 	}
 
+	wasCutOff := p.cutOffAfter(ctx)
 	// A large network is slow to stop and slower to load, so it gets the whole timeout.
 	err = p.guard(context.WithoutCancel(ctx), 0, command, func(due func()) error {
 		if err := p.send(command); err != nil {
@@ -98,6 +99,12 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 		}
 		return err
 	})
+	if wasCutOff() {
+		if p.quit(); report.Move.Kind == goban.NoMove && !stopped(ctx) {
+			return report, errOvertime
+		}
+		return report, nil
+	}
 	if err == nil && report.Move.Kind == goban.NoMove && !stopped(ctx) {
 		err = fmt.Errorf("the GTP program ended %q with no move", command)
 	}

@@ -45,3 +45,41 @@ func TestWrapAWindowsProgram(t *testing.T) {
 	assert.Contains(t, u.run(wrap+" --skip sense/"), "has no licence")
 	assert.Contains(t, u.run("gke info dist/windows-386/*.dll"), "l'été 4")
 }
+
+func TestWrapAndPackSource(t *testing.T) {
+	u := developer(t)
+	u.env = append(u.env, "QUIRK="+filepath.Join(kittest.Root(), "tests/chost/testdata/quirk"))
+	assert.Contains(t, u.fails(1, `gke wrap . --name empty`), "no C or C++ file with a main")
+	assert.Contains(t, u.fails(2, `gke wrap /bin/sh --make make`), "go with a FOLDER")
+
+	const flags = ` quirk --target linux-amd64 --args "-g book" --data book --data version.txt --run starts`
+	u.run(`cp -r "$QUIRK" quirk; echo 'an object of another build' >quirk/habits.o`)
+	u.write("quirk/third party/COPYING", "GNU GENERAL PUBLIC LICENSE")
+	u.write("quirk/tools/other.c", `const char *command = "genmove"; int main(void) { return 0; }`)
+	assert.Contains(t, u.fails(1, `gke wrap`+flags), "name the engine with --program: gtp/util, tools/other")
+
+	u.write("quirk/Makefile", "engine: habits.o libboard.so\n\t$(CC) gtp/util.c habits.o -L. -lboard -o $@\n"+
+		"libboard.so:\n\t$(CC) -shared board/util.c -o $@\n")
+	for command, want := range map[string]string{
+		"cc gtp/util.c":             "undefined reference to `clear_board'",
+		"cc -include no.h habits.c": "no.h: No such file",
+		"make nothing":              "No rule to make target 'nothing'",
+		"true":                      "linked no program",
+	} {
+		output := u.fails(1, `gke wrap --make '`+command+`'`+flags)
+		assert.Contains(t, output, want)
+		assert.Contains(t, output, "--make")
+		assert.Less(t, len(output), 700, output)
+	}
+
+	const listing = `find quirk -type f -exec cksum {} + | sort`
+	before := u.run(listing)
+	assert.Contains(t, u.run(`gke package`+flags), "quirk is under the GPL, which binds the library too")
+	assert.Equal(t, before, u.run(listing))
+	u.run(`tar xf dist/release/quirk-1.5-linux-amd64.tar.gz; mv quirk-1.5-linux-amd64 moved`)
+	assert.Contains(t, u.read("moved/LICENSES.txt"), "GNU GENERAL PUBLIC LICENSE")
+	assert.Regexp(t, `= [A-T]\d`, u.run(`echo genmove b | moved/quirk`))
+
+	u.run(`sed -i 's/start = rand()/start = 2/' quirk/board/util.c; gke wrap` + flags)
+	assert.Contains(t, u.run(`echo genmove b | gke gtp dist/linux-amd64/quirk.so`), "= A3", "after an edit")
+}

@@ -136,6 +136,7 @@ int start_main_thread(void *(*function)(void *));
 int prepare_system(void);   /* before each run; 0 if that fails */
 void interrupt_threads(void); /* under the lock, until they have all finished */
 void release_threads(void);
+int prepare_heap(void);
 void release_heap(void);
 int protect_code(char *begin, size_t size, int runnable);
 void show_input(int ready); /* to those who poll */
@@ -156,7 +157,6 @@ void wrap__aligned_free(void *aligned);
 void WINAPI wrap_EnterCriticalSection(CRITICAL_SECTION *section);
 FILE *wrap_fopen(const char *path, const char *mode);
 #else
-int prepare_heap(void);
 void *own(void *block); /* takes one of the C library's as the program's */
 void reset_library(void);
 void reset_getopt(void);

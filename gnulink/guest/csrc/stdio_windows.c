@@ -61,9 +61,8 @@ ALIAS(putc, fputc);
 int wrap_putchar(int c) { return wrap_fputc(c, STDOUT); }
 int wrap_fputs(const char *text, FILE *file) { return wrap_fwrite(text, 1, strlen(text), file) == strlen(text) ? 0 : EOF; }
 
+/* Through memory even for a file, whose lock must not be held if an argument faults. */
 int wrap_vfprintf(FILE *file, const char *format, va_list list) {
-    if (!ours(file))
-        return vfprintf(file, format, list);
     int length = _vscprintf(format, list);
     char *text = length > 0 ? wrap_malloc((size_t)length + 1) : NULL;
     if (text)

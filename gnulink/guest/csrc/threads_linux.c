@@ -149,6 +149,7 @@ static void run_destructors(thread *t) {
 
 /* After pthread_exit or pthread_cancel, the C library comes back here too. */
 static void end_thread(void *thread) {
+    current->parked = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     if (!ending)
         run_destructors(thread);
@@ -170,7 +171,6 @@ static void *run_thread(void *argument) {
     pthread_cleanup_push(end_thread, t);
     if (!__builtin_setjmp(t->escape))
         current->result = ((void *(*)(void *))current->function)(current->argument);
-    current->parked = 0;
     pthread_cleanup_pop(1);
     return current->result;
 }

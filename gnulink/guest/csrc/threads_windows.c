@@ -1,4 +1,4 @@
-/* The program's threads, their waits and faults, and its heap. mingw's POSIX threads
+/* The program's threads, their waits and their faults. mingw's POSIX threads
  * are linked into the program, so they come here too. */
 #include "guest.h"
 
@@ -9,7 +9,7 @@ enum { MAIN_STACK = sizeof(void *) == 8 ? 64 << 20 : 16 << 20, LEAST_STACK = siz
 static SRWLOCK mutex;
 static CONDITION_VARIABLE conditions[CONDITIONS];
 static DWORD slot = TLS_OUT_OF_INDEXES;
-static HANDLE heap, ended;
+static HANDLE ended;
 static size_t variable_count;
 
 /* Unlike TlsGetValue, this keeps the last error, and takes no call. */
@@ -324,73 +324,7 @@ int prepare_system(void) {
     if (slot == TLS_OUT_OF_INDEXES)
         slot = TlsAlloc();
     ended = hold_handle(CreateEventW(NULL, TRUE, FALSE, NULL));
-    return slot != TLS_OUT_OF_INDEXES && ended && (heap = HeapCreate(0, 0, 0)) && prepare_streams();
-}
-
-void release_heap(void) {
-    if (heap)
-        HeapDestroy(heap);
-    heap = NULL;
-}
-
-static void *allocated(void *block) { return block ? block : (errno = ENOMEM, NULL); }
-void *wrap_malloc(size_t size) { return allocated(HeapAlloc(heap, 0, size)); }
-void *wrap_calloc(size_t count, size_t size) { return allocated(__builtin_mul_overflow(count, size, &size) ? NULL : HeapAlloc(heap, HEAP_ZERO_MEMORY, size)); }
-size_t wrap__msize(void *block) { return HeapSize(heap, 0, block); }
-
-void wrap_free(void *block) {
-    if (block)
-        HeapFree(heap, 0, block);
-}
-
-void *wrap_realloc(void *block, size_t size) {
-    if (block && !size)
-        return wrap_free(block), NULL;
-    return block ? allocated(HeapReAlloc(heap, 0, block, size)) : wrap_malloc(size);
-}
-
-wchar_t *wrap__wcsdup(const wchar_t *text) {
-    wchar_t *copy = wrap_calloc(wcslen(text) + 1, sizeof *text);
-    return copy ? wcscpy(copy, text) : NULL;
-}
-
-/* The block's own address lies before the aligned one. */
-void *wrap__aligned_malloc(size_t size, size_t alignment) {
-    alignment = alignment > sizeof(void *) ? alignment : sizeof(void *);
-    char *block = size < SIZE_MAX - alignment ? wrap_malloc(size + alignment) : NULL;
-    if (!block)
-        return NULL;
-    void **aligned = (void **)(((uintptr_t)block + alignment) & -alignment);
-    aligned[-1] = block;
-    return aligned;
-}
-
-void wrap__aligned_free(void *aligned) { wrap_free(aligned ? ((void **)aligned)[-1] : NULL); }
-
-void *wrap__aligned_realloc(char *aligned, size_t size, size_t alignment) {
-    char *moved = wrap__aligned_malloc(size, alignment);
-    if (moved && aligned) {
-        char *block = ((char **)aligned)[-1];
-        size_t had = wrap__msize(block) - (size_t)(aligned - block);
-        memcpy(moved, aligned, had < size ? had : size);
-        wrap_free(block);
-    }
-    return moved;
-}
-
-static void free_pages(void *memory, size_t unused) { (void)unused, VirtualFree(memory, 0, MEM_RELEASE); }
-
-void *WINAPI wrap_VirtualAlloc(void *address, SIZE_T size, DWORD type, DWORD protection) {
-    void *memory = VirtualAlloc(address, size, type, protection);
-    if (memory && (!address || type & MEM_RESERVE))
-        hold(free_pages, memory, 0);
-    return memory;
-}
-
-BOOL WINAPI wrap_VirtualFree(void *memory, SIZE_T size, DWORD type) {
-    if (type & MEM_RELEASE)
-        drop(free_pages, memory);
-    return VirtualFree(memory, size, type);
+    return slot != TLS_OUT_OF_INDEXES && ended && prepare_heap() && prepare_streams();
 }
 
 /* What belongs to the whole process stays as the host set it. */

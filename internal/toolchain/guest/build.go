@@ -10,11 +10,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -67,10 +65,13 @@ func FindMake(source string) string {
 	return ""
 }
 
-// Run builds in dir, which must be empty.
+// Run builds in dir, which it makes.
 func (b Build) Run(ctx context.Context, dir string) (*Result, error) {
 	if runtime.GOOS != "linux" {
 		return nil, errors.New("source code is wrapped on Linux, for every target")
+	}
+	if err := os.Mkdir(dir, 0o777); err != nil {
+		return nil, err
 	}
 	s, err := newSetup(b.Target, dir)
 	if err != nil {
@@ -79,7 +80,7 @@ func (b Build) Run(ctx context.Context, dir string) (*Result, error) {
 	if err := copyTree(b.Source, s.tree(), b.Skip); err != nil {
 		return nil, err
 	}
-	script, note := b.Make, ""
+	script := b.Make
 	if script == "" {
 		if script, err = plainScript(s.tree(), b.Program); err != nil {
 			return nil, err
@@ -105,9 +106,6 @@ func (b Build) Run(ctx context.Context, dir string) (*Result, error) {
 		output, _ := os.ReadFile(log.Name()) // the status alone will do
 		return nil, cmp.Or(ctx.Err(), b.failure(s, output, err))
 	}
-	if exists(s.nativeMark()) {
-		note = "was built without its -march=native, so that it runs on other CPUs than this one"
-	}
 
 	link, err := b.choose(s)
 	if err != nil {
@@ -116,8 +114,8 @@ func (b Build) Run(ctx context.Context, dir string) (*Result, error) {
 		return nil, b.failure(s, []byte(link.Failure), errors.New("the program links, but not as part of a library"))
 	}
 	result := &Result{Tree: s.tree(), Output: link.Output, Program: link.program(), Flags: link.Flags}
-	if note != "" {
-		result.Notes = append(result.Notes, note)
+	if exists(s.nativeMark()) {
+		result.Notes = append(result.Notes, "was built without its -march=native, so that it runs on other CPUs than this one")
 	}
 	return result, s.adopt(ctx, link.object(), result)
 }
@@ -131,9 +129,8 @@ func (b Build) choose(s *setup) (*link, error) {
 		data, err := os.ReadFile(record)
 		if err := cmp.Or(err, json.Unmarshal(data, l)); err != nil {
 			return nil, err
-		} else if !l.Shared {
-			links = append(links, l)
 		}
+		links = append(links, l)
 	}
 	if len(links) == 0 {
 		return nil, fmt.Errorf("%q linked no program for %v. Give --make a command that does, with $CC, $CXX or a compiler's bare name", b.Make, b.Target)
@@ -163,148 +160,6 @@ func (b Build) choose(s *setup) (*link, error) {
 	}
 	slices.Sort(names)
 	return nil, fmt.Errorf("the build links these programs, so name the engine with --program: %s", strings.Join(names, ", "))
-}
-
-// leftOver matches what an earlier build, for this machine, may have left.
-var leftOver = regexp.MustCompile(`\.(o|obj|lo|la|gch|pch)$|^(CMakeCache\.txt|CMakeFiles|config\.(status|cache)|\.libs)$`)
-
-// copyTree keeps the files' times, by which Autotools decides not to run again.
-func copyTree(from, to, skip string) error {
-	from, err := filepath.EvalSymlinks(from)
-	if err != nil {
-		return err
-	}
-	if from, err = filepath.Abs(from); err != nil {
-		return err
-	}
-	skipped, _ := os.Stat(skip) // it may not exist yet
-	scratch, _ := os.Stat(filepath.Dir(to))
-	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		info, err := entry.Info()
-		if err != nil {
-			return err
-		}
-		copied := filepath.Join(to, strings.TrimPrefix(path, from))
-		switch {
-		case entry.IsDir() && path != from && (leftOver.MatchString(entry.Name()) || os.SameFile(info, skipped) || os.SameFile(info, scratch)):
-			return fs.SkipDir
-		case entry.IsDir():
-			return os.Mkdir(copied, 0o777)
-		case leftOver.MatchString(entry.Name()):
-			return nil
-		case entry.Type() == fs.ModeSymlink:
-			return copyLink(path, copied, from, to)
-		case entry.Type().IsRegular():
-			return copyFile(path, copied, info)
-		}
-		return nil
-	})
-}
-
-// copyLink leaves no link through which the build could write outside the copy.
-func copyLink(path, copied, from, to string) error {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return nil //nolint:nilerr // it leads nowhere
-	}
-	info, err := os.Stat(target)
-	switch inside, _ := filepath.Rel(from, target); {
-	case err != nil:
-		return err
-	case filepath.IsLocal(inside):
-		return os.Symlink(filepath.Join(to, inside), copied)
-	case info.Mode().IsRegular():
-		return copyFile(target, copied, info)
-	case info.IsDir() && !strings.HasPrefix(from, strings.TrimSuffix(target, "/")+"/"):
-		return copyTree(target, copied, from)
-	}
-	return nil
-}
-
-func copyFile(path, copied string, info fs.FileInfo) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	modified := info.ModTime()
-	if isBinary(data) || filepath.Ext(path) == ".a" {
-		modified = time.Unix(1, 0) // if the build can make it, it will
-	}
-	return cmp.Or(os.WriteFile(copied, data, info.Mode().Perm()|0o600), os.Chtimes(copied, modified, modified))
-}
-
-func isBinary(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("\x7fELF")) || bytes.HasPrefix(data, []byte("MZ\x90"))
-}
-
-var (
-	sourceName = regexp.MustCompile(`\.(c|cc|cpp|cxx|C)$`)
-	headerName = regexp.MustCompile(`\.(h|hh|hpp|hxx)$`)
-	comment    = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*`)
-	hasMain    = regexp.MustCompile(`\bmain\s*\([^;{)]*\)\s*(try\s*)?(\{|(int|char)\b)`)
-	included   = regexp.MustCompile(`(?m)^\s*#\s*include\s*"([^"]+\.(?:c|cc|cpp|cxx))"`)
-)
-
-// plainScript compiles every source that no other includes. Where several have a
-// main, each gives a program, unless one is named.
-func plainScript(tree, program string) (string, error) {
-	var sources, mains, parts []string
-	includes := " -idirafter ."
-	err := fs.WalkDir(os.DirFS(tree), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
-			return fs.SkipDir
-		case entry.IsDir() && name != ".":
-			includes += " -idirafter " + quote(name)
-		case entry.IsDir() || strings.HasPrefix(entry.Name(), "."):
-		case sourceName.MatchString(name) || headerName.MatchString(name):
-			text, err := os.ReadFile(filepath.Join(tree, name))
-			for _, m := range included.FindAllSubmatch(text, -1) {
-				parts = append(parts, filepath.Join(filepath.Dir(name), string(m[1])))
-			}
-			if sourceName.MatchString(name) && hasMain.Match(comment.ReplaceAll(text, nil)) {
-				mains = append(mains, name)
-			} else if sourceName.MatchString(name) {
-				sources = append(sources, name)
-			}
-			return err
-		}
-		return nil
-	})
-	stem := func(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
-	sources = slices.DeleteFunc(sources, func(name string) bool { return slices.Contains(parts, name) })
-	mains = slices.DeleteFunc(mains, func(name string) bool {
-		return slices.Contains(parts, name) || program != "" && !strings.HasSuffix("/"+stem(name), "/"+stem(program))
-	})
-	if err != nil {
-		return "", err
-	} else if len(mains) == 0 {
-		return "", fmt.Errorf("the folder has no C or C++ file %swith a main function. For an engine in Go, see gke new --template gtp", strings.TrimLeft(program+" ", " "))
-	}
-
-	script, linker, objects := "set -e\n", "$CC", ""
-	for i, name := range slices.Concat(sources, mains) {
-		compiler := "$CC $CFLAGS"
-		if filepath.Ext(name) != ".c" {
-			compiler, linker = "$CXX $CXXFLAGS", "$CXX"
-		}
-		object := fmt.Sprintf(" gke-%d.o", i)
-		script += fmt.Sprintf("%s $CPPFLAGS -pthread%s -c %s -o%s\n", strings.Replace(compiler, " ", " -O2 ", 1), includes, quote("./"+name), object)
-		if i < len(sources) {
-			objects += object
-		}
-	}
-	// One program that fails to link, such as a test, need not stop the others.
-	script += "status=1\n"
-	for i, name := range mains {
-		script += fmt.Sprintf("%s -pthread gke-%d.o%s -o %s $LDFLAGS -lm && status=0\n", linker, len(sources)+i, objects, quote("./"+stem(name)+".exe"))
-	}
-	return script + "exit $status\n", nil
 }
 
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

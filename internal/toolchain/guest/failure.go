@@ -22,8 +22,9 @@ var causes = []struct {
 	{regexp.MustCompile(`gke: .*|To fix it: .*`), "", ""},
 	{
 		regexp.MustCompile(`\S*: fatal error: .*No such file.*|cannot find -l.*`),
-		"Install that library's development package, or switch off the part that needs it in --make.",
-		"Switch off the part that needs it in --make, or choose the engine's settings for Windows there: $GKE_OS is windows or linux.",
+		"If the build makes that file, give --make the targets that do. If it is a library's, install that, or switch off the part that needs it.",
+		"If the build makes that file, give --make the targets that do. Or else switch off the part that needs it, " +
+			"or choose the engine's settings for Windows: --make sees $GKE_OS, which is windows or linux.",
 	},
 	{
 		regexp.MustCompile(`[^\s:]*:?(\([^)]*\): )?(undefined reference to|multiple definition of) .*`),
@@ -50,7 +51,7 @@ func (b Build) failure(s *setup, output []byte, err error) error {
 		if found := cause.line.FindAllString(text, -1); found != nil {
 			lines, remedy = slices.Compact(found), cause.remedy
 			if s.windows() && cause.windows != "" {
-				remedy = cmp.Or(cause.windows, remedy) + " If it has none, use --target linux-amd64."
+				remedy = cause.windows + "\nTo do without Windows, add --target linux-amd64."
 			}
 			break
 		}

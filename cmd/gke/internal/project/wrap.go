@@ -190,7 +190,7 @@ func (w *Wrapped) addData(path, out string) error {
 
 func (w *Wrapped) addLicenses() (err error) {
 	name := filepath.Base(w.path)
-	if w.licenses, err = release.ProgramLicenses(w.path, w.files); err != nil {
+	if w.licenses, err = release.ProgramLicenses(w.path, slices.Concat(w.files, w.vendored())); err != nil {
 		return err
 	}
 	if w.licenses == nil {

@@ -141,6 +141,24 @@ func (w *Wrapped) addMentioned() error {
 	return nil
 }
 
+var licenseName = regexp.MustCompile(`(?i)^(licen[cs]e|copying)`)
+
+// vendored returns the licences in a source's subfolders, whose code may be linked in too.
+func (w *Wrapped) vendored() (files []release.File) {
+	if w.guest == nil {
+		return nil
+	}
+	tree := os.DirFS(w.guest.Tree)
+	_ = fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error { // the copy is ours, and can be read
+		if err == nil && entry.Type().IsRegular() && licenseName.MatchString(entry.Name()) && !isCode.MatchString(name) && !strings.HasPrefix(name, ".") {
+			data, _ := fs.ReadFile(tree, name)
+			files = append(files, release.File{Name: name, Data: data})
+		}
+		return nil
+	})
+	return files
+}
+
 // guestProject returns the files of a main package that holds the program.
 func (w *Wrapped) guestProject(name string) ([]release.File, error) {
 	object, err := os.ReadFile(w.guest.Object)

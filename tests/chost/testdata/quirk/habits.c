@@ -82,6 +82,8 @@ void misbehave(int how) {
         break;
     case 107:
         descend(6000);
+        free(leaked = strdup("freed twice"));
+        free(leaked);
         assert(system("echo started") == -1);
 #ifdef SIGALRM
         signal(SIGALRM, wake_up);
