@@ -1,7 +1,7 @@
 version: "2"
 run:
   allow-parallel-runners: true
-  build-tags: [gnugo, gnugo_tripwire, peers]
+  build-tags: [gke_guest, gnugo, gnugo_tripwire, peers]
 linters:
   enable:
     - errorlint

@@ -49,7 +49,7 @@ var mayImport = map[string][]string{
 // kit's named by their folders.
 func list(t *testing.T, system, format string, args ...string) (lines [][]string) {
 	t.Helper()
-	cmd := exec.Command("go", append([]string{"list", "-tags=gnugo", "-f", "{{if not .Standard}}" + format + "{{end}}"}, args...)...)
+	cmd := exec.Command("go", append([]string{"list", "-tags=gnugo,gke_guest", "-f", "{{if not .Standard}}" + format + "{{end}}"}, args...)...)
 	cmd.Dir, cmd.Env, cmd.Stderr = kittest.Root(), append(os.Environ(), "GOOS="+system, "CGO_ENABLED=1"), os.Stderr
 	out, err := cmd.Output()
 	require.NoError(t, err)
