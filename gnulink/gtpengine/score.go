@@ -2,6 +2,7 @@ package gtpengine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -30,7 +31,9 @@ func (p *program) score(ctx context.Context, job *gkeabi.Job) (report gkeabi.Rep
 	if len(dead) > 0 {
 		p.namesDead = new(true)
 	} else if p.namesDead == nil {
-		if err := p.probeDead(ctx, job.Position); err != nil {
+		if err := p.probeDead(ctx, job.Position); errors.Is(err, gtp.ErrCrashed) {
+			return gkeabi.FinalReport(board, nil), nil // of our question, after it had answered the job's
+		} else if err != nil {
 			return report, err
 		}
 	}

@@ -23,7 +23,7 @@ import (
 
 // wrap returns the library that gke wrap makes of a folder in testdata. Only for Linux
 // does it run all of the verifier's checks, which take long under Wine.
-func wrap(t *testing.T, target toolchain.Target, name string, args ...string) string {
+func wrap(t testing.TB, target toolchain.Target, name string, args ...string) string {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "a folder")
 	if target.OS == "windows" || name != "quirk" {
@@ -35,6 +35,11 @@ func wrap(t *testing.T, target toolchain.Target, name string, args ...string) st
 	return filepath.Join(out, target.String(), target.Library(name))
 }
 
+func wrapQuirk(t testing.TB, target toolchain.Target) string {
+	t.Helper()
+	return wrap(t, target, "quirk", "--args", "book -g --se=5", "--data", "book", "--data", "testdata/quirk/version.txt")
+}
+
 func withKomi(komi float64) gkeabi.Request {
 	return gkeabi.Request{Kind: gkeabi.KindMove, Position: goban.Position{Size: goban.Square(9), Komi: komi}}
 }
@@ -42,7 +47,7 @@ func withKomi(komi float64) gkeabi.Request {
 func TestWrappedSource(t *testing.T) {
 	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
 		h := newHost(t, target)
-		quirk := wrap(t, target, "quirk", "--args", "book -g --se=5", "--data", "book", "--data", "testdata/quirk/version.txt")
+		quirk := wrapQuirk(t, target)
 		chatter := wrap(t, target, "chatter") // which names its own data
 
 		t.Run("quirk", func(t *testing.T) {
@@ -138,4 +143,33 @@ func takeTurns(t *testing.T, library string) {
 		})
 	}
 	games.Wait()
+}
+
+// BenchmarkSmallJob plays random games with Quirk, wrapped and as a program under gtplink.
+func BenchmarkSmallJob(b *testing.B) {
+	for _, target := range toolchain.Targets() {
+		program := kittest.CompileC(b, target, target.Program("quirk"), "-fcommon", "-pthread", "-static", "-Wno-error",
+			"testdata/quirk/habits.c", "testdata/quirk/board/util.c", "testdata/quirk/gtp/util.c")
+		for _, engine := range []ours.Engine{
+			{Path: wrapQuirk(b, target), Option: "timeout", Value: "60"},
+			{Path: kittest.Engine(b, target, "gtplink"), Option: "command", Value: `"` + target.Path(program) + `" -g "` + target.Path("testdata/quirk/book") + `"`},
+		} {
+			b.Run(target.String()+"/"+filepath.Base(engine.Path), func(b *testing.B) {
+				e, err := gkehost.Spawn(engine.Path, gkehost.WithOptions(map[string]string{engine.Option: engine.Value}))
+				require.NoError(b, err)
+				defer e.Close()
+				request := withKomi(0)
+				ask := func() {
+					result, err := e.Run(b.Context(), request, nil)
+					require.NoError(b, err)
+					if request.Position = request.Position.With(result.Move); len(request.Position.Moves) == 40 {
+						request = withKomi(0)
+					}
+				}
+				for ask(); b.Loop(); {
+					ask()
+				}
+			})
+		}
+	}
 }

@@ -93,7 +93,7 @@ func readResponse(word string) (string, error) {
 
 // compile runs the real compiler. The build's flags may overrule those that go before them.
 func (s *setup) compile(ctx context.Context, cxx bool, args []string) error {
-	compiler, before, after := s.CC, []string{"-fcommon"}, []string{"-U_FORTIFY_SOURCE"} // old C defines variables in headers
+	compiler, before, after := s.CC, []string{"-fcommon"}, []string{"-U_FORTIFY_SOURCE", "-g0"} // old C defines variables in headers
 	if cxx {
 		compiler, before = s.CXX, nil
 	}
