@@ -1,6 +1,7 @@
 package guest
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -44,6 +45,7 @@ var linkerPath = regexp.MustCompile(`\S*/([\w-]*ld: )`)
 
 // failure shows the lines that matter, and keeps the whole output in the cache.
 func (b Build) failure(s *setup, output []byte, err error) error {
+	output = bytes.ReplaceAll(output, []byte("collect2: error: ld returned 1 exit status"), nil) // which never says why
 	text := linkerPath.ReplaceAllString(strings.ReplaceAll(string(output), s.tree()+"/", ""), "$1")
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	lines, remedy := lines[max(len(lines)-3, 0):], "Give --make the command that builds the engine in its own folder."

@@ -93,6 +93,9 @@ func holdsOnlyData(dir string) bool {
 // notData matches what a program may name without reading it, as assert names its source.
 var notData = regexp.MustCompile(`(^|/)(\.|CMakeFiles/)|\.(log|md)$|` + isCode.String())
 
+// A name may be a format, such as "joseki%i.gtp".
+var number, digits = regexp.MustCompile(`%\d*[diu]`), regexp.MustCompile(`\d+`)
+
 // addMentioned takes the files, and the folders without code, whose names are strings in the program.
 func (w *Wrapped) addMentioned() error {
 	image, err := os.ReadFile(w.guest.Object)
@@ -102,6 +105,7 @@ func (w *Wrapped) addMentioned() error {
 	mentioned := map[string]bool{}
 	for text := range bytes.SplitSeq(image, []byte{0}) {
 		if name := string(text[bytes.LastIndexAny(text, " =")+1:]); len(name) > 3 && len(name) < 200 {
+			name = number.ReplaceAllString(name, "%d")
 			mentioned[strings.Trim(strings.TrimPrefix(strings.TrimPrefix(name, "%s/"), "./"), `/\`)] = true
 		}
 	}
@@ -117,7 +121,7 @@ func (w *Wrapped) addMentioned() error {
 		err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 			path := filepath.Join(dir, name)
 			switch {
-			case err != nil || !mentioned[name] || notData.MatchString(name) || w.has(name):
+			case err != nil || !mentioned[name] && !mentioned[digits.ReplaceAllString(name, "%d")] || notData.MatchString(name) || w.has(name):
 				return err
 			case entry.IsDir() && dir == w.guest.Tree && holdsOnlyData(path):
 				count := len(w.files)
