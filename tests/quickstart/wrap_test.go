@@ -48,12 +48,12 @@ func TestWrapAWindowsProgram(t *testing.T) {
 
 func TestWrapAndPackSource(t *testing.T) {
 	u := developer(t)
-	u.env = append(u.env, "QUIRK="+filepath.Join(kittest.Root(), "tests/chost/testdata/quirk"))
+	u.env = append(u.env, "SOURCE="+filepath.Join(kittest.Root(), "tests/chost/testdata/quirk"))
 	assert.Contains(t, u.fails(1, `gke wrap . --name empty`), "no C or C++ file with a main")
 	assert.Contains(t, u.fails(2, `gke wrap /bin/sh --make make`), "go with a FOLDER")
 
 	const flags = ` quirk --target linux-amd64 --args "-g book" --data book --data version.txt --run starts`
-	u.run(`cp -r "$QUIRK" quirk; echo 'an object of another build' >quirk/habits.o`)
+	u.run(`cp -r "$SOURCE" quirk; echo 'an object of another build' >quirk/habits.o`)
 	u.write("quirk/third party/COPYING", "GNU GENERAL PUBLIC LICENSE")
 	u.write("quirk/tools/other.c", `const char *command = "genmove"; int main(void) { return 0; }`)
 	assert.Contains(t, u.fails(1, `gke wrap`+flags), "name the engine with --program: gtp/util, tools/other")

@@ -90,6 +90,7 @@ func (s *setup) gather(ctx context.Context, l *link, compiler string, cxx bool, 
 			continue
 		} else if name, ok := strings.CutPrefix(word, "-l"); ok {
 			path = s.findLibrary(ctx, name, folders)
+			archives = append(archives, s.beneath(ctx, path, folders)...)
 		}
 		switch _, resolved := s.linkDir(path); {
 		case path == "":
@@ -133,6 +134,26 @@ func (s *setup) findLibrary(ctx context.Context, name string, folders []string) 
 		return path
 	}
 	return ""
+}
+
+var namedLibrary = regexp.MustCompile(`(?:-l|\blib)([\w+-]+)(?:\.so|[ )])`)
+
+// beneath returns the archives that an archive needs. Only its shared twin names them, as
+// its imports or, like ncurses, in a linker script.
+func (s *setup) beneath(ctx context.Context, archive string, folders []string) (archives []string) {
+	twin := strings.TrimSuffix(archive, ".a") + ".so"
+	text, _ := os.ReadFile(twin) // there may be none
+	if file, err := toolchain.Inspect(twin); err == nil {
+		text = []byte(strings.Join(file.Imports, " "))
+	} else if len(text) > 4096 {
+		return nil
+	}
+	for _, m := range namedLibrary.FindAllStringSubmatch(string(text), -1) {
+		if path := s.findLibrary(ctx, m[1], folders); path != archive && filepath.Ext(path) == ".a" && !cLibrary.MatchString("-l"+m[1]) {
+			archives = append(archives, path)
+		}
+	}
+	return archives
 }
 
 func isArchive(path string) bool {
