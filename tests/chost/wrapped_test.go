@@ -148,28 +148,32 @@ func takeTurns(t *testing.T, library string) {
 // BenchmarkSmallJob plays random games with Quirk, wrapped and as a program under gtplink.
 func BenchmarkSmallJob(b *testing.B) {
 	for _, target := range toolchain.Targets() {
-		program := kittest.CompileC(b, target, target.Program("quirk"), "-fcommon", "-pthread", "-static", "-Wno-error",
-			"testdata/quirk/habits.c", "testdata/quirk/board/util.c", "testdata/quirk/gtp/util.c")
-		for _, engine := range []ours.Engine{
-			{Path: wrapQuirk(b, target), Option: "timeout", Value: "60"},
-			{Path: kittest.Engine(b, target, "gtplink"), Option: "command", Value: `"` + target.Path(program) + `" -g "` + target.Path("testdata/quirk/book") + `"`},
-		} {
-			b.Run(target.String()+"/"+filepath.Base(engine.Path), func(b *testing.B) {
-				e, err := gkehost.Spawn(engine.Path, gkehost.WithOptions(map[string]string{engine.Option: engine.Value}))
+		b.Run(target.String(), func(b *testing.B) { smallJobs(b, target) })
+	}
+}
+
+func smallJobs(b *testing.B, target toolchain.Target) {
+	program := kittest.CompileC(b, target, target.Program("quirk"), "-fcommon", "-pthread", "-static", "-Wno-error",
+		"testdata/quirk/habits.c", "testdata/quirk/board/util.c", "testdata/quirk/gtp/util.c")
+	for _, engine := range []ours.Engine{
+		{Path: wrapQuirk(b, target), Option: "timeout", Value: "60"},
+		{Path: kittest.Engine(b, target, "gtplink"), Option: "command", Value: `"` + target.Path(program) + `" -g "` + target.Path("testdata/quirk/book") + `"`},
+	} {
+		b.Run(filepath.Base(engine.Path), func(b *testing.B) {
+			e, err := gkehost.Spawn(engine.Path, gkehost.WithOptions(map[string]string{engine.Option: engine.Value}))
+			require.NoError(b, err)
+			defer e.Close()
+			request := withKomi(0)
+			ask := func() {
+				result, err := e.Run(b.Context(), request, nil)
 				require.NoError(b, err)
-				defer e.Close()
-				request := withKomi(0)
-				ask := func() {
-					result, err := e.Run(b.Context(), request, nil)
-					require.NoError(b, err)
-					if request.Position = request.Position.With(result.Move); len(request.Position.Moves) == 40 {
-						request = withKomi(0)
-					}
+				if request.Position = request.Position.With(result.Move); len(request.Position.Moves) == 40 {
+					request = withKomi(0)
 				}
-				for ask(); b.Loop(); {
-					ask()
-				}
-			})
-		}
+			}
+			for ask(); b.Loop(); {
+				ask()
+			}
+		})
 	}
 }
