@@ -66,7 +66,7 @@ func moveThreadVariables(path string) error {
 		symbols := o.symbols()
 		isMoved := func(symbol []byte) bool { return int(order.Uint16(symbol[6:])) == index }
 		for _, section := range o.Sections {
-			if section.Type != elf.SHT_RELA || o.Sections[section.Info].Flags&elf.SHF_EXECINSTR == 0 {
+			if section.Type != elf.SHT_RELA || o.Sections[section.Info].Flags&elf.SHF_EXECINSTR == 0 { //nolint:misspell // ELF's name
 				continue
 			}
 			code, entries := o.bytesOf(o.Sections[section.Info]), slices.Collect(slices.Chunk(o.bytesOf(section), 24))
