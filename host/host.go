@@ -59,7 +59,7 @@ func SpawnContext(ctx context.Context, path string, options ...Option) (*Engine,
 	if err != nil {
 		return nil, err
 	}
-	if file.Target.OS == "linux" && file.Target != toolchain.Native() {
+	if file.Target.ForeignLinux() {
 		return nil, fmt.Errorf("%w: %s is built for %v, which cannot run here", ErrArchitecture, path, file.Target)
 	}
 	client, err := runner.Start(ctx, file.Target, path, time.Minute)

@@ -77,10 +77,10 @@ func TestWrongArchitecture(t *testing.T) {
 
 	image, err := os.ReadFile(kittest.Library(t, toolchain.LinuxAMD64, "./examples/minimal"))
 	require.NoError(t, err)
-	image[18] = 183 // e_machine
-	_, err = host.Spawn(write(t, "arm.so", image))
+	image[18] = 243 // e_machine
+	_, err = host.Spawn(write(t, "riscv.so", image))
 	assert.ErrorIs(t, err, host.ErrArchitecture)
-	assert.ErrorContains(t, err, "built for linux-aarch64")
+	assert.ErrorContains(t, err, "built for linux-riscv")
 }
 
 func TestNoWine(t *testing.T) {

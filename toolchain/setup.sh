@@ -49,7 +49,7 @@ if [ -n "${1:-}" ]; then
 	packages="$packages g++ g++-mingw-w64-i686-posix g++-mingw-w64-x86-64-posix"
 fi
 if [ "${1:-}" = test ]; then
-	packages="$packages gdb qemu-user gnugo fpc-source-3.2.2 osslsigncode openssl parallel shellcheck"
+	packages="$packages gdb qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross gnugo fpc-source-3.2.2 osslsigncode openssl parallel shellcheck"
 	has chromium || packages="$packages chromium"
 	has node || packages="$packages nodejs"
 	has npm || packages="$packages npm"

@@ -30,9 +30,9 @@ The files are stripped, and the same byte for byte in whatever folder they are
 built. Each library is loaded once, to make sure that it holds an engine and needs
 nothing that users lack.
 
-An engine without cgo can also be built for darwin-arm64, darwin-amd64, linux-arm64
-and windows-arm64, which get the program alone, and for wasm, which gets NAME.wasm
-for browsers and Node.`,
+--target also takes linux-arm64. An engine without cgo can be built for darwin-arm64,
+darwin-amd64 and windows-arm64, which get the program alone, and for wasm, which
+gets NAME.wasm for browsers and Node.`,
 		Example: `  gke build
   gke build --target windows-386 --version 1.2.0 -- -tags fast`,
 		ValidArgsFunction: completeFolders,
@@ -93,7 +93,7 @@ func addBuildFlags(cmd *cobra.Command, written string) *buildFlags {
 	flags.StringVar(&f.out, "out", "", "folder to write "+written+" into (default DIR/dist)")
 	flags.StringVar(&f.name, "name", "", "name of the files, less their endings (default: the name of DIR)")
 	flags.StringVar(&f.version, "version", "", "version that the engine and the files' properties show (default: the descriptor's)")
-	completeWords(cmd, "target", append(names(append(toolchain.Targets(), toolchain.ProgramTargets()...)), toolchain.Wasm.String())...)
+	completeWords(cmd, "target", names(append(toolchain.LibraryTargets(), toolchain.ProgramTargets()...))...)
 	return f
 }
 

@@ -189,7 +189,7 @@ func (f *wrapFlags) wrapSource(cmd *cobra.Command, folder string, plans []projec
 	if !cmd.Flags().Changed("make") {
 		f.make = guest.FindMake(folder)
 	}
-	if i := slices.IndexFunc(plans, func(p project.Plan) bool { return !p.Target.HasLibrary() }); i >= 0 {
+	if i := slices.IndexFunc(plans, func(p project.Plan) bool { return !slices.Contains(toolchain.Targets(), p.Target) }); i >= 0 {
 		return nil, usageErrorf("source code is wrapped only for %v, and not for %v", toolchain.Targets(), plans[i].Target)
 	}
 	cmd.PrintErrf("building %s with: %s\n", folder, cmp.Or(f.make, "all its sources"))

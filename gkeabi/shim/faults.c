@@ -90,7 +90,12 @@ void shim_write_crash_log(const void *text, int length)
 
 static void on_signal(int number, siginfo_t *info, void *context)
 {
-    note_fault(signal_names[number], ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP], info->si_code > 0 ? (uintptr_t)info->si_addr : 0);
+#ifdef __aarch64__
+    uintptr_t pc = ((ucontext_t *)context)->uc_mcontext.pc;
+#else
+    uintptr_t pc = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+#endif
+    note_fault(signal_names[number], pc, info->si_code > 0 ? (uintptr_t)info->si_addr : 0);
     if (previous[number].sa_handler != SIG_DFL) {
         previous[number].sa_sigaction(number, info, context);
     } else {

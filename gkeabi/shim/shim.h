@@ -54,7 +54,27 @@ SHIM_PRIVATE const char *shim_path(void); /* of this library */
 SHIM_PRIVATE void shim_started(void);     /* the Go runtime is up */
 SHIM_PRIVATE int shim_exiting(void);      /* Go's threads are gone */
 
-/* Delphi and Free Pascal turn floating-point traps on, and Go dies of them. */
+/* Delphi and Free Pascal turn floating-point traps on, and Go dies of them.
+ * shim_mask_float_traps masks every trap, rounds to nearest, and returns the mode that was set. */
+#ifdef __aarch64__
+
+typedef uint64_t ShimFloatMode;
+
+static inline void shim_set_float_mode(ShimFloatMode mode)
+{
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode));
+}
+
+static inline ShimFloatMode shim_mask_float_traps(void)
+{
+    ShimFloatMode old;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(old));
+    shim_set_float_mode(0);
+    return old;
+}
+
+#else
+
 typedef struct ShimFloatMode {
     uint32_t sse;
     uint16_t x87;
@@ -66,7 +86,6 @@ static inline void shim_set_float_mode(ShimFloatMode mode)
     __asm__ volatile("fnclex; fldcw %0; ldmxcsr %1" : : "m"(mode.x87), "m"(mode.sse));
 }
 
-/* Masks every trap, rounds to nearest, and returns the mode that was set. */
 static inline ShimFloatMode shim_mask_float_traps(void)
 {
     ShimFloatMode old;
@@ -74,5 +93,7 @@ static inline ShimFloatMode shim_mask_float_traps(void)
     shim_set_float_mode((ShimFloatMode){.sse = 0x1f80, .x87 = 0x037f});
     return old;
 }
+
+#endif
 
 #endif

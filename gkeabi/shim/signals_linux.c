@@ -25,14 +25,58 @@
 
 typedef void (*Handler)(int, siginfo_t *, void *);
 
+/* Each processor has the code of a relay, the place of a context in the kernel's
+ * signal frame, and a way to enter a handler with that frame moved by shift. */
+#ifdef __aarch64__
+
+#define RELAY_CODE "hint 34\nmov w3, #number\nmov x4, sp\nb shim_relay" /* the hint is a branch target's mark */
+#define INTERRUPTED_SP(context) ((context)->uc_mcontext.sp)
+enum { CONTEXT_OFFSET = sizeof(siginfo_t), RELAY_FLAGS = SA_SIGINFO }; /* or the kernel passes no context */
+
+static void shift_pointers(ucontext_t *context, intptr_t shift)
+{
+    for (struct _aarch64_ctx *record = (void *)context->uc_mcontext.__reserved; record->magic; record = (void *)((char *)record + record->size))
+        if (record->magic == EXTRA_MAGIC)
+            ((struct extra_context *)record)->datap += shift;
+}
+
+static void enter(Handler handler, int number, void *info, void *context, void *frame, void *sigreturn)
+{
+    register long x0 __asm__("x0") = number;
+    register void *x1 __asm__("x1") = info, *x2 __asm__("x2") = context, *x3 __asm__("x3") = frame, *x4 __asm__("x4") = sigreturn;
+    register Handler x16 __asm__("x16") = handler;
+    __asm__ volatile("mov sp, x3; mov x29, xzr; mov x30, x4; br x16" : : "r"(x0), "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x16) : "memory");
+    __builtin_unreachable();
+}
+
+#else
+
+#define RELAY_CODE "mov $number, %ecx\nmov %rsp, %r8\njmp shim_relay"
+#define INTERRUPTED_SP(context) ((context)->uc_mcontext.gregs[REG_RSP])
+enum { CONTEXT_OFFSET = sizeof(void *), RELAY_FLAGS = 0 };
+
+static void shift_pointers(ucontext_t *context, intptr_t shift)
+{
+    if (context->uc_mcontext.fpregs)
+        context->uc_mcontext.fpregs = (fpregset_t)((char *)context->uc_mcontext.fpregs + shift);
+}
+
+static void enter(Handler handler, int number, void *info, void *context, void *frame, void *sigreturn)
+{
+    (void)sigreturn; /* it is the frame's first word */
+    __asm__ volatile("mov %0, %%rsp; jmp *%1" : : "c"(frame), "a"(handler), "D"(number), "S"(info), "d"(context) : "memory");
+    __builtin_unreachable();
+}
+
+#endif
+
 /* A relay stands for one handler for good, since a host may keep its address, to
  * chain to it or to put it back. Each is 16 bytes of code that add its number. */
 enum { RELAYS = 128, RELAY_SIZE = 16 };
 static Handler handlers[RELAYS];
 SHIM_PRIVATE extern const char shim_relays[];
 __asm__(".pushsection .text\n.balign 16\n.hidden shim_relays\nshim_relays:\n.set number, 0\n"
-        ".rept 128\nmov $number, %ecx\nmov %rsp, %r8\njmp shim_relay\n.balign 16\n.set number, number + 1\n.endr\n"
-        ".popsection");
+        ".rept 128\n" RELAY_CODE "\n.balign 16\n.set number, number + 1\n.endr\n.popsection");
 
 extern void *__libc_stack_end;
 
@@ -46,19 +90,14 @@ static int is_threads_stack(uintptr_t sp)
 
 /* Delivers the signal as the kernel would have without SA_ONSTACK: its frame
  * moves below the interrupted code, and the handler returns through that. */
-static void run_on_interrupted_stack(Handler handler, int number, siginfo_t *info, ucontext_t *context)
+static void run_on_interrupted_stack(Handler handler, int number, siginfo_t *info, ucontext_t *context, void *sigreturn)
 {
     enum { RED_ZONE = 128, XSAVE_ALIGNMENT = 64 };
-    char *frame = (char *)context - sizeof(void *), *end = (char *)context->uc_stack.ss_sp + context->uc_stack.ss_size;
-    intptr_t shift = (context->uc_mcontext.gregs[REG_RSP] - RED_ZONE - (intptr_t)end) & -XSAVE_ALIGNMENT;
-    if (context->uc_mcontext.fpregs)
-        context->uc_mcontext.fpregs = (fpregset_t)((char *)context->uc_mcontext.fpregs + shift);
+    char *frame = (char *)context - CONTEXT_OFFSET, *end = (char *)context->uc_stack.ss_sp + context->uc_stack.ss_size;
+    intptr_t shift = (INTERRUPTED_SP(context) - RED_ZONE - (intptr_t)end) & -XSAVE_ALIGNMENT;
+    shift_pointers(context, shift);
     memcpy(frame + shift, frame, end - frame);
-    __asm__ volatile("mov %0, %%rsp; jmp *%1"
-                     :
-                     : "c"(frame + shift), "a"(handler), "D"(number), "S"((char *)info + shift), "d"((char *)context + shift)
-                     : "memory");
-    __builtin_unreachable();
+    enter(handler, number, (char *)info + shift, (char *)context + shift, frame + shift, sigreturn);
 }
 
 typedef struct Detour {
@@ -95,7 +134,8 @@ static void run_on_new_stack(Handler handler, int number, siginfo_t *info, void 
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &d->mask); /* until the signal's own return */
     getcontext(&d->there);
-    d->there.uc_stack = (stack_t){.ss_sp = d->stack, .ss_size = sizeof d->stack};
+    /* With no gap, an empty stack's pointer would seem to lie on the alternate stack. */
+    d->there.uc_stack = (stack_t){.ss_sp = d->stack, .ss_size = sizeof d->stack - 16};
     d->there.uc_link = &d->back;
     makecontext(&d->there, (void (*)(void))take_detour, 1, d);
     swapcontext(&d->back, &d->there);
@@ -110,11 +150,11 @@ static int on_alternate_stack(const ucontext_t *context, uintptr_t address)
 SHIM_PRIVATE __attribute__((used)) void shim_relay(int number, siginfo_t *info, ucontext_t *context, int relay, uintptr_t entry_sp)
 {
     Handler handler = handlers[relay];
-    int from_kernel = entry_sp + sizeof(void *) == (uintptr_t)context; /* not from a handler that chains */
-    if (!from_kernel || !on_alternate_stack(context, entry_sp) || on_alternate_stack(context, context->uc_mcontext.gregs[REG_RSP]))
+    int from_kernel = entry_sp + CONTEXT_OFFSET == (uintptr_t)context; /* not from a handler that chains */
+    if (!from_kernel || !on_alternate_stack(context, entry_sp) || on_alternate_stack(context, INTERRUPTED_SP(context)))
         handler(number, info, context);
-    else if (is_threads_stack(context->uc_mcontext.gregs[REG_RSP]))
-        run_on_interrupted_stack(handler, number, info, context);
+    else if (is_threads_stack(INTERRUPTED_SP(context)))
+        run_on_interrupted_stack(handler, number, info, context, __builtin_return_address(0));
     else
         run_on_new_stack(handler, number, info, context);
 }
@@ -141,7 +181,7 @@ void shim_relay_signals(void)
             continue;
         ours = hosts;
         ours.sa_sigaction = relay_for(hosts.sa_sigaction);
-        ours.sa_flags |= SA_ONSTACK;
+        ours.sa_flags |= SA_ONSTACK | RELAY_FLAGS;
         sigaction(number, &ours, &replaced);
         if (replaced.sa_handler != hosts.sa_handler) /* another thread has just set its own */
             sigaction(number, &replaced, NULL);

@@ -29,11 +29,11 @@ func (f fileCheck) verdict(path string, file *toolchain.Binary) checks.Verdict {
 var fileChecks = []fileCheck{{checks.Check{
 	Name:        "file/architecture",
 	Description: "the file is a library for one of gke's targets",
-	Advice:      "Link a shared library (-shared, or -buildmode=c-shared) for x86 Windows, x64 Windows or x64 Linux.",
+	Advice:      "Link a shared library (-shared, or -buildmode=c-shared) for x86 Windows, x64 Windows, x64 Linux or arm64 Linux.",
 }, func(_ string, file *toolchain.Binary) (checks.Outcome, string) {
 	switch {
 	case !file.Target.Loadable():
-		return checks.Fail, fmt.Sprintf("expected one of %v, got %v", toolchain.Targets(), file.Target)
+		return checks.Fail, fmt.Sprintf("expected one of %v, got %v", toolchain.LibraryTargets(), file.Target)
 	case !file.IsLibrary:
 		return checks.Fail, "expected a library, got a program"
 	}

@@ -78,7 +78,7 @@ func (l *library) load(ctx context.Context) (verdict checks.Verdict, err error) 
 		l.loadFailed = true
 		return checks.Verdict{Outcome: checks.Fail, Detail: err.Error(), Advice: "Fix what the other file/ checks name."}, nil
 	}
-	if l.file.Target.OS == "linux" && l.file.Target != toolchain.Native() {
+	if l.file.Target.ForeignLinux() {
 		return verdict, fmt.Errorf("%s is built for %v, which cannot run on %s", l.path, l.file.Target, runtime.GOOS)
 	}
 	if l.runner, err = startRunner(ctx, l.file.Target, l.path); child.Dropped(err) {

@@ -1,4 +1,4 @@
-//go:build !windows && (!linux || !amd64 || gke_program)
+//go:build !windows && (!linux || !(amd64 || arm64) || gke_program)
 
 package loader
 

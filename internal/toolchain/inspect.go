@@ -81,7 +81,9 @@ func inspectELF(r io.ReaderAt, size int64) (*Binary, error) {
 		return nil, err
 	}
 	b := &Binary{Target: LinuxAMD64}
-	if file.Machine != elf.EM_X86_64 {
+	if file.Machine == elf.EM_AARCH64 {
+		b.Target = LinuxARM64
+	} else if file.Machine != elf.EM_X86_64 {
 		b.Target.Arch = strings.ToLower(strings.TrimPrefix(file.Machine.String(), "EM_"))
 	}
 	for _, segment := range file.Progs {
@@ -117,5 +119,5 @@ var systemLibraries = map[string][]string{
 		ole32 oleaut32 opengl32 powrprof psapi rpcrt4 secur32 setupapi shell32 shlwapi ucrtbase user32 userenv
 		version winhttp wininet winmm ws2_32 wsock32`),
 	"wasip1": {"gke", "wasi_snapshot_preview1"},
-	"linux":  strings.Fields(`ld-linux-x86-64 libc libdl libgcc_s libm libpthread libresolv librt libstdc++`),
+	"linux":  strings.Fields(`ld-linux-aarch64 ld-linux-x86-64 libc libdl libgcc_s libm libpthread libresolv librt libstdc++`),
 }

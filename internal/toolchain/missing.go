@@ -74,6 +74,7 @@ func (t Target) CheckCC() (string, error) {
 		Windows386:   {"gcc-mingw-w64-i686-win32", "mingw32-gcc", "mingw-w64-gcc"},
 		WindowsAMD64: {"gcc-mingw-w64-x86-64-win32", "mingw64-gcc", "mingw-w64-gcc"},
 		LinuxAMD64:   {"gcc libc6-dev", "gcc", "gcc"},
+		LinuxARM64:   {"gcc-aarch64-linux-gnu libc6-dev-arm64-cross", "gcc-aarch64-linux-gnu", "aarch64-linux-gnu-gcc"},
 	}[t].install()
 	if runtime.GOOS == "windows" {
 		remedy = "build on Linux, or put mingw-w64 on PATH"
@@ -96,6 +97,7 @@ func (t Target) CheckCXX() (string, error) {
 		Windows386:   {"g++-mingw-w64-i686-posix", "mingw32-gcc-c++ mingw32-winpthreads-static", "mingw-w64-gcc"},
 		WindowsAMD64: {"g++-mingw-w64-x86-64-posix", "mingw64-gcc-c++ mingw64-winpthreads-static", "mingw-w64-gcc"},
 		LinuxAMD64:   {"g++", "gcc-c++ libstdc++-static", "gcc"},
+		LinuxARM64:   {"g++-aarch64-linux-gnu", "gcc-c++-aarch64-linux-gnu", "aarch64-linux-gnu-gcc"},
 	}[t].install()}
 }
 

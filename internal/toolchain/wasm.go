@@ -23,9 +23,6 @@ import (
 // only engines without cgo, and is built only on request.
 var Wasm = Target{"wasip1", "wasm"}
 
-// Loadable reports whether hosts take libraries of t.
-func (t Target) Loadable() bool { return t.HasLibrary() || t == Wasm }
-
 func (b Build) wasmLibrary(ctx context.Context) error {
 	scratch, err := os.MkdirTemp("", "gke-wasm")
 	if err != nil {

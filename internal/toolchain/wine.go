@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,17 +23,23 @@ import (
 // ErrCannotRun says that this machine has no way to run a target's programs.
 var ErrCannotRun = errors.New("cannot run")
 
+// ForeignLinux reports whether t is a Linux whose code this machine can neither run nor emulate.
+func (t Target) ForeignLinux() bool {
+	return t.OS == "linux" && t != Native() && (t != LinuxARM64 || runtime.GOOS != "linux")
+}
+
 // Command returns a command that runs a program of target t: directly, under
 // qemu-user, or under Wine in the kit's own prefix, which it makes the first
 // time. Pass any file name among args through t.Path.
 func Command(ctx context.Context, t Target, program string, args ...string) (*exec.Cmd, error) {
 	switch {
-	case t == Native() || t.OS == runtime.GOOS && t.HasLibrary():
+	case t == Native() || t.OS == "windows" && runtime.GOOS == "windows" && t.HasLibrary():
 		return exec.CommandContext(ctx, program, args...), nil
 	case t == Wasm:
 		return nodeCommand(ctx, program, args)
-	case t == linuxARM64 && runtime.GOOS == "linux":
-		cmd := exec.CommandContext(ctx, "qemu-aarch64", append([]string{program}, args...)...)
+	case t == LinuxARM64 && !t.ForeignLinux():
+		const libc = "/usr/aarch64-linux-gnu" // where Debian's cross compiler keeps it
+		cmd := exec.CommandContext(ctx, "qemu-aarch64", append([]string{"-L", cmp.Or(os.Getenv("QEMU_LD_PREFIX"), libc), program}, args...)...)
 		if cmd.Err != nil {
 			return nil, fmt.Errorf("%v code %w without qemu-user", t, ErrCannotRun)
 		}

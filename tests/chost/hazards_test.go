@@ -216,6 +216,17 @@ func (h host) surviveAll(t *testing.T, engine ours.Engine) {
 	}
 }
 
+// The shim has code of its own for Arm's signals and floating point.
+func TestHazardsOnArm(t *testing.T) {
+	kittest.Slow(t, "qemu-user")
+	h, probe := newHost(t, toolchain.LinuxARM64), library(t, toolchain.LinuxARM64, "probe")
+	for _, hazard := range hazards {
+		if hazard.name == "traps" || strings.HasPrefix(hazard.name, "sig") {
+			t.Run(hazard.name, func(t *testing.T) { h.survive(t, probe, hazard.name) })
+		}
+	}
+}
+
 func TestChildOfAPinnedThread(t *testing.T) {
 	if runtime.NumCPU() < 2 {
 		t.Skip("with one CPU, pinning changes nothing")

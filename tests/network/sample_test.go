@@ -69,7 +69,7 @@ func TestTheBitsAreTheSameOnX86(t *testing.T) {
 
 func TestOnArm(t *testing.T) {
 	kittest.Slow(t, "qemu-user")
-	arm := toolchain.Target{OS: "linux", Arch: "arm64"}
+	arm := toolchain.LinuxARM64
 	if _, err := toolchain.Command(t.Context(), arm, "any"); err != nil {
 		kittest.SkipOutsideCI(t, "%v", err)
 	}

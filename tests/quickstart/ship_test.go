@@ -77,15 +77,16 @@ func TestBuildWritesAProgramForPlayers(t *testing.T) {
 func TestProgramsForOtherMachines(t *testing.T) {
 	u := author(t)
 	u.run("gke build --target darwin-arm64,linux-arm64,windows-arm64")
-	assert.Equal(t, "dist/darwin-arm64/mine\ndist/linux-arm64/mine\ndist/windows-arm64/mine.exe\n", u.run("ls dist/*/*"))
-	assert.Regexp(t, `^= [A-T]\d+\n`, play(t, toolchain.Target{OS: "linux", Arch: "arm64"}, filepath.Join(u.dir, "dist/linux-arm64/mine"), "genmove b\n"))
+	assert.Equal(t, "dist/darwin-arm64/mine\ndist/linux-arm64/mine\ndist/linux-arm64/mine.so\ndist/windows-arm64/mine.exe\n", u.run("ls dist/*/*"))
+	assert.Regexp(t, `^= [A-T]\d+\n`, play(t, toolchain.LinuxARM64, filepath.Join(u.dir, "dist/linux-arm64/mine"), "genmove b\n"))
+	u.run("gke verify dist/linux-arm64/mine.so")
 	mac, err := macho.NewFile(strings.NewReader(u.read("dist/darwin-arm64/mine")))
 	require.NoError(t, err)
 	assert.Equal(t, macho.CpuArm64, mac.Cpu)
 	assert.Contains(t, u.run("gke package --target darwin-arm64"), "mine-0.1.0-darwin-arm64.tar.gz was compiled and not run")
 
 	u.env = append(u.env, "KIT="+kittest.Root())
-	assert.Contains(t, u.fails(1, `gke build "$KIT/examples/wrapped" --target linux-arm64 --out dist`), "takes only an engine without cgo")
+	assert.Contains(t, u.fails(1, `gke build "$KIT/examples/wrapped" --target darwin-arm64 --out dist`), "takes only an engine without cgo")
 	u.run(`cd "$KIT"; for target in darwin-arm64 linux-arm64 windows-arm64; do
 		CGO_ENABLED=0 GOOS=${target%-*} GOARCH=${target#*-} go build -trimpath ./cmd/... ./engine/... ./gkeabi/... ./gnulink/... ./goban/... ./host/... ./refengine/... ./toolchain/...
 	done`)

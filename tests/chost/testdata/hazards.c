@@ -75,6 +75,24 @@ static void chores(void)
     work(&library, "deep");
 }
 
+#ifdef __aarch64__
+
+/* Few Arm processors can trap, so this host rounds down and flushes to zero. */
+enum { HOSTS_FPCR = 3 << 23 };
+
+static void turn_traps_on(void)
+{
+    __builtin_aarch64_set_fpcr(HOSTS_FPCR);
+}
+
+static void divide_with_traps_on(void)
+{
+    work(&library, "divide");
+    expect(__builtin_aarch64_get_fpcr() == HOSTS_FPCR, "FPCR became %#x", __builtin_aarch64_get_fpcr());
+}
+
+#else
+
 /* Floating-point traps, as Delphi and Free Pascal set them. */
 enum { PASCAL_MXCSR = 0x1900, PASCAL_X87 = 0x1332, MXCSR_FLAGS = 0x3f };
 
@@ -96,6 +114,8 @@ static void divide_with_traps_on(void)
     expect((x87 | 0x40) == (PASCAL_X87 | 0x40), "the x87 control word became %#x", x87);
     one = one + one; /* would raise an x87 exception that was left pending */
 }
+
+#endif
 
 /* A cdecl function would leave its arguments on the stack. */
 static void call_as_stdcall(void)

@@ -6,6 +6,12 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#ifdef __aarch64__
+#define PC(context) ((uintptr_t)((ucontext_t *)context)->uc_mcontext.pc)
+#else
+#define PC(context) ((uintptr_t)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP])
+#endif
+
 char *stack_end(void)
 {
     pthread_attr_t attributes;
@@ -116,11 +122,11 @@ static void on_inner_signal(int number)
 static void on_signal_with_large_frame(int number, siginfo_t *info, void *context)
 {
     volatile char frame[100 << 10];
-    greg_t interrupted = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+    uintptr_t interrupted = PC(context);
     for (int i = sizeof frame; i--;)
         frame[i] = (char)number;
     raise(SIGUSR2);
-    expect(info->si_signo == number && ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] == interrupted, "a second signal overwrote the first");
+    expect(info->si_signo == number && PC(context) == interrupted, "a second signal overwrote the first");
     signals_taken++;
 }
 

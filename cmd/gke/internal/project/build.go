@@ -42,7 +42,8 @@ type Product struct {
 	// NoProgram says why a target with a library has no program.
 	NoProgram error
 
-	packages []toolchain.Package
+	hasLibrary bool
+	packages   []toolchain.Package
 }
 
 // Make builds a plan's library, if the target has one, and its program.
@@ -63,7 +64,10 @@ func (p Plan) Make(ctx context.Context) (*Product, error) {
 	if p.Wrapped != nil {
 		product.Listed = p.Wrapped.files
 	}
-	if p.Target.Loadable() {
+	// A pure Go program needs no cross compiler, so Arm's lack of one costs only the library.
+	if _, missing := p.Target.CheckCC(); missing != nil && p.Target == toolchain.LinuxARM64 && !p.NoProgram {
+		product.Notes = append(product.Notes, "has no library: "+missing.Error())
+	} else if product.hasLibrary = p.Target.Loadable(); product.hasLibrary {
 		if err := p.library(ctx, scratch, product); err != nil {
 			return nil, err
 		}
@@ -71,7 +75,7 @@ func (p Plan) Make(ctx context.Context) (*Product, error) {
 	if !p.NoProgram && p.Target != toolchain.Wasm {
 		product.NoProgram = p.program(ctx, scratch, product)
 	}
-	if product.NoProgram != nil && (ctx.Err() != nil || !p.Target.HasLibrary()) {
+	if product.NoProgram != nil && (ctx.Err() != nil || !product.hasLibrary) {
 		return nil, product.NoProgram
 	}
 	return product, nil
@@ -117,16 +121,12 @@ func (p Plan) program(ctx context.Context, scratch string, product *Product) (er
 	if p.Build, err = asProgram(ctx, p.Build, scratch); err != nil {
 		return err
 	}
-	if p.Target.HasLibrary() {
-		if p.Build, err = p.WithIncludes(ctx, scratch); err != nil {
-			return err
-		}
+	if !product.hasLibrary {
+		err = p.WithoutCgo(ctx)
+	} else if p.Build, err = p.WithIncludes(ctx, scratch); err == nil {
+		err = p.CgoProgram(ctx)
 	}
-	build := p.CgoProgram
-	if !p.Target.HasLibrary() {
-		build = func(ctx context.Context) error { return p.WithoutCgo(ctx) }
-	}
-	if err := build(ctx); err != nil {
+	if err != nil {
 		return err
 	}
 	return p.collect(ctx, product, true)
@@ -168,8 +168,11 @@ func (p *Product) inspect(ctx context.Context, path string) error {
 	}
 
 	engine, err := host.SpawnContext(ctx, path)
-	if missing, ok := errors.AsType[*toolchain.MissingTool](err); ok {
-		p.Notes = append(p.Notes, "was not tried: "+missing.Error())
+	if missing, ok := errors.AsType[*toolchain.MissingTool](err); ok || errors.Is(err, toolchain.ErrCannotRun) {
+		if ok {
+			err = missing
+		}
+		p.Notes = append(p.Notes, "was not tried: "+err.Error())
 		return nil
 	} else if err != nil {
 		// The scratch file's name means nothing to the author.

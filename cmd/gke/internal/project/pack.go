@@ -56,7 +56,7 @@ func (p Plan) Pack(ctx context.Context, product *Product, version string, verifi
 		product.Notes = append(product.Notes, "holds "+name+", which has no LICENSE file")
 	}
 	library := ""
-	if p.Target.HasLibrary() {
+	if product.hasLibrary {
 		library = fmt.Sprintf("\n%s is the same engine as a library, for programs that load gke engines.\n", p.Target.Library(p.Name))
 	}
 	title := fmt.Sprintf("%s %s for %v, a Go (baduk) engine", cmp.Or(product.Info.Name, p.Name), version, p.Target)
@@ -73,7 +73,7 @@ func (p Plan) Pack(ctx context.Context, product *Product, version string, verifi
 	}
 
 	return release.Pack(p.Name, version, p.Target, files, func(dir string) error {
-		if p.Target.Loadable() {
+		if product.hasLibrary {
 			if err := verifyLibrary(ctx, verifier, filepath.Join(dir, p.Target.Library(p.Name)), product); err != nil || p.Target == toolchain.Wasm {
 				return err
 			}
@@ -96,6 +96,10 @@ func verifyLibrary(ctx context.Context, verifier *verify.Verifier, path string, 
 			product.Notes = append(product.Notes, "got a warning from "+r.Check+": "+strings.SplitN(r.Detail, "\n", 2)[0])
 		}
 	})
+	if errors.Is(err, toolchain.ErrCannotRun) {
+		product.Notes = append(product.Notes, "has a library that was not verified: "+err.Error())
+		return nil
+	}
 	if len(failures) > 0 && strings.Contains(failures[0].Error(), "could not start") {
 		failures = append(failures, fmt.Errorf("a file that the engine needs belongs in %s, or for a wrapped program in --data", listFile))
 	} else if len(failures) > 0 {

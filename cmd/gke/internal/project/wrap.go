@@ -99,7 +99,7 @@ func (w *Wrapped) readProgram(name string) error {
 		w.Target = toolchain.LinuxAMD64
 	case err != nil || file.IsLibrary && file.Target.OS == "windows":
 		return fmt.Errorf("%s is not a whole program for Windows or Linux. %s", name, guide)
-	case !file.Target.HasLibrary():
+	case !slices.Contains(toolchain.Targets(), file.Target):
 		return fmt.Errorf("%s is built for %v, and libraries only for %v", name, file.Target, toolchain.Targets())
 	default:
 		w.Target = file.Target

@@ -17,12 +17,11 @@ func (p *process) mannersChecks() []checks.Check {
 	return []checks.Check{{
 		Name:        "manners/float-mode",
 		Description: "every call leaves the floating-point mode as it found it",
-		Advice:      "Save MXCSR and the x87 control word on entry, and restore them on every way out.",
+		Advice:      "Save MXCSR and the x87 control word (on Arm, FPCR) on entry, and restore them on every way out.",
 		Run: func(t *checks.T) {
 			for _, s := range p.probed(t, unusualMode) {
 				if s.mode != unusualMode {
-					t.Failf("%s: expected MXCSR %#x and the x87 word %#x to stay, got %#x and %#x",
-						s.name, unusualMode.sse, unusualMode.x87, s.mode.sse, s.mode.x87)
+					t.Failf("%s: expected %v to stay, got %v", s.name, unusualMode, s.mode)
 				}
 			}
 		},

@@ -21,8 +21,7 @@ const (
 type frame struct {
 	function uintptr
 	args     [6]uintptr
-	sse      uint32 // MXCSR, before the call and then after it
-	x87      uint32 // the control word, likewise
+	mode     floatMode // before the call, and then after it
 	result   uintptr
 	popped   uintptr // bytes of arguments that the function took off the stack
 	depth    uintptr // bytes of stack that it wrote to
@@ -30,15 +29,6 @@ type frame struct {
 
 // probeAddress is that of a C function in assembly, which takes a *frame.
 var probeAddress uintptr
-
-// A floatMode is MXCSR and the x87 control word, without status bits.
-type floatMode struct{ sse, x87 uint32 }
-
-var (
-	usualMode   = floatMode{0x1f80, 0x23f}
-	unusualMode = floatMode{0x9f80, 0xb3f} // flush to zero; round up
-	delphiMode  = floatMode{0x1900, 0x332} // traps for invalid, division by zero and overflow
-)
 
 // A sighting is a call as the probe saw it.
 type sighting struct {
@@ -55,12 +45,12 @@ func (p *process) probed(t *checks.T, mode floatMode) []sighting {
 	watched := *p.library
 	watched.Invoke = func(function int, args []uintptr) uintptr {
 		name := wire.Functions[function]
-		f := &frame{function: p.library.Symbol(name), sse: mode.sse, x87: mode.x87}
+		f := &frame{function: p.library.Symbol(name), mode: mode}
 		copy(f.args[:], args)
 		callC(probeAddress, uintptr(unsafe.Pointer(f)))
 		mu.Lock()
 		defer mu.Unlock()
-		sightings = append(sightings, sighting{name, len(args), floatMode{f.sse & 0xffc0, f.x87 & 0xf3f}, int(f.popped), int(f.depth)})
+		sightings = append(sightings, sighting{name, len(args), f.mode.withoutStatus(), int(f.popped), int(f.depth)})
 		return f.result
 	}
 	t.ABI = &watched // Serve puts the plain one back

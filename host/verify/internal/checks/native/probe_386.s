@@ -32,8 +32,8 @@ argument:
 	STMXCSR 24(SI)
 	FSTCW   28(SI)
 	FCLEX
-	LDMXCSR frame_sse(BX)
-	FLDCW   frame_x87(BX)
+	LDMXCSR (frame_mode+floatMode_sse)(BX)
+	FLDCW   (frame_mode+floatMode_x87)(BX)
 	MOVL    frame_function(BX), AX
 	CALL    AX
 	MOVL    AX, frame_result(BX)
@@ -41,8 +41,8 @@ argument:
 	MOVL    SI, SP
 	SUBL    SI, AX
 	MOVL    AX, frame_popped(BX)
-	STMXCSR frame_sse(BX)
-	FSTCW   frame_x87(BX)
+	STMXCSR (frame_mode+floatMode_sse)(BX)
+	FSTCW   (frame_mode+floatMode_x87)(BX)
 	FCLEX
 	LDMXCSR 24(SI)
 	FLDCW   28(SI)

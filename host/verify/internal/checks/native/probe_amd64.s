@@ -44,13 +44,13 @@ paint:
 	STMXCSR 48(SP)
 	FSTCW   52(SP)
 	FCLEX
-	LDMXCSR frame_sse(BX)
-	FLDCW   frame_x87(BX)
+	LDMXCSR (frame_mode+floatMode_sse)(BX)
+	FLDCW   (frame_mode+floatMode_x87)(BX)
 	MOVQ    frame_function(BX), AX
 	CALL    AX
 	MOVQ    AX, frame_result(BX)
-	STMXCSR frame_sse(BX)
-	FSTCW   frame_x87(BX)
+	STMXCSR (frame_mode+floatMode_sse)(BX)
+	FSTCW   (frame_mode+floatMode_x87)(BX)
 	FCLEX
 	LDMXCSR 48(SP)
 	FLDCW   52(SP)

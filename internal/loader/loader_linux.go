@@ -1,4 +1,4 @@
-//go:build !gke_program
+//go:build (amd64 || arm64) && !gke_program
 
 package loader
 

@@ -1,3 +1,5 @@
+//go:build amd64 || arm64
+
 package native
 
 import (
@@ -11,7 +13,7 @@ import (
 //go:uintptrescapes
 func callC(function uintptr, args ...uintptr) { purego.SyscallN(function, args...) }
 
-func setStdout(file *os.File) error { return unix.Dup2(int(file.Fd()), 1) }
+func setStdout(file *os.File) error { return unix.Dup3(int(file.Fd()), 1, 0) }
 
 // flushC empties the C library's output buffers.
 func flushC() {
