@@ -36,6 +36,9 @@ type Evaluation struct {
 	// Optimism, from 0 to 1, asks for priors that favour moves that may turn out
 	// better than expected. An evaluator may ignore it.
 	Optimism float32
+	// Advantage asks for the position as if Black had doubled White's playouts so
+	// many times, from -3 to 3. An evaluator may ignore it.
+	Advantage float32
 
 	Answer
 }

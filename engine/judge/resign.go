@@ -56,10 +56,10 @@ func turnsBefore(p goban.Position, turns []turn) []turn {
 // that up. A search takes the opponent for as strong as itself, but one who got
 // a head start is weaker.
 func catchingUp(turns []turn) bool {
-	const slack = 10 // points, for a rough headStart and a bad opening
+	const slack = 10 // points, for a rough HeadStart and a bad opening
 	first, now := turns[0], turns[len(turns)-1]
 	p := now.position
-	behind := -headStart(p) * p.Next().Sign()
+	behind := -HeadStart(p) * p.Next().Sign()
 	if behind < slack/2 || behind >= float64(p.Size.Area()) {
 		return false
 	}
@@ -67,8 +67,8 @@ func catchingUp(turns []turn) bool {
 	return early && now.deficit < behind+slack || now.deficit < first.deficit-1
 }
 
-// headStart returns about how many points the handicap and komi give Black.
-func headStart(p goban.Position) float64 {
+// HeadStart returns about how many points the handicap and komi give Black.
+func HeadStart(p goban.Position) float64 {
 	const fairKomi, perStone = 7, 14
 	stones := 0 // a record may state no handicap
 	for stones < len(p.Moves) && p.Moves[stones].Color == goban.Black && p.Moves[stones].Kind != goban.Pass {

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -22,8 +23,8 @@ type Evaluator struct {
 	// Optimism is the least that any question gets. It mixes in the optimistic
 	// policy of a model from version 12 on.
 	Optimism float32
-	// Advantage is how many times Black is taken to have doubled White's
-	// playouts, from -3 to 3. KataGo calls it the playout doubling advantage.
+	// Advantage is that of the questions that have none. KataGo calls it the playout
+	// doubling advantage.
 	Advantage float32
 
 	network *Network
@@ -98,7 +99,7 @@ func (e *Evaluator) begin(batch []engine.Evaluation) tensor {
 	trunk, blank := e.tensor(e.trunks[0], stem.global.Out), kernel.Dense(e.blank, e.area, stem.global.Out)
 	global, bias := kernel.Dense(e.pooled, 1, stem.global.In), kernel.Dense(e.biases, 1, stem.global.Out)
 	for i := range batch {
-		e.inputs.describe(&batch[i], e.Advantage, e.network.suicideForAreas)
+		e.inputs.describe(&batch[i], cmp.Or(batch[i].Advantage, e.Advantage), e.network.suicideForAreas)
 		clear(global.Data[copy(global.Data, e.inputs.global[:]):])
 		kernel.Multiply(bias, global, stem.global)
 		kernel.Activate(e.board(trunk, i), blank, ones, bias.Data, kernel.Identity)

@@ -71,7 +71,7 @@ func (s *search) conclude(ctx context.Context, w *worker, resigner *judge.Resign
 	if s.err != nil {
 		return gkeabi.Report{}, s.err
 	}
-	if d.Over || d.ranked[0].move.point() == board.Pass && d.Finished(s.passed.value()) {
+	if d.Over || d.ranked[0].move.point() == board.Pass && d.Finished(s.passed.expected(s.rank(&s.passed)).value()) {
 		report := gkeabi.FinalReport(s.board, d.Dead)
 		report.Move, report.Nodes, report.RootVisits, report.Policy = r.mover.Pass(), s.nodes, r.visits, s.policy
 		report.WinRate, report.ScoreStdev = new(judge.WinRate(*report.Score)), new(0.0)
@@ -101,13 +101,9 @@ func (s *search) decide(resigner *judge.Resigner) decision {
 	if ordinary && s.PolicyTemperature > 0 && s.job.Kind == gkeabi.KindMove {
 		chosen = s.sample(d)
 	}
-	best := r.value()
-	if lines[0].Searched {
-		best = lines[0].Value
-	}
-	d.resign = resigner.Resigns(s.job.Request, best, s.options.Float("resign"))
+	d.resign = resigner.Resigns(s.job.Request, r.expected(d.ranked).value(), s.options.Float("resign"))
 	d.final = d.Over || d.resign || !ordinary
-	promote(d.ranked, slices.IndexFunc(lines, func(l judge.Line) bool { return l.Move == chosen }))
+	promote(d.ranked, slices.IndexFunc(d.ranked, func(e edge) bool { return r.standsFor(e.move.point(), pointOf(chosen)) }))
 	return d
 }
 

@@ -26,9 +26,18 @@ type stats struct {
 	winRate, lead             float64
 	score, scoreSquare        float64 // of the final score
 	utility, variance, center float64 // the utility is for that center
+	bias                      float64 // the part of the utility that buckets gave
 }
 
 func (v *stats) deviation() float64 { return math.Sqrt(max(v.scoreSquare-v.score*v.score, 0)) }
+
+// lopsided is near 1 once a game is decided, and near 0 until then. The utility
+// then varies little, but only by the score, whose noise is several points. A
+// search that took the one for certainty would follow the other.
+func (v *stats) lopsided() float64 {
+	value := 2*v.winRate - 1
+	return value * value * value * value
+}
 
 // A node is a position. Its stats are worked out afresh from its own evaluation
 // and its children, which stays right when a child has several parents.
@@ -36,6 +45,9 @@ type node struct {
 	stats
 	own               stats
 	visits, ownVisits int64
+
+	bucket *bucket  // or nil
+	shared errorSum // with it
 
 	key       uint64
 	moves     []move // those without an edge, the best last
@@ -71,7 +83,7 @@ func (s *search) scoreUtility(score, deviation float64) float64 {
 }
 
 func (s *search) setUtility(v *stats) {
-	v.utility, v.center = 2*v.winRate-1+s.scoreUtility(v.score, v.deviation()), s.center
+	v.utility, v.center = 2*v.winRate-1+s.scoreUtility(v.score, v.deviation())+v.bias, s.center
 }
 
 // utilityOf returns the utility for Black, also of a node from an earlier search.
@@ -99,7 +111,11 @@ func (s *search) expand(n *node, e *engine.Evaluation, depth int) {
 	}
 	own.weightSquares = own.weight * own.weight
 	s.setUtility(&own)
-	n.stats, n.own, n.visits, n.ownVisits, n.mover = own, own, 1, 1, g.ToMove
+	if n.own = own; depth > 0 {
+		s.join(n, g)
+		s.correct(n, 0, 0)
+	}
+	n.stats, n.visits, n.ownVisits, n.mover = n.own, 1, 1, g.ToMove
 
 	restricted := s.restricted(depth)
 	consider := func(p board.Point) {
@@ -151,6 +167,9 @@ func (s *search) choose(n *node, r *root) int {
 	stdev := s.CPUCTStdevPrior
 	if n.weight > 1 {
 		stdev = math.Sqrt((priorWeight*stdev*stdev + n.weight*n.variance) / (priorWeight + n.weight - 1))
+	}
+	if !s.nearEnd && !s.counting { // there a wider search only tries blunders
+		stdev = max(stdev, n.lopsided()*s.CPUCTStdevPrior)
 	}
 	exploration := (s.CPUCT + s.CPUCTLog*math.Log1p(weight/s.CPUCTBase)) * math.Sqrt(weight+0.01) *
 		(1 + s.CPUCTStdevScale*(stdev/s.CPUCTStdevPrior-1))
@@ -208,18 +227,20 @@ func (s *search) update(n *node) {
 		sum.score += w * v.score
 		sum.scoreSquare += w * v.scoreSquare
 		sum.utility += w * utility
+		sum.bias += w * v.bias
 		sum.variance += w * (v.variance + utility*utility)
 	}
-	add(&n.own, n.own.weight)
 	visits := n.ownVisits
 	for i, w := range weights {
 		if visits += n.edges[i].visits; w > 0 {
 			add(&n.edges[i].child.stats, w)
 		}
 	}
+	s.correct(n, sum.utility/sum.weight, sum.weight)
+	add(&n.own, n.own.weight)
 	w, mean := sum.weight, sum.utility/sum.weight
 	n.visits, n.stats = visits, stats{
-		weight: w, weightSquares: sum.weightSquares, winRate: sum.winRate / w, lead: sum.lead / w,
+		weight: w, weightSquares: sum.weightSquares, winRate: sum.winRate / w, lead: sum.lead / w, bias: sum.bias / w,
 		score: sum.score / w, scoreSquare: sum.scoreSquare / w, variance: max(sum.variance/w-mean*mean, 0),
 	}
 	s.setUtility(&n.stats)

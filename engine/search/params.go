@@ -29,19 +29,30 @@ type Params struct {
 	// A node's value leans to its better moves by ValueWeightExponent. Visits that a
 	// move got beyond its prior count less as it falls NoisePruneScale behind.
 	ValueWeightExponent, NoisePruneScale float64
+	// An evaluation is corrected by this share of the error that was found after the
+	// same local moves. A subtree's error counts as its weight to the exponent.
+	SubtreeValueBiasFactor, SubtreeValueBiasWeightExponent float64
 	// An evaluation that knows its error weighs UncertaintyCoeff over that error,
 	// and at most UncertaintyMaxWeight.
 	UncertaintyCoeff, UncertaintyMaxWeight float64
 	// The move to play has the best lower confidence bound, of LCBStdevs standard
 	// errors, among those with MinVisitPropForLCB of the most visits.
 	LCBStdevs, MinVisitPropForLCB float64
+	// The logarithm of a move's prior is added to that bound, times LCBPriorWeight. It
+	// counts up to twice in a lopsided game, and fades beyond 100 visits.
+	LCBPriorWeight float64
 
 	// A thread evaluates up to Batch positions at once, with up to BatchPoints points
 	// in all. A search begins with one, and adds one for each BatchRamp visits.
-	// With an engine.Helper that is for all threads together, and the rest help.
+	// With an engine.Helper that is for all threads together, and the rest help. One
+	// thread that only nodes limit takes eight times as long to add one.
 	Batch, BatchPoints, BatchRamp int
 	// VirtualLoss is the weight of the loss that a running visit counts as.
 	VirtualLoss float64
+
+	// AdvantagePerPoint is the doublings of playouts that the side that gives a handicap
+	// assumes for each point of it. See engine.Evaluation.
+	AdvantagePerPoint float64
 
 	// MaxNodes, if set, limits the search for a move to play. PolicyTemperature, if
 	// set, draws that move from the priors. Both make a weaker opponent.
@@ -56,8 +67,9 @@ func DefaultParams() Params {
 		FPUReduction: 0.2, RootFPUReduction: 0.1,
 		StaticScoreUtility: 0.1, DynamicScoreUtility: 0.3, RootEndingBonus: 0.5,
 		ValueWeightExponent: 0.25, NoisePruneScale: 0.15,
+		SubtreeValueBiasFactor: 0.45, SubtreeValueBiasWeightExponent: 0.85, AdvantagePerPoint: 0.045,
 		UncertaintyCoeff: 0.25, UncertaintyMaxWeight: 8,
-		LCBStdevs: 5, MinVisitPropForLCB: 0.15,
+		LCBStdevs: 3, MinVisitPropForLCB: 0.15, LCBPriorWeight: 0.03,
 		Batch: 8, BatchPoints: 1500, BatchRamp: 8, VirtualLoss: 0.25,
 	}
 }

@@ -25,11 +25,7 @@ func (s *search) report() gkeabi.Report {
 // policyMap returns an evaluation's policy as a report has it.
 func policyMap(b *goban.Board, e *engine.Evaluation) []float64 {
 	return gkeabi.PolicyMap(b, e.Game.ToMove, func(m goban.Move) float64 {
-		p := board.Pass
-		if m.Kind == goban.Play {
-			p = board.From(m.Point)
-		}
-		return max(float64(e.Policy[p]), 0)
+		return max(float64(e.Policy[pointOf(m)]), 0)
 	})
 }
 
@@ -41,15 +37,16 @@ func (s *search) rank(r *root) []edge {
 		ranked = append(ranked, edge{move: m})
 	}
 	slices.SortFunc(ranked, func(a, b edge) int {
-		return cmp.Or(cmp.Compare(b.weight(), a.weight()), cmp.Compare(b.move, a.move))
+		return cmp.Or(cmp.Compare(b.weight(), a.weight()), cmp.Compare(r.unfolded(b.move), r.unfolded(a.move)))
 	})
 	best, bound := 0, math.Inf(-1)
+	priorWeight := s.LCBPriorWeight * (1 + r.lopsided()) / max(math.Sqrt(r.weight/100), 1)
 	for i := range ranked {
 		e := &ranked[i]
 		if e.visits == 0 || e.weight() < s.MinVisitPropForLCB*ranked[0].weight() {
 			break
 		}
-		if lcb := s.value(e, r.mover.Sign(), r) - s.margin(e); lcb > bound {
+		if lcb := s.value(e, r.mover.Sign(), r) - s.margin(e) + priorWeight*math.Log(e.move.prior()); lcb > bound {
 			best, bound = i, lcb
 		}
 	}
@@ -57,11 +54,16 @@ func (s *search) rank(r *root) []edge {
 	return ranked
 }
 
-func (s *search) describe(r *root, ranked []edge) gkeabi.Report {
-	v := &r.stats
+// expected returns the stats of the best move, which blunders that were tried do not blur.
+func (r *root) expected(ranked []edge) *stats {
 	if ranked[0].visits > 0 {
-		v = &ranked[0].child.stats
+		return &ranked[0].child.stats
 	}
+	return &r.stats
+}
+
+func (s *search) describe(r *root, ranked []edge) gkeabi.Report {
+	v := r.expected(ranked)
 	report := gkeabi.Report{
 		Move: ranked[0].move.point().Move(r.mover), Nodes: s.nodes, RootVisits: r.visits, Ownership: s.ownership(r),
 		WinRate: new(share(v.winRate)), Score: new(v.lead), ScoreStdev: new(v.deviation()),
@@ -71,7 +73,9 @@ func (s *search) describe(r *root, ranked []edge) gkeabi.Report {
 		report.Policy = s.policy
 	}
 	g := &s.scratch
-	for i := range ranked[:min(len(ranked), s.options.Int("best_moves"))] {
+	most := s.options.Int("best_moves")
+	var unvisited []gkeabi.Candidate
+	for i := range min(len(ranked), most) {
 		e := &ranked[i]
 		c := gkeabi.Candidate{Move: e.move.point().Move(r.mover), Visits: e.visits, Prior: new(e.move.prior())}
 		switch v := &r.stats; {
@@ -87,8 +91,18 @@ func (s *search) describe(r *root, ranked []edge) gkeabi.Report {
 		case i == 0: // the position's value is that of its best move
 			c.WinRate, c.Score, c.ScoreStdev = new(share(v.winRate)), new(v.lead), new(v.deviation())
 		}
-		report.BestMoves = append(report.BestMoves, c)
+		twins := r.unfold(c)
+		if e.visits > 0 {
+			report.BestMoves = append(report.BestMoves, twins...)
+			continue
+		} else if i == 0 {
+			report.BestMoves, twins = twins[:1:1], twins[1:]
+		}
+		unvisited = append(unvisited, twins...)
 	}
+	slices.SortStableFunc(unvisited, func(a, b gkeabi.Candidate) int { return cmp.Compare(*b.Prior, *a.Prior) })
+	report.BestMoves = append(report.BestMoves, unvisited...)
+	report.BestMoves = report.BestMoves[:min(len(report.BestMoves), most)]
 	return report
 }
 
@@ -106,31 +120,39 @@ func variation(g *board.Game, e *edge) (moves []goban.Move) {
 	return moves
 }
 
-func (s *search) ownership(r *root) []float64 { return s.ownershipBelow(&r.node) }
+func (s *search) ownership(r *root) []float64 { return r.symmetric(s.ownershipBelow(&r.node)) }
 
 // ownershipBelow returns the mean over the upper part of a tree. Lines with more
 // visits count for more than their share, as they are the ones to be played.
 func (s *search) ownershipBelow(top *node) []float64 {
 	const leastShare, deepest = 1. / 300, 40
 	sums := make([]float64, len(top.ownership))
-	weight := func(e *edge) float64 {
-		if e.child.ended && s.main.game.Rules.CaptureDead {
-			return 0 // a count as it stands does not tell which stones could be captured
+	// A count as it stands does not tell which stones could be captured, so the
+	// evaluation before it takes its weight.
+	counted := func(e *edge) bool { return e.child.ended && s.main.game.Rules.CaptureDead }
+	weight := func(n *node, e *edge) float64 {
+		if e.visits == 0 || counted(e) {
+			return 0
 		}
-		return e.weight()
+		// In a decided game even a blunder gets visits, as it costs so little utility.
+		const noise = 2 // points
+		loss := (n.lead - e.child.lead) * n.mover.Sign()
+		return e.weight() * math.Exp(min(1-loss/noise, 0))
 	}
 	var add func(n *node, share float64, depth int)
 	add = func(n *node, share float64, depth int) {
-		var below, squares float64
+		here, below, squares := n.own.weight, 0.0, 0.0
 		for i := range n.edges {
-			w := weight(&n.edges[i])
-			below, squares = below+w, squares+w*w
+			w := weight(n, &n.edges[i])
+			if below, squares = below+w, squares+w*w; counted(&n.edges[i]) {
+				here += n.edges[i].weight()
+			}
 		}
 		own := share
 		if share >= leastShare && depth < deepest && below > 0 {
-			own *= n.own.weight / (n.own.weight + below)
+			own *= here / (here + below)
 			for i := range n.edges {
-				if w := weight(&n.edges[i]); w > 0 {
+				if w := weight(n, &n.edges[i]); w > 0 {
 					add(n.edges[i].child, (share-own)*w*w/squares, depth+1)
 				}
 			}

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"errors"
+	"math"
 	"runtime"
 	"strconv"
 	"strings"
@@ -62,8 +63,8 @@ func think(t *testing.T, tree *Tree, job *gkeabi.Job) gkeabi.Report {
 	return r
 }
 
-// requireSound checks that no visit is left running, and that every edge leads
-// to a node of the table.
+// requireSound checks that no visit is left running, that every edge leads to a
+// node of the table, and that the buckets hold what the nodes gave them.
 func requireSound(t *testing.T, tree *Tree) {
 	t.Helper()
 	s := tree.last
@@ -72,6 +73,19 @@ func requireSound(t *testing.T, tree *Tree) {
 	nodes := []*node{&s.main.node, &s.passed.node}
 	for _, n := range s.nodeOf {
 		nodes = append(nodes, n)
+	}
+	members, weights := map[*bucket]int{}, map[*bucket]float64{}
+	for _, n := range nodes {
+		if n.bucket != nil {
+			members[n.bucket]++
+			weights[n.bucket] += n.shared.weight
+		}
+	}
+	require.Len(t, s.buckets, len(members))
+	for b, count := range members {
+		if b.nodes != count || math.Abs(b.weight-weights[b]) > 1e-6 {
+			t.Fatalf("a bad bucket: %+v", b)
+		}
 	}
 	for _, n := range nodes {
 		visits := n.ownVisits

@@ -21,6 +21,7 @@ const reportGarbage, nodeGarbage = 40 << 10, 128
 type table struct {
 	size        goban.Size
 	nodeOf      map[uint64]*node
+	buckets     map[uint64]*bucket
 	free        []*node
 	made, limit int
 	// The bytes that have become garbage, roughly, and how many there is room for.
@@ -29,12 +30,12 @@ type table struct {
 
 // prepare readies the table for a search.
 func (t *table) prepare(size goban.Size, bytes int64, keep bool) {
-	// A node, its entry in the map and its edges. It is the same on every target, so
+	// A node, its bucket, their entries in the maps and its edges. It is the same on every target, so
 	// that all search alike. A quarter of the bytes is left for garbage and gaps.
-	const overhead = 560
+	const overhead = 680
 	limit := max(int(bytes*3/4/int64(overhead+5*size.Area())), fewestNodes(size))
 	if size != t.size || t.made > limit {
-		*t = table{size: size, nodeOf: map[uint64]*node{}}
+		*t = table{size: size, nodeOf: map[uint64]*node{}, buckets: map[uint64]*bucket{}}
 	}
 	if t.limit, t.mostGarbage = limit, max(bytes/8, 1<<20); !keep {
 		t.collect()
@@ -104,7 +105,7 @@ func (t *table) sweep(roots []*node) {
 			n := stack[len(stack)-1]
 			stack = stack[:len(stack)-1]
 			if n.visits <= least && n.running == 0 && len(n.edges) > 0 && !slices.Contains(roots, n) {
-				n.collapse()
+				t.collapse(n)
 			}
 			for _, e := range n.edges {
 				if !e.child.mark {
@@ -116,7 +117,8 @@ func (t *table) sweep(roots []*node) {
 	}
 }
 
-func (n *node) collapse() {
+func (t *table) collapse(n *node) {
+	t.leave(n)
 	for _, e := range n.edges {
 		n.moves = append(n.moves, e.move)
 	}
@@ -128,6 +130,7 @@ func (n *node) collapse() {
 func (t *table) collect() {
 	for key, n := range t.nodeOf {
 		if !n.mark {
+			t.leave(n)
 			delete(t.nodeOf, key)
 			*n = node{moves: n.moves[:0], ownership: n.ownership}
 			t.free = append(t.free, n)
@@ -198,7 +201,10 @@ func (s *search) setKeys(last *search) {
 	p := s.job.Position
 	// A restriction forces visits on moves that have not earned them, so its nodes
 	// are kept apart from those of other searches.
-	s.salt = hashOf(p.Rules, s.main.game.Komi, s.options.Int("symmetry"), s.job.Restriction)
+	s.salt = hashOf(p.Rules, s.main.game.Komi, s.options.Int("symmetry"), s.job.Restriction, s.advantage)
+	if s.weakened() { // it must not inherit a stronger search
+		s.salt = mix(s.salt, uint64(s.MaxNodes))
+	}
 	s.position = p.With()
 	s.main.key = s.key(s.main.game, hashOf(s.main.game.Turns()), unrestricted)
 	if last != nil && last.salt == s.salt {

@@ -10,6 +10,7 @@
 // node.go chooses moves and backs values up. Positions that transpose share a
 // node, which table.go finds and keeps within the memory. ending.go asks
 // package judge when a game is over, and report.go writes what was found.
+// bias.go, symmetry.go and handicap.go each add one of KataGo's refinements.
 package search
 
 import (
@@ -17,6 +18,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -45,6 +47,7 @@ type Tree struct {
 	table        table
 	last         *search
 	resigner     judge.Resigner
+	advantage    advantage
 }
 
 // New returns a tree with DefaultParams. It makes an evaluator for each thread
@@ -64,10 +67,11 @@ type search struct {
 	board   *goban.Board
 	scratch board.Game // too large to make anew for each report
 	// position is the job's, and outlasts it.
-	position goban.Position
-	policy   []float64 // the evaluator's, before any restriction or steering
-	salt     uint64    // a hash of what else a node depends on
-	optimism float32   // below the roots
+	position  goban.Position
+	policy    []float64 // the evaluator's, before any restriction or steering
+	salt      uint64    // a hash of what else a node depends on
+	advantage float32   // see engine.Evaluation
+	optimism  float32   // below the roots
 
 	// The position, and the same after a pass. The second shows what is at stake.
 	main, passed root
@@ -99,6 +103,10 @@ type root struct {
 	game *board.Game
 	// penalty is the points that the root takes from a move.
 	penalty [board.Span]float32
+	// If the position has symmetries, each move stands for its twins too, and priors
+	// keeps what each had by itself.
+	symmetries []board.Symmetry
+	priors     [board.Span]float32
 }
 
 // Think searches until the job reaches a limit, and publishes as it goes.
@@ -109,6 +117,7 @@ func (t *Tree) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error
 	}
 	job.Publish(s.report())
 	job.Parallel(func(i int) { t.worker(i).work(ctx, s, i == 0) })
+	t.advantage.note(job, s.main.winRate)
 	return s.conclude(ctx, t.workers[0], &t.resigner)
 }
 
@@ -164,6 +173,9 @@ func (t *Tree) begin(ctx context.Context, job *gkeabi.Job) (*search, error) {
 	s.passed.game.CopyFrom(game)
 	s.passed.game.Play(board.Pass)
 	s.optimism = float32(s.options.Float("policy_optimism"))
+	if !s.weakened() {
+		s.advantage = t.advantage.next(job, s.AdvantagePerPoint)
+	}
 	s.setLimits()
 	s.setKeys(t.last)
 	samePriors := t.last == nil || t.last.optimism == s.optimism
@@ -179,21 +191,28 @@ func (t *Tree) begin(ctx context.Context, job *gkeabi.Job) (*search, error) {
 		{Game: s.passed.game, Symmetry: s.symmetry(s.passed.key), Resume: true},
 	}
 	for i := range batch {
-		batch[i].Optimism = float32(s.options.Float("root_policy_optimism"))
+		batch[i].Optimism, batch[i].Advantage = float32(s.options.Float("root_policy_optimism")), s.advantage
 	}
 	if err := t.evaluateTogether(context.WithoutCancel(ctx), job, batch); err != nil {
 		return nil, err
 	}
-	s.center, s.nodes = 0.8*float64(batch[0].FinalScore), 1
+	s.center, s.nodes = s.centerFor(float64(batch[0].FinalScore)), 1
 	for depth, r := range []*root{&s.main, &s.passed} {
 		r.moves, r.ownership = make([]move, 0, game.Size.Area()+1), make([]int8, game.Size.Area())
 		s.expand(&r.node, &batch[depth], depth)
 	}
 	s.policy = policyMap(s.board, &batch[0])
 	s.steerEnding()
+	s.foldSymmetries(&s.main)
 	s.adopt(&s.main, 1)
 	s.adopt(&s.passed, 2)
 	return s, nil
+}
+
+// centerFor leans a little from the expected score towards an even game.
+func (s *search) centerFor(score float64) float64 {
+	most := 0.75 * math.Sqrt(float64(s.size.Area()))
+	return score - min(max(0.2*score, -most), most)
 }
 
 func (s *search) setLimits() {
@@ -215,10 +234,12 @@ func (s *search) setLimits() {
 	if span > 0 {
 		s.deadline = s.began.Add(span)
 	}
-	if kind == gkeabi.KindMove && s.MaxNodes > 0 && (s.maxNodes == 0 || s.MaxNodes < s.maxNodes) {
+	if s.weakened() && (s.maxNodes == 0 || s.MaxNodes < s.maxNodes) {
 		s.maxNodes = s.MaxNodes
 	}
 }
+
+func (s *search) weakened() bool { return s.job.Kind == gkeabi.KindMove && s.MaxNodes > 0 }
 
 // adopt links a root to the nodes that earlier searches left for its moves.
 func (s *search) adopt(r *root, depth int) {

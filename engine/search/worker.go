@@ -104,6 +104,9 @@ func (w *worker) help(other *worker) {
 // wanted returns how many visits the worker should make now.
 func (w *worker) wanted(s *search) int {
 	ramp := 1 + s.main.visits/int64(s.BatchRamp)
+	if s.maxNodes > 0 && s.deadline.IsZero() && s.job.Threads < 2 {
+		ramp = 1 + (ramp-1)/8 // a batch trades the worth of a visit for time, and only visits count here
+	}
 	n := min(int64(s.Batch), int64(max(s.BatchPoints/s.size.Area(), 1)), ramp)
 	if w.helper != nil {
 		// Visits that run at once know nothing of each other, so a thread does more
@@ -169,7 +172,7 @@ func (w *worker) gather(s *search) (n int, more bool) {
 		default:
 			// Where two passes count the board as it stands, the tree does that itself.
 			e.Symmetry, e.Resume = s.symmetry(leaf.key), leaf.ended || e.Game.Rules.CaptureDead
-			e.Optimism = s.optimism
+			e.Optimism, e.Advantage = s.optimism, s.advantage
 			leaf.running++
 			s.running++
 			n++
@@ -233,9 +236,10 @@ func (s *search) descend(v *visit, g *board.Game) error {
 	}
 }
 
-// start returns the root for the next visit. The position after a pass gets a share.
+// start returns the root for the next visit. The position after a pass gets a share
+// near the end, and in an analysis, which says what is at stake.
 func (s *search) start() *root {
-	share := int64(32)
+	var share int64
 	switch {
 	case s.focus.root != nil:
 		return s.focus.root
@@ -243,6 +247,10 @@ func (s *search) start() *root {
 		share = 1
 	case s.job.Kind == gkeabi.KindAnalyze:
 		share = 12
+	case s.nearEnd:
+		share = 32
+	default:
+		return &s.main
 	}
 	if (s.passed.visits+int64(s.passed.running))*share < s.main.visits+int64(s.main.running) {
 		return &s.passed
