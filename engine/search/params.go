@@ -97,6 +97,7 @@ func Options() []gkeabi.Option {
 		gkeabi.IntOption("symmetry", -1, -1, 7, "How the board is turned for the evaluator. -1 draws that from the seed, for each position."),
 		gkeabi.FloatOption("root_policy_optimism", 0.2, 0, 1, "How much of a network's optimistic policy the root takes."),
 		gkeabi.FloatOption("policy_optimism", 0.2, 0, 1, "The same below the root. KataGo takes 1, which needs a network that was trained for it."),
+		gkeabi.FloatOption("root_noise", 0, 0, 1, "The share of Dirichlet noise in the root's priors, for self-play. KataGo takes 0.25."),
 		gkeabi.IntOption("best_moves", 20, 20, goban.MaxSize*goban.MaxSize+1, "The most moves that a report lists."),
 	}
 }

@@ -77,7 +77,7 @@ func (s *search) describe(r *root, ranked []edge) gkeabi.Report {
 	var unvisited []gkeabi.Candidate
 	for i := range min(len(ranked), most) {
 		e := &ranked[i]
-		c := gkeabi.Candidate{Move: e.move.point().Move(r.mover), Visits: e.visits, Prior: new(e.move.prior())}
+		c := gkeabi.Candidate{Move: e.move.point().Move(r.mover), Visits: e.visits, Prior: new(s.prior(r, e.move))}
 		switch v := &r.stats; {
 		case e.visits > 0:
 			v = &e.child.stats

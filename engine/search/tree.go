@@ -10,7 +10,7 @@
 // node.go chooses moves and backs values up. Positions that transpose share a
 // node, which table.go finds and keeps within the memory. ending.go asks
 // package judge when a game is over, and report.go writes what was found.
-// bias.go, symmetry.go and handicap.go each add one of KataGo's refinements.
+// bias.go, symmetry.go, handicap.go and noise.go each add one of KataGo's refinements.
 package search
 
 import (
@@ -81,6 +81,8 @@ type search struct {
 	// steered says that finishing plays have priors that the evaluator did not give them.
 	steered bool
 	focus   focus
+	// noiseless has the priors of the main root before any noise was added.
+	noiseless map[board.Point]float64
 
 	began, deadline time.Time
 	maxNodes        int64
@@ -204,6 +206,7 @@ func (t *Tree) begin(ctx context.Context, job *gkeabi.Job) (*search, error) {
 	s.policy = policyMap(s.board, &batch[0])
 	s.steerEnding()
 	s.foldSymmetries(&s.main)
+	s.addNoise()
 	s.adopt(&s.main, 1)
 	s.adopt(&s.passed, 2)
 	return s, nil
