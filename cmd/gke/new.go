@@ -32,12 +32,14 @@ To move a project to a newer kit, remove third_party/gkekit and run the newer
 gke with --kit-only.`,
 		Example: `  gke new mine && cd mine
   gke new --template neural strong
+  gke new --template neural --embed onefile
   rm -r third_party/gkekit && gke new --kit-only .`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFolders,
 	}
 	kitOnly := cmd.Flags().Bool("kit-only", false, "only add the kit to the module that holds DIR")
 	template := cmd.Flags().String("template", project.Templates[0], "the engine to start from: "+strings.Join(project.Templates, ", "))
+	embed := cmd.Flags().Bool("embed", false, "with --template neural, put the network inside the library")
 	cmd.MarkFlagsMutuallyExclusive("kit-only", "template")
 	_ = cmd.RegisterFlagCompletionFunc("template", cobra.FixedCompletions(project.Templates, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -47,7 +49,12 @@ gke with --kit-only.`,
 		if !slices.Contains(project.Templates, *template) {
 			return usageErrorf("--template takes %s, not %q", strings.Join(project.Templates, ", "), *template)
 		}
-		start := func(ctx context.Context, dir string) ([]string, error) { return project.New(ctx, dir, *template) }
+		if *embed && *template != "neural" {
+			return usageErrorf("--embed needs --template neural, the one with a network")
+		}
+		start := func(ctx context.Context, dir string) ([]string, error) {
+			return project.New(ctx, dir, *template, *embed)
+		}
 		if *kitOnly {
 			start = project.AddKit
 		}

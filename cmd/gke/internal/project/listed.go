@@ -23,7 +23,8 @@ var sharedLibrary = regexp.MustCompile(`(?i)\.(dll|dylib|so(\.\d+)*)$`)
 
 // listedFiles reads the lines of listFile that are for a target. Each is a file, a
 // folder or a pattern. A line such as [windows-386] or [windows] gives those below
-// it to those targets. A network and its licence need no line.
+// it to those targets. A network and its licence need no line, and
+// are left out if the engine embeds them.
 func listedFiles(dir string, target toolchain.Target) (files []release.File, err error) {
 	list := filepath.Join(dir, listFile)
 	text, err := textfile.Read(list, 1<<20)
@@ -33,7 +34,7 @@ func listedFiles(dir string, target toolchain.Target) (files []release.File, err
 		return nil, err
 	}
 	for _, name := range []string{networks.FileName, networks.LicenseName} {
-		if exists(filepath.Join(dir, name)) {
+		if exists(filepath.Join(dir, name)) && !embeds(dir, name) {
 			text += "\n[all]\n" + name
 		}
 	}

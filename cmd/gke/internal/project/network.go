@@ -3,7 +3,9 @@ package project
 import (
 	"context"
 	"fmt"
+	"go/build"
 	"path/filepath"
+	"slices"
 
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
@@ -22,4 +24,10 @@ func addNetwork(ctx context.Context, dir string) string {
 		return fmt.Sprintf("left out %s, so put a model file of KataGo's there: %v", path, err)
 	}
 	return "wrote " + path + " and " + networks.LicenseName
+}
+
+// embeds reports whether the package in dir names a file in a go:embed line.
+func embeds(dir, name string) bool {
+	pkg, err := build.ImportDir(dir, 0)
+	return err == nil && slices.Contains(pkg.EmbedPatterns, name)
 }

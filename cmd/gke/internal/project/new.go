@@ -33,8 +33,9 @@ var templates embed.FS
 var Templates = []string{"random", "neural", "playouts", "gtp"}
 
 // New starts an engine in dir, in the module round it or else a new one. It
-// replaces no file, and returns a line for each thing that it did.
-func New(ctx context.Context, dir, kind string) (done []string, err error) {
+// replaces no file, and returns a line for each thing that it did. With embedded,
+// the neural engine has its network inside it.
+func New(ctx context.Context, dir, kind string, embedded bool) (done []string, err error) {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
 	}
@@ -65,6 +66,9 @@ func New(ctx context.Context, dir, kind string) (done []string, err error) {
 	}
 
 	values := map[string]string{"Name": filepath.Base(dir), "Import": importPath, "Template": kind}
+	if embedded {
+		values["Embed"] = "yes"
+	}
 	for _, folder := range []string{"common", kind} {
 		wrote, err := writeTemplates(dir, "template/"+folder, values)
 		if done = append(done, wrote...); err != nil {
