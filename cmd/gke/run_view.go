@@ -64,7 +64,7 @@ func (v *runView) finish(err error, show func() error) error {
 	}
 	_ = v.bar.Finish() // only a terminal is written to
 	if errors.Is(err, context.Canceled) {
-		defer v.cmd.PrintErrf("The same command resumes the %s.\n", cmp.Or(map[string]string{"tune": "tuning", "regress": "run"}[v.cmd.Name()], v.cmd.Name()))
+		defer v.cmd.PrintErrf("The same command resumes the %s.\n", cmp.Or(map[string]string{"tune": "tuning", "regress": "run", "rows": "run"}[v.cmd.Name()], v.cmd.Name()))
 	}
 	return errors.Join(err, show())
 }

@@ -3,6 +3,7 @@ package arena
 import (
 	"fmt"
 	"maps"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -92,6 +93,15 @@ func alignEngines(a, b map[string]any) {
 	}
 	delete(a, "in_force")
 	delete(b, "in_force")
+}
+
+// ListAllMoves has a prepared engine list every candidate, if it has the option
+// best_moves and the source does not set that.
+func ListAllMoves(p *host.Player, source host.Source) error {
+	if o, _ := p.Info().Option("best_moves"); o.Type == gkeabi.TypeInt && source.Options()[o.Name] == "" {
+		return p.SetOption(o.Name, strconv.Itoa(int(o.Max)))
+	}
+	return nil
 }
 
 // Unchanged stops a run whose engine would no longer be the one in its manifest.

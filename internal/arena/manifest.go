@@ -3,9 +3,12 @@ package arena
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -48,6 +51,23 @@ func (m Manifest) Save(path string, old Manifest) error {
 		return nil
 	}
 	return atomicfile.WriteMode(path, m, userdata.FileMode)
+}
+
+// Adopt saves the manifest in a folder that is new, or whose own differs only in
+// the keys that are named. The folder's is decoded into old.
+func (m Manifest) Adopt(path, kind string, old interface{ Validate() error }, apartFrom ...string) error {
+	dir := filepath.Dir(path)
+	text, err := ReadManifest(path, old)
+	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(filepath.Join(dir, Results)); err == nil {
+			return fmt.Errorf("%s has %s but no %s, so it is not this run's: choose another folder", dir, Results, filepath.Base(path))
+		}
+	} else if err != nil {
+		return err
+	} else if list := text.Differences(m, apartFrom...); list != "" {
+		return Changed(dir, kind, list)
+	}
+	return m.Save(path, text)
 }
 
 // Differences lists the settings that other has changed, each as "komi is 7.5,

@@ -12,7 +12,7 @@ import (
 )
 
 // commands gives the gke command that writes each kind of manifest.
-var commands = map[string]string{"match.json": "match", "tournament.json": "tournament", "tuning.json": "tune", "regress.json": "regress"}
+var commands = map[string]string{"match.json": "match", "tournament.json": "tournament", "tuning.json": "tune", "regress.json": "regress", "rows.json": "rows"}
 
 const maxShards = 1_000_000
 

@@ -38,7 +38,7 @@ var mayImport = map[string][]string{
 	"internal/engines":   {"internal", "toolchain"},
 	"internal/packages":  {"internal", "toolchain"},
 	"internal/kittest":   {"gkeabi", "goban", "internal", "toolchain"},
-	"internal/arena":     {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "refengine"},
+	"internal/arena":     {"engine", "gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "refengine"},
 	"host":               {"gkeabi", "gnulink/gtpengine", "goban", "internal"},
 	"build":              {"internal", "toolchain"},
 	"cmd":                {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "toolchain"},

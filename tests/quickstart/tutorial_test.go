@@ -47,3 +47,25 @@ func TestTemplates(t *testing.T) {
 	assert.Contains(t, output, "left out mine/network.bin.gz")
 	assert.FileExists(t, filepath.Join(u.dir, "mine/third_party/gkekit/engine/network/internal/kernel/avx2_386.s"))
 }
+
+func TestAnEmbeddedNetworkNeedsNoFile(t *testing.T) {
+	u := developer(t)
+	assert.Contains(t, u.fails(2, "gke new --embed mine"), "--embed needs --template neural")
+	u.run("mkdir mine; cp '" + kittest.Network(t, networks.B6) + "' mine/network.bin.gz; touch mine/" + networks.LicenseName)
+	u.run("gke new --template neural --embed mine; cd mine; gke build --target linux-amd64")
+	assert.Empty(t, u.run("cd mine; gofmt -l *.go dll"))
+	assert.NoFileExists(t, filepath.Join(u.dir, "mine/dist/linux-amd64", networks.FileName))
+	assert.FileExists(t, filepath.Join(u.dir, "mine/dist/linux-amd64", networks.LicenseName))
+
+	// The library alone plays the manual's games to their end, and teaches them.
+	u.run("mv mine/dist/linux-amd64/mine.so .; rm -r mine")
+	small := strings.NewReplacer("neural", "mine.so", "--size 9", "--size 5", "--nodes 400", "--nodes 4", "--games 1000", "--games 2", "--nodes 200", "--nodes 4")
+	u.run(small.Replace(codeBlock(t, "training.md", "gke match")))
+	assert.Equal(t, 2, strings.Count(u.read("selfplay/results.jsonl"), `"end":"score"`))
+	rows := small.Replace(codeBlock(t, "training.md", "gke rows"))
+	assert.Regexp(t, `\d\d rows from 2 of 2 games, taught by mine 0.1.0. Train with -pos-len 5`, u.run(rows))
+	assert.Contains(t, u.run(rows), "already has 2 of 2 games")
+	assert.Contains(t, u.run("gke rows report rows --json"), `"games":2`)
+	output := u.fails(1, "cat selfplay/games/000001.sgf | gke rows mine.so - missing.sgf --nodes 1 --out piped")
+	assert.Regexp(t, `(?s)missing.sgf.*1 of 1 games.*1 of the files or games gave no rows`, output)
+}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
@@ -71,9 +70,8 @@ func (s *Contender) Identify(ctx context.Context) (err error) {
 	if err := info.CheckSize(s.settings.Size); err != nil {
 		return fmt.Errorf("%s: %w", s.Role, err)
 	}
-	// An engine that lists only its best few candidates may have this way to list them all.
-	if o, _ := info.Option("best_moves"); s.settings.Record && o.Type == gkeabi.TypeInt && s.Source.Options()[o.Name] == "" {
-		if err := s.engine.SetOption(o.Name, strconv.Itoa(int(o.Max))); err != nil {
+	if s.settings.Record {
+		if err := arena.ListAllMoves(s.engine, s.Source); err != nil {
 			return fmt.Errorf("%s: %w", s.Role, err)
 		}
 		s.Source = s.Source.With(host.WithOptions(s.engine.Options))

@@ -2,9 +2,7 @@ package regress
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -71,7 +69,7 @@ func (s *session) open(m manifest) (closeFolder func(), err error) {
 	}
 	s.results = map[string]Result{}
 	s.lines = &journal.Journal{Path: filepath.Join(dir, arena.Results)}
-	if err = adopt(dir, m); err == nil {
+	if err = m.text.Adopt(filepath.Join(dir, manifestFile), kind, new(manifest)); err == nil {
 		err = s.lines.Resume(damagedLine, collect(s.results))
 	}
 	if err != nil {
@@ -84,20 +82,6 @@ func (s *session) open(m manifest) (closeFolder func(), err error) {
 			os.RemoveAll(dir)
 		}
 	}, nil
-}
-
-func adopt(dir string, m manifest) error {
-	old, err := readManifest(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		if _, err := os.Stat(filepath.Join(dir, arena.Results)); err == nil {
-			return fmt.Errorf("%s has %s but no %s, so it is not this run's: choose another folder", dir, arena.Results, manifestFile)
-		}
-	} else if err != nil {
-		return err
-	} else if list := old.text.Differences(m.text); list != "" {
-		return arena.Changed(dir, kind, list)
-	}
-	return m.text.Save(filepath.Join(dir, manifestFile), old.text)
 }
 
 const damagedLine = "remove that line, and its problem is asked again"
