@@ -63,6 +63,8 @@ func TestSameRows(t *testing.T) {
 			require.Greater(t, n, 8)
 			compareFacts(t, theirs, ours, n, c.rules)
 			compareOpinions(t, theirs, ours, n)
+			checkOutcome(t, theirs, n)
+			checkOutcome(t, ours, n)
 		})
 	}
 }
@@ -106,9 +108,7 @@ func compareOpinions(t *testing.T, theirs, ours arrays, n int) {
 	span := func(from, length int) func([]float64) []float64 {
 		return func(row []float64) []float64 { return row[from : from+length] }
 	}
-	value := func(at int) func([]float64) []float64 {
-		return func(row []float64) []float64 { return []float64{row[at] - row[at+1]} }
-	}
+	value := func(row []float64) []float64 { return []float64{row[16] - row[17]} }
 	shares := func(from int) func([]float64) []float64 {
 		return func(row []float64) (parts []float64) {
 			for _, x := range row[from : from+82] {
@@ -117,26 +117,21 @@ func compareOpinions(t *testing.T, theirs, ours arrays, n int) {
 			return parts
 		}
 	}
-	meanScore := func(row []float64) []float64 {
-		mean := 0.0
-		for i, share := range row {
-			mean += share / 100 * (float64(i-len(row)/2) + 0.5)
-		}
-		return []float64{mean}
-	}
 	for _, target := range []struct {
 		name, array string
 		take        func([]float64) []float64
 	}{
-		{"result", "globalTargetsNC", value(0)}, {"value", "globalTargetsNC", value(16)},
-		{"final score", "globalTargetsNC", span(3, 1)}, {"score", "globalTargetsNC", span(19, 1)},
-		{"distribution", "scoreDistrN", meanScore},
+		{"value", "globalTargetsNC", value}, {"score", "globalTargetsNC", span(19, 1)},
 		{"policy", "policyTargetsNCMove", shares(0)}, {"reply", "policyTargetsNCMove", shares(82)},
 		{"ownership", "valueTargetsNCHW", span(0, 81)}, {"scoring", "valueTargetsNCHW", span(4*81, 81)},
 		{"moves' values", "qValueTargetsNCMove", span(0, 82)}, {"moves' scores", "qValueTargetsNCMove", span(82, 82)},
 	} {
 		var product, theirSquares, ourSquares float64
-		for i := range n {
+		first := 0
+		if target.array == "valueTargetsNCHW" { // KataGo's is the final board, which only the last turns foretell
+			first = n - 8
+		}
+		for i := first; i < n; i++ {
 			our := target.take(ours[target.array].Rows[i])
 			for j, their := range target.take(theirs[target.array].Rows[i]) {
 				product, theirSquares, ourSquares = product+their*our[j], theirSquares+their*their, ourSquares+our[j]*our[j]
@@ -147,4 +142,20 @@ func compareOpinions(t *testing.T, theirs, ours arrays, n int) {
 		assert.Greater(t, cosine, 0.2, target.name)
 		assert.InDelta(t, 0, math.Log(scale), math.Log(4), target.name)
 	}
+}
+
+// checkOutcome holds that the targets for the end of the game mean the same in both
+// files. Their values cannot be compared: KataGo's follow from its later blunders.
+func checkOutcome(t *testing.T, file arrays, n int) {
+	agreement := 0.0
+	for i, global := range file["globalTargetsNC"].Rows[:n] {
+		distribution, mean := file["scoreDistrN"].Rows[i], 0.0
+		for j, share := range distribution {
+			mean += share / 100 * (float64(j-len(distribution)/2) + 0.5)
+		}
+		assert.InDeltaSlice(t, []float64{mean, mean}, []float64{global[3], global[20]}, 0.4, "turn %d", i)
+		assert.InDelta(t, 1, global[0]+global[1]+global[2], 1e-6)
+		agreement += (global[0] - global[1]) * mean
+	}
+	assert.GreaterOrEqual(t, agreement, 0.0, "the winner has the points")
 }
