@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban/gtp"
+	"github.com/gkekit/gkekit/internal/stop"
 )
 
 // stopGrace is how long a stopped job waits for an answer. GTP cannot
@@ -22,13 +24,11 @@ type client struct {
 	replies *gtp.Reader
 	timeout time.Duration
 	log     *slog.Logger // may be nil
-	// overtime, if set, takes the place of timeout for a thought that is out of time.
-	overtime time.Duration
 }
 
 // ask sends a command that needs no thought, and returns the reply's text.
 func (c *client) ask(ctx context.Context, format string, args ...any) (string, error) {
-	return c.exchange(ctx, c.timeout, fmt.Sprintf(format, args...))
+	return c.await(ctx, c.timeout, fmt.Sprintf(format, args...))
 }
 
 // tell is ask for a command whose reply is empty.
@@ -39,20 +39,7 @@ func (c *client) tell(ctx context.Context, format string, args ...any) error {
 
 // await sends a command that needs thought, and waits for its reply up to limit,
 // or with none, until the job is stopped.
-func (c *client) await(ctx context.Context, limit time.Duration, command string) (string, error) {
-	if c.overtime == 0 {
-		return c.exchange(ctx, limit, command)
-	}
-	defer func(timeout time.Duration) { c.timeout = timeout }(c.timeout)
-	c.timeout = c.overtime
-	text, err := c.exchange(ctx, limit, command)
-	if errors.Is(err, gtp.ErrHung) {
-		err = errOvertime
-	}
-	return text, err
-}
-
-func (c *client) exchange(ctx context.Context, limit time.Duration, command string) (text string, err error) {
+func (c *client) await(ctx context.Context, limit time.Duration, command string) (text string, err error) {
 	err = c.guard(ctx, limit, command, func(func()) error {
 		if err := c.send(command); err != nil {
 			return err
@@ -111,10 +98,9 @@ func (c *client) guard(ctx context.Context, limit time.Duration, command string,
 	if limit > 0 {
 		go giveUpAfter(limit, gtp.ErrHung)
 	}
+	defer afterStop(ctx, func() { giveUpAfter(stopGrace, context.Canceled) })()
 	defer context.AfterFunc(ctx, func() {
-		if stopped(ctx) {
-			giveUpAfter(stopGrace, ctx.Err())
-		} else {
+		if !stopped(ctx) {
 			giveUpAfter(timeout, gtp.ErrHung)
 		}
 	})()
@@ -162,4 +148,18 @@ func (c *client) quit() {
 }
 
 // stopped tells a job that the host stopped from one that is only out of time.
-func stopped(ctx context.Context) bool { return errors.Is(ctx.Err(), context.Canceled) }
+func stopped(ctx context.Context) bool {
+	return errors.Is(ctx.Err(), context.Canceled) || stop.Only(ctx).Err() != nil
+}
+
+// afterStop calls f once the job is stopped, even if it was out of time before.
+func afterStop(ctx context.Context, f func()) (cancel func()) {
+	once := sync.OnceFunc(f)
+	late := context.AfterFunc(stop.Only(ctx), once)
+	timely := context.AfterFunc(ctx, func() {
+		if stopped(ctx) {
+			once()
+		}
+	})
+	return func() { late(); timely() }
+}

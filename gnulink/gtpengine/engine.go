@@ -111,11 +111,7 @@ func (e *engine) launch(ctx context.Context, options gkeabi.Options, log *slog.L
 	}
 	start, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	defer context.AfterFunc(ctx, func() {
-		if stopped(ctx) { // a time limit does not cut a start short
-			cancel()
-		}
-	})()
+	defer afterStop(ctx, cancel)() // a time limit does not cut a start short
 	if e.program, err = launch(start, e.start, timeout(options), log); err == nil && e.learn != nil {
 		e.learn(e.program)
 		e.learn = nil
@@ -136,10 +132,9 @@ func (e *engine) Think(ctx context.Context, job *gkeabi.Job) (report gkeabi.Repo
 	e.program.timeout, e.program.log = timeout(job.Options), job.Log
 	e.program.process.stderr.setLog(job.Log)
 	if e.program.process.linked {
-		e.program.overtime = time.Duration(job.Options.Float(overtimeOption) * float64(time.Second))
-	}
-	if report, err = e.program.think(ctx, job); errors.Is(err, errOvertime) {
-		report, err = outOfTime(job)
+		report, err = e.program.thinkInTime(ctx, job)
+	} else {
+		report, err = e.program.think(ctx, job)
 	}
 	if e.program.ended() {
 		e.program = nil

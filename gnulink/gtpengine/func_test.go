@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -68,4 +69,18 @@ func TestAFunctionThatNeverReturnsIsAbandoned(t *testing.T) {
 			assert.NoError(t, l.Close())
 		})
 	}
+}
+
+func TestAStopIsHeardAfterTheTimeLimit(t *testing.T) {
+	t.Parallel()
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	l := function(t, "genmove", func() error { time.Sleep(50 * time.Millisecond); stop(); select {} })
+	require.NoError(t, l.SetOption("timeout", "86400"))
+	l.run(gkeabi.Request{Kind: gkeabi.KindPrepare})
+	request := moveIn(game("B:E5"))
+	request.Limits.Time = 20 * time.Millisecond
+	result, _ := l.Run(ctx, request, nil)
+	assert.Zero(t, result.Move)
+	assert.Equal(t, goban.White.Pass(), l.run(moveIn(game("B:E5"))).Move)
 }

@@ -1,6 +1,7 @@
 package gtpengine_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -57,7 +58,10 @@ func TestGNUGoTakesARecordThatBreaksTheRules(t *testing.T) {
 
 func TestAnEmptyListOfDeadStonesCountsOnlyFromAProgramThatNamesSome(t *testing.T) {
 	request := gkeabi.Request{Kind: gkeabi.KindScore, Position: game("B:D1 W:E1 B:D2 W:E2 B:D3 W:E3 B:D4 W:E4 B:D5 W:E5 B:D6 W:E6 B:D7 W:E7 B:D8 W:E8 B:D9 W:E9")}
-	blind := puppet(t, "final_status_list=", "final_score=W+6.5").run(request)
+	l := puppet(t, "final_status_list=", "final_score=W+6.5")
+	blind := l.run(request)
+	sent := l.sent()
+	assert.InDelta(t, strings.Count(sent, "play B"), strings.Count(sent, "play W"), 9, "or a mercy rule would spare the dead stone")
 	assert.Nil(t, blind.Status)
 	assert.Nil(t, blind.Score)
 

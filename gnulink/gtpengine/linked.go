@@ -2,22 +2,23 @@ package gtpengine
 
 import (
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/suspend"
 )
 
 const (
 	overtimeOption = "overtime"
 	// linkedStopGrace is short, since a Guest is quickly started again.
 	linkedStopGrace = 50 * time.Millisecond
+	// streamStopGrace is longer, since a stream can be interrupted, and its tree is worth keeping.
+	streamStopGrace = time.Second
 )
-
-var errOvertime = errors.New("the engine is out of time")
 
 // A Guest is one run of a program that is linked into the library.
 type Guest struct {
@@ -34,8 +35,9 @@ type Guest struct {
 // with one run, which ends when the last of them is closed. Start is given the
 // library's folder.
 func Linked(d gkeabi.Descriptor, start func(dir string) (Guest, error)) gkeabi.Descriptor {
-	d.Options = append(slices.Clone(d.Options), gkeabi.FloatOption(overtimeOption, 1, 0.01, 86400,
-		"Seconds that the engine may think past a time limit, before it is cut off and passes."))
+	// A program may use the whole second to which GTP rounds a limit up.
+	d.Options = append(slices.Clone(d.Options), gkeabi.FloatOption(overtimeOption, 2, 0.01, 86400,
+		"Seconds that the engine may think past a time limit, before it is cut off and the job has no answer."))
 	d = complete(d, func(env gkeabi.Env) (*process, error) {
 		guest, err := start(env.Dir)
 		if err != nil {
@@ -63,7 +65,7 @@ func Linked(d gkeabi.Descriptor, start func(dir string) (Guest, error)) gkeabi.D
 		defer users.Unlock()
 		idle := users.engine != nil && users.count == 0
 		made, err := newUser(env)
-		if err == nil && idle {
+		if err == nil && idle && users.engine.program == nil { // after a panic it is new, and runs
 			err = users.engine.prepare(env)
 		}
 		if err != nil {
@@ -96,38 +98,34 @@ func (u user) Close() error {
 	return u.engine.Close()
 }
 
-// cutOffAfter kills a Guest that goes on for its overtime after ctx has ended. The
-// function that it returns calls that off, and reports whether it came too late.
-func (c *client) cutOffAfter(ctx context.Context) (wasCutOff func() bool) {
-	if c.overtime == 0 {
-		return func() bool { return false }
-	}
-	overtime, kill := c.overtime, c.process.kill
-	done, killed := make(chan struct{}), make(chan bool, 1)
-	go func() {
+// thinkInTime is think for a Guest, which is killed if it goes on for its overtime after
+// ctx has ended. No move is made up for it: the job ends as stopped, with what it has said.
+func (p *program) thinkInTime(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
+	overtime, kill := time.Duration(job.Options.Float(overtimeOption)*float64(time.Second)), p.process.kill
+	late, cutOff := context.WithCancel(context.Background())
+	defer cutOff()
+	spare := context.AfterFunc(late, kill)
+	cutOffAfter := func(grace time.Duration) {
+		timer := suspend.NewTimer(grace)
+		defer timer.Stop()
 		select {
-		case <-ctx.Done():
-		case <-done:
+		case <-timer.C:
+			cutOff()
+		case <-late.Done():
 		}
-		select {
-		case <-time.After(overtime):
-			kill()
-			killed <- true
-		case <-done:
-			killed <- false
-		}
-	}()
-	return func() bool {
-		close(done)
-		return <-killed
 	}
-}
+	defer context.AfterFunc(ctx, func() { cutOffAfter(overtime) })()
+	defer afterStop(ctx, func() { cutOffAfter(streamStopGrace) })()
 
-// outOfTime answers for a program that was cut off.
-func outOfTime(job *gkeabi.Job) (gkeabi.Report, error) {
-	job.Log.Warn("the engine had no answer in time, and was cut off", overtimeOption, job.Options.Float(overtimeOption))
-	if job.Kind == gkeabi.KindScore {
-		return gkeabi.Report{}, context.DeadlineExceeded
+	report, err := p.think(ctx, job)
+	if spare() {
+		return report, err
 	}
-	return gkeabi.Report{Move: lastResort(job), Explanation: "The engine had no move in time.\n"}, nil
+	if p.quit(); err == nil || report.Move.Kind != goban.NoMove {
+		return report, nil
+	}
+	if !stopped(ctx) {
+		job.Log.Warn("the engine had no answer in time, and was cut off: raise the time limit or this option", overtimeOption, overtime.Seconds())
+	}
+	return gkeabi.Report{}, ctx.Err()
 }

@@ -160,6 +160,9 @@ func (p *program) newGame(ctx context.Context, told goban.Position) error {
 		}
 	}
 	delete(p.settings, "seed") // GNU Go draws a new one for each game
+	if p.settings["clock"] != "" {
+		p.settings["clock"] = "unknown" // some keep it, but Pachi forgets it, and then dies of time_left
+	}
 	return nil
 }
 

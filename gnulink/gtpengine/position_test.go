@@ -2,6 +2,7 @@ package gtpengine_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -30,7 +31,7 @@ func TestResigningIsNotAMove(t *testing.T) {
 	l := puppet(t, "undo=", "genmove=RESIGN")
 	assert.Equal(t, goban.White.Resign(), l.run(moveIn(game("B:E5"))).Move)
 	l.sent()
-	assert.Equal(t, "play W C3; genmove B", l.move(game("B:E5 W:C3")))
+	assert.Equal(t, "boardsize 9; clear_board; komi 6.5; play B E5; play W C3; genmove B", l.move(game("B:E5 W:C3")))
 }
 
 func TestHandicapGoesByHandicapCommands(t *testing.T) {
@@ -74,4 +75,13 @@ func TestRulesAndShape(t *testing.T) {
 		puppet(t, "kgs-rules=", "rectangular_boardsize=").move(position))
 	assert.Contains(t, puppet(t, "kata-set-rules=", "kgs-rules=").move(game("")),
 		`kata-set-rules {"ko":"SIMPLE","scoring":"TERRITORY","tax":"SEKI","suicide":false,"hasButton":false,"whiteHandicapBonus":"0","friendlyPassOk":true};`)
+}
+
+func TestNothingIsAssumedAfterANewGameOrAResignation(t *testing.T) {
+	l, request := puppet(t, "time_settings=", "time_left=", "genmove=resign"), moveIn(game("B:E5"))
+	request.Limits.Time = time.Minute
+	for range 2 {
+		l.run(request)
+		assert.Regexp(t, "clear_board; .*play B E5; time_settings 0 60 1; time_left W 60 1; genmove W$", l.sent())
+	}
 }

@@ -71,13 +71,16 @@ func (p *program) probeDead(ctx context.Context, game goban.Position) error {
 		p.namesDead = new(true) // too small for a plain case
 		return nil
 	}
-	// Black has all but two eyes, and a corner with a white stone in atari.
-	eyes := []goban.Point{{X: 1}, {X: 1, Y: 3}, {X: 3, Y: 3}}
+	// Each side has half of the board and two eyes, and one of Black's holds a white stone in
+	// atari. A playout of a lopsided board would end early, by the mercy rule, and spare it.
+	eyes := []goban.Point{{X: 1}, {X: 3}, {X: 1, Y: size.Height - 1}, {X: 3, Y: size.Height - 1}}
 	probe := goban.Position{Size: size, Rules: game.Rules, Komi: game.Komi}
 	for point := range size.Points() {
-		if point == (goban.Point{}) {
+		switch {
+		case slices.Contains(eyes, point):
+		case point == goban.Point{} || 2*point.Y >= size.Height:
 			probe.Moves = append(probe.Moves, goban.White.Setup(point))
-		} else if !slices.Contains(eyes, point) {
+		default:
 			probe.Moves = append(probe.Moves, goban.Black.Setup(point))
 		}
 	}

@@ -48,11 +48,7 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 
 	answered, answer := context.WithCancel(context.Background())
 	defer answer()
-	defer context.AfterFunc(ctx, func() {
-		if stopped(ctx) {
-			answer()
-		}
-	})()
+	defer afterStop(ctx, answer)()
 	onLine := func(line string) {
 		analysis := dialect.Parse(line, board.Size(), mover)
 		if len(analysis.Moves) == 0 {
@@ -72,9 +68,8 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 		answer()
 	}
 
-	wasCutOff := p.cutOffAfter(ctx)
 	// A large network is slow to stop and slower to load, so it gets the whole timeout.
-	err = p.guard(context.WithoutCancel(ctx), 0, command, func(due func()) error {
+	err = p.guard(context.Background(), 0, command, func(due func()) error {
 		if err := p.send(command); err != nil {
 			return err
 		}
@@ -99,12 +94,6 @@ func (p *program) stream(ctx context.Context, job *gkeabi.Job) (report gkeabi.Re
 		}
 		return err
 	})
-	if wasCutOff() {
-		if p.quit(); report.Move.Kind == goban.NoMove && !stopped(ctx) {
-			return report, errOvertime
-		}
-		return report, nil
-	}
 	if err == nil && report.Move.Kind == goban.NoMove && !stopped(ctx) {
 		err = fmt.Errorf("the GTP program ended %q with no move", command)
 	}

@@ -1,7 +1,6 @@
 package gtpengine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -28,7 +27,7 @@ func (p *program) think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, er
 	}
 	report, err := p.answer(ctx, job)
 	if err == nil && job.Kind == gkeabi.KindAnalyze && p.knows[rawNetwork] && !stopped(ctx) {
-		report.Policy, err = p.policy(context.WithoutCancel(ctx), job)
+		report.Policy, err = p.policy(context.Background(), job)
 	}
 	return report, err
 }
@@ -77,7 +76,7 @@ func (p *program) generate(ctx context.Context, job *gkeabi.Job, command string)
 	p.held = goban.Position{}
 	var limit time.Duration
 	if clock := job.Limits.Clock; clock != nil {
-		limit = max(clock.Main+clock.Increment+clock.Period*time.Duration(clock.Periods), 0) + cmp.Or(p.overtime, p.timeout)
+		limit = max(clock.Main+clock.Increment+clock.Period*time.Duration(clock.Periods), 0) + p.timeout
 	}
 	text, err := p.await(ctx, limit, command+" "+strings.Join(arguments, " "))
 	if err != nil {
@@ -87,7 +86,10 @@ func (p *program) generate(ctx context.Context, job *gkeabi.Job, command string)
 	if err != nil {
 		return move, gkeabi.FailureMove.Wrap(fmt.Errorf("the GTP program's answer to %s: %w", command, err))
 	}
-	if p.held = held; plays && move.Kind != goban.Resign {
+	if !plays {
+		p.held = held
+	} else if move.Kind != goban.Resign { // which some programs play as a pass
+		p.held = held
 		p.held.Moves = append(held.Moves, move)
 	}
 	if move.Kind == goban.Pass && !job.Restriction.Permits(move) { // it sees no good in any of them

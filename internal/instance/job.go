@@ -10,6 +10,7 @@ import (
 
 	"github.com/gkekit/gkekit/gkeabi"
 	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/stop"
 	"github.com/gkekit/gkekit/internal/wire"
 )
 
@@ -49,10 +50,12 @@ func newJob(in *instance, request gkeabi.Request, board *goban.Board, now time.T
 	}
 	j.changed.L = &in.mu
 	j.store(&wire.Report{})
+	ctx, cancel := stop.New()
+	j.ctx, j.cancel = ctx, cancel
 	if limit := request.Limits.Time; limit > 0 {
-		j.ctx, j.cancel = context.WithDeadline(context.Background(), now.Add(limit))
-	} else {
-		j.ctx, j.cancel = context.WithCancel(context.Background())
+		var release context.CancelFunc
+		j.ctx, release = context.WithDeadline(ctx, now.Add(limit))
+		j.cancel = func() { cancel(); release() }
 	}
 	return j
 }

@@ -120,8 +120,16 @@ func failsAlone(t *testing.T, library, version string, failures map[float64]stri
 	endless.Limits.Time = 100 * time.Millisecond
 	result, err := engine.Run(t.Context(), endless, nil)
 	require.NoError(t, err)
-	assert.Equal(t, goban.Black.Pass(), result.Move)
+	assert.True(t, result.Stopped)
+	assert.Zero(t, result.Move, "no move is made up")
 	assert.Equal(t, first, ask(), "after a time limit")
+
+	require.NoError(t, engine.SetOption("overtime", "86400"))
+	stop, cancel = context.WithTimeout(t.Context(), 300*time.Millisecond)
+	defer cancel()
+	_, err = engine.Run(stop, endless, nil)
+	assert.False(t, gkehost.CrashedOrHung(err), err)
+	assert.Equal(t, first, ask(), "after a stop that follows the time limit")
 }
 
 // takeTurns plays games of different sizes at once, with one engine in this process.
