@@ -93,8 +93,9 @@ func pack(cmd *cobra.Command, plans []project.Plan, out string, verifier *verify
 	var archives []release.File
 	for _, plan := range plans {
 		cmd.PrintErrf("verifying %v\n", plan.Target)
+		bar := showChecks(cmd.ErrOrStderr(), verifier, "checking")
 		archive, err := plan.Pack(cmd.Context(), products[plan.Target], version, verifier, programFlags)
-		if err != nil {
+		if _ = bar.Finish(); err != nil {
 			return cmp.Or(cmd.Context().Err(), err)
 		}
 		archives = append(archives, archive)

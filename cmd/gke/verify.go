@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"github.com/gkekit/gkekit/gnulink/gtpengine"
@@ -154,7 +155,7 @@ func (v *verifyCommand) printList(w io.Writer) error {
 
 func (v *verifyCommand) check(cmd *cobra.Command, engine string) error {
 	w, first, start := cmd.OutOrStdout(), len(v.results), time.Now()
-	bar := newProgressBar(cmd.ErrOrStderr(), len(v.verifier.Checks()), "checking")
+	bar := showChecks(cmd.ErrOrStderr(), &v.verifier, "checking")
 	var printErr error
 	err := v.verify(cmd.Context(), engine, func(r verify.Result) {
 		_ = bar.Clear()
@@ -167,7 +168,6 @@ func (v *verifyCommand) check(cmd *cobra.Command, engine string) error {
 			v.printResult(w, r)
 		}
 		v.results = append(v.results, r)
-		_ = bar.Add(1)
 	})
 	_ = bar.Finish()
 	if err == nil && !*v.asJSON {
@@ -177,6 +177,19 @@ func (v *verifyCommand) check(cmd *cobra.Command, engine string) error {
 		printTally(w, v.results[first:], time.Since(start))
 	}
 	return errors.Join(err, printErr)
+}
+
+// showChecks has a verifier move a bar or, where w is no terminal, write a line now and then.
+func showChecks(w io.Writer, v *verify.Verifier, description string) *progressbar.ProgressBar {
+	total, shown := len(v.Checks()), time.Now()
+	bar := newProgressBar(w, total, description)
+	v.Progress = func(done int, next verify.Check) {
+		if _ = bar.Set(done); !isTerminal(w) && time.Since(shown) > 15*time.Second {
+			fmt.Fprintf(w, "%s: %d of %d done, now %s\n", description, done, total, next.Name)
+			shown = time.Now()
+		}
+	}
+	return bar
 }
 
 func (v *verifyCommand) verify(ctx context.Context, engine string, each func(verify.Result)) error {

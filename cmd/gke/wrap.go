@@ -81,7 +81,9 @@ func wrap(cmd *cobra.Command, plans []project.Plan, out string, verifier *verify
 	}
 	for _, plan := range plans {
 		cmd.PrintErrf("verifying %v\n", plan.Target)
-		if err := plan.Verify(cmd.Context(), products[plan.Target], verifier); err != nil {
+		bar := showChecks(cmd.ErrOrStderr(), verifier, "checking")
+		err := plan.Verify(cmd.Context(), products[plan.Target], verifier)
+		if _ = bar.Finish(); err != nil {
 			return cmp.Or(cmd.Context().Err(), fmt.Errorf("nothing was written: %w", err))
 		}
 	}

@@ -63,6 +63,8 @@ type Verifier struct {
 	// Timeout is how long one call or one short job may take before the engine
 	// counts as hung.
 	Timeout time.Duration
+	// Progress, if set, is called before each check, with how many are done.
+	Progress func(done int, next Check)
 
 	originals map[string]original
 }
@@ -136,7 +138,10 @@ type runFunc func(context.Context, checks.Check) (checks.Verdict, error)
 
 func (v *Verifier) run(ctx context.Context, engine string, run runFunc, each func(Result)) error {
 	var seeded checks.Verdict
-	for _, c := range v.selected() {
+	for done, c := range v.selected() {
+		if v.Progress != nil {
+			v.Progress(done, Check{c.Name, c.Description})
+		}
 		start, comparing := time.Now(), c.Name == roundTrip.Name
 		verdict, err := seeded, error(nil)
 		switch all := checks.All(); {

@@ -120,7 +120,9 @@ func levelsOff(t *checks.T, unit string, trend *trend, measure func() (int, erro
 	for began := time.Now(); ; {
 		now := round()
 		const message = "expected it to level off, got %d and then %d %s, still growing after %d jobs"
-		switch outcome, decided := trend.next(now, time.Since(began) > t.Limit/2 && jobs > 100); {
+		// An engine that is slow to start or to answer would need many minutes for a hundred jobs.
+		spent := time.Since(began)
+		switch outcome, decided := trend.next(now, spent > t.Limit/2 && jobs > 100 || spent > max(t.Limit, checks.DefaultLimit)); {
 		case !decided:
 		case outcome == checks.Fail:
 			t.Failf(message, trend.start, now, unit, jobs)
