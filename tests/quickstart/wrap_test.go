@@ -72,12 +72,28 @@ func TestWrapAndPackSource(t *testing.T) {
 		assert.Less(t, len(output), 700, output)
 	}
 
+	u.write("quirk/names.c", `#include <stdio.h>
+		#include <string.h>
+		void read_data(int size) {
+			char name[99];
+			sprintf(name, "joseki%i.gtp", size), fopen(name, "r");
+			sprintf(name, "v2-net%02d.bin", size), fopen(name, "r");
+			strcpy(name, "inlined.txt"), fopen(name, "r");
+			fopen("my book.txt", "r"), fopen("linked.txt", "r");
+		}`)
+	u.run(`cd quirk; touch joseki19.gtp v2-net09.bin inlined.txt 'my book.txt' josekis.gtp; ln -s version.txt linked.txt
+		sed -i 's,gtp/util.c,& -O2 names.c,' Makefile`)
+
 	const listing = `find quirk -type f -exec cksum {} + | sort`
 	before := u.run(listing)
 	assert.Contains(t, u.run(`gke package`+flags), "quirk is under the GPL, which binds the library too")
 	assert.Equal(t, before, u.run(listing))
 	u.run(`tar xf dist/release/quirk-1.5-linux-amd64.tar.gz; mv quirk-1.5-linux-amd64 moved`)
 	assert.Contains(t, u.read("moved/LICENSES.txt"), "GNU GENERAL PUBLIC LICENSE")
+	for _, name := range []string{"joseki19.gtp", "v2-net09.bin", "inlined.txt", "my book.txt", "linked.txt"} {
+		assert.FileExists(t, filepath.Join(u.dir, "moved", name))
+	}
+	assert.NoFileExists(t, filepath.Join(u.dir, "moved", "josekis.gtp"))
 	assert.Regexp(t, `= [A-T]\d`, u.run(`echo genmove b | moved/quirk`))
 
 	u.run(`sed -i 's/start = rand()/start = 2/' quirk/board/util.c; gke wrap` + flags)

@@ -102,6 +102,16 @@ func (s *setup) gather(ctx context.Context, l *link, compiler string, cxx bool, 
 		}
 	}
 
+	if cxx && !s.windows() {
+		// Under -flto the linker would lose the inline functions that C++'s library has too.
+		// So the program's own code is compiled to the end before it meets that.
+		own := filepath.Join(l.Dir, "own.o")
+		first := []string{"-r", "-nostdlib", "-w", "-flinker-output=nolto-rel", "-u", "main", "-o", own, "-Wl,--start-group"}
+		if err := run(ctx, s.CXX, slices.Concat(first, flags, []string{"-Wl,--end-group"})...); err != nil {
+			return err
+		}
+		flags = append(slices.DeleteFunc(flags, func(flag string) bool { return !strings.HasPrefix(flag, "-L") }), own)
+	}
 	if cxx {
 		compiler, archives = s.CXX, append(archives, "-l:libstdc++.a", "-u", s.symbol("__cxa_pure_virtual"))
 	}

@@ -115,8 +115,8 @@ func (s *setup) compile(ctx context.Context, cxx bool, args []string) error {
 			output = strings.Join(item, "")[2:]
 		}
 		links, hasInput = links && !doesNotLink.MatchString(item[0]), hasInput || item[0] == "-" || !strings.HasPrefix(item[0], "-")
-		// With -flto the linker loses C++'s inline functions from a part of a program.
-		return item[0] == "-mtune=native" || cxx && strings.HasPrefix(item[0], "-flto") || s.windows() && slices.Contains(onlyLinux, item[0])
+		// mingw's linker loses C++'s inline functions when it optimises a part of a program.
+		return item[0] == "-mtune=native" || s.windows() && (cxx && strings.HasPrefix(item[0], "-flto") || slices.Contains(onlyLinux, item[0]))
 	})
 	items = slices.Concat([][]string{before}, items, [][]string{after})
 	if !links || !hasInput {

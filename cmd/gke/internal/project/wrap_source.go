@@ -79,22 +79,73 @@ func WrapSource(ctx context.Context, build guest.Build, args string, data []stri
 	return w, w.addLicenses()
 }
 
-var isCode = regexp.MustCompile(`(?i)\.(c|cc|cpp|cxx|h|hh|hpp|hxx|inc|inl|s|o|obj|a|exe|sh|py|pl)$`)
+var (
+	isSource = regexp.MustCompile(`(?i)\.(c|cc|cpp|cxx|h|hh|hpp|hxx|inc|inl)$`)
+	isCode   = regexp.MustCompile(isSource.String() + `|\.(s|o|obj|a|exe|sh|py|pl)$`)
+)
 
 func holdsOnlyData(dir string) bool {
 	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && (isCode.MatchString(name) || entry.Type()&^fs.ModeDir != 0) {
+		if err == nil && (isCode.MatchString(name) || !entry.IsDir() && !isFile(filepath.Join(dir, name))) {
 			return fs.ErrInvalid
 		}
 		return err
 	}) == nil
 }
 
+// isFile follows links.
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 // notData matches what a program may name without reading it, as assert names its source.
 var notData = regexp.MustCompile(`(^|/)(\.|CMakeFiles/)|\.(log|md)$|` + isCode.String())
 
-// A name may be a format, such as "joseki%i.gtp".
-var number, digits = regexp.MustCompile(`%\d*[diu]`), regexp.MustCompile(`\d+`)
+var (
+	number  = regexp.MustCompile(`%\d*[lz]*[diu]|\d+`)
+	format  = regexp.MustCompile(`%\d*[lz]*[diu]`)
+	literal = regexp.MustCompile(`"([^"\n]{4,199})"`)
+)
+
+// A mentions holds the names of files that a program may open.
+type mentions map[string]bool
+
+func (m mentions) add(name string) {
+	if len(name) <= 3 || len(name) >= 200 {
+		return
+	}
+	if format.MatchString(name) { // such as "joseki%i.gtp"
+		name = number.ReplaceAllString(name, "%d")
+	}
+	m[strings.Trim(strings.TrimPrefix(strings.TrimPrefix(name, "%s/"), "./"), `/\`)] = true
+}
+
+func (m mentions) has(name string) bool { return m[name] || m[number.ReplaceAllString(name, "%d")] }
+
+// findMentions reads the strings of an object. A compiler copies a short one in pieces of
+// four bytes or more, so those of the sources count too if the object has their beginning.
+func findMentions(object []byte, sources fs.FS) mentions {
+	found := mentions{}
+	for text := range bytes.SplitSeq(object, []byte{0}) {
+		found.add(string(text[:min(len(text), 200)]))
+		found.add(string(text[bytes.LastIndexAny(text, " =")+1:]))
+	}
+	_ = fs.WalkDir(sources, ".", func(name string, _ fs.DirEntry, err error) error { // the copy is ours, and can be read
+		if err != nil || !isSource.MatchString(name) {
+			return nil //nolint:nilerr // as above
+		}
+		text, _ := fs.ReadFile(sources, name)
+		for _, m := range literal.FindAllSubmatch(text, -1) {
+			piece := m[1][:min(len(m[1]), 8)&^3]
+			if _, err := fs.Stat(sources, strings.TrimPrefix(string(m[1]), "./")); err == nil && bytes.Contains(object, piece) {
+				found.add(string(m[1]))
+			}
+		}
+		return nil
+	})
+	return found
+}
 
 // addMentioned takes the files, and the folders without code, whose names are strings in the program.
 func (w *Wrapped) addMentioned() error {
@@ -102,13 +153,7 @@ func (w *Wrapped) addMentioned() error {
 	if err != nil {
 		return err
 	}
-	mentioned := map[string]bool{}
-	for text := range bytes.SplitSeq(image, []byte{0}) {
-		if name := string(text[bytes.LastIndexAny(text, " =")+1:]); len(name) > 3 && len(name) < 200 {
-			name = number.ReplaceAllString(name, "%d")
-			mentioned[strings.Trim(strings.TrimPrefix(strings.TrimPrefix(name, "%s/"), "./"), `/\`)] = true
-		}
-	}
+	mentioned := findMentions(image, os.DirFS(w.guest.Tree))
 	for _, flag := range w.guest.Flags {
 		if library, ok := strings.CutPrefix(flag, w.guest.Tree+"/"); ok && filepath.Ext(flag) != ".a" {
 			if err := w.add(filepath.Base(library), flag); err != nil {
@@ -121,7 +166,7 @@ func (w *Wrapped) addMentioned() error {
 		err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 			path := filepath.Join(dir, name)
 			switch {
-			case err != nil || !mentioned[name] && !mentioned[digits.ReplaceAllString(name, "%d")] || notData.MatchString(name) || w.has(name):
+			case err != nil || !mentioned.has(name) || notData.MatchString(name) || w.has(name):
 				return err
 			case entry.IsDir() && dir == w.guest.Tree && holdsOnlyData(path):
 				count := len(w.files)
@@ -129,7 +174,7 @@ func (w *Wrapped) addMentioned() error {
 					taken = append(taken, name+"/")
 				}
 				return cmp.Or(err, fs.SkipDir)
-			case entry.Type().IsRegular() && strings.ContainsAny(name, "./"):
+			case isFile(path) && strings.ContainsAny(name, "./"):
 				taken = append(taken, name)
 				return w.add(name, path)
 			}

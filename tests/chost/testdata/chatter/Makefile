@@ -4,7 +4,7 @@ bot: main.o libboard.a
 	strip bot
 
 main.o: src/main.cpp table.h
-	g++ -march=native -Wall -Wextra -Werror -I. -c src/main.cpp
+	g++ -march=native -O2 -flto -Wall -Wextra -Werror -I. -c src/main.cpp
 
 libboard.a: board/util.c
 	cc -Wall -Wextra -Werror -c board/util.c
