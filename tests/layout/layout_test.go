@@ -29,7 +29,7 @@ var mayImport = map[string][]string{
 	"gkeabi/shim":        {"gkeabi", "include", "internal/instance", "internal/wire"},
 	"engine":             {"gkeabi", "goban"},
 	"refengine":          {"engine", "gkeabi", "goban"},
-	"gnulink":            {"gkeabi", "goban", "internal/textfile"},
+	"gnulink":            {"gkeabi", "goban", "internal/stop", "internal/suspend", "internal/textfile"},
 	"goban/sgf":          {"goban", "internal/textfile"},
 	"examples":           {"engine", "gkeabi", "goban", "host"},
 	"toolchain":          {"internal"},
