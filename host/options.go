@@ -1,13 +1,16 @@
 package host
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/internal/catalog"
 )
 
 // An Option changes how an engine is hosted.
@@ -39,7 +42,8 @@ type setting struct{ name, value string }
 // SetOption sets an option, from the next job on.
 //
 // A path is this process's, also for a DLL under Wine. A relative one is looked
-// for in the current folder, and then beside the library.
+// for in the current folder, and then beside the library. An option whose name
+// ends in "network" also takes a name that gke networks lists.
 func (e *Engine) SetOption(name, value string) error {
 	if err := e.usable(); err != nil {
 		return err
@@ -49,7 +53,15 @@ func (e *Engine) SetOption(name, value string) error {
 		if written.MatchString(name) {
 			dirs = dirs[:1]
 		}
-		value = e.target.Path(e.locate(value, dirs...))
+		path := e.locate(value, dirs...)
+		if info, err := os.Stat(path); (err != nil || info.IsDir()) && strings.HasSuffix(name, "network") {
+			named, err := catalog.Locate(value)
+			if err != nil {
+				return err
+			}
+			path = cmp.Or(named, path)
+		}
+		value = e.target.Path(path)
 	}
 	if err := e.backend.SetOption(name, value); err != nil {
 		return e.explain(err)

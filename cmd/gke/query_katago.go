@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -46,16 +47,12 @@ func addKataGoFlags(cmd *cobra.Command) *kataGoFlags {
 	flags.StringVar(&f.model, "model", "", "a `file` for the engine's option network; without an ENGINE, a network for neural or a library")
 	flags.StringArrayVar(&f.configs, "config", nil, "KataGo's configuration `file`, for the limits and the side that no flag gives")
 	flags.StringArrayVar(&f.overrides, "override-config", nil, "`key=value,...` to use in place of that file's")
-	flags.StringVar(&f.humanModel, "human-model", "", "")
-	cobra.CheckErr(flags.MarkHidden("human-model"))
+	flags.StringVar(&f.humanModel, "human-model", "", "a `file` for the engine's option human_network")
 	return f
 }
 
 // configure sets the flags that the user has left to KataGo's configuration.
 func (f *kataGoFlags) configure(cmd *cobra.Command) error {
-	if f.humanModel != "" {
-		warner(cmd)("a human model is not supported, and is ignored")
-	}
 	var lines []string
 	for _, path := range f.configs {
 		text, err := textfile.Read(path, 1<<20)
@@ -90,7 +87,9 @@ func (f *kataGoFlags) source(engines *engineFlags, args []string) (host.Source, 
 		engine, network = network, ""
 	}
 	source, err := engines.source(cmp.Or(engine, "neural"))
-	if err != nil || network == "" || engines.options["network"] != "" {
+	models := map[string]string{"network": network, "human_network": f.humanModel}
+	maps.DeleteFunc(models, func(option, path string) bool { return path == "" || engines.options[option] != "" })
+	if err != nil || len(models) == 0 {
 		return source, err
 	}
 	// A board insists on a model, also for an engine that has no use for one.
@@ -99,9 +98,12 @@ func (f *kataGoFlags) source(engines *engineFlags, args []string) (host.Source, 
 		return source, err
 	}
 	defer opened.Close()
-	if _, lacks := opened.Info().Option("network"); lacks == nil {
-		network, err = filepath.Abs(network) // or the engine would look beside itself
-		source = source.With(host.WithOptions(map[string]string{"network": network}))
+	maps.DeleteFunc(models, func(option, _ string) bool {
+		_, lacks := opened.Info().Option(option)
+		return lacks != nil
+	})
+	if f.humanModel != "" && models["human_network"] == "" && engines.options["human_network"] == "" {
+		warner(engines.cmd)("the engine takes no human model, so that is ignored")
 	}
-	return source, err
+	return source.With(host.WithOptions(models)), nil
 }

@@ -220,7 +220,11 @@ const toolCommand = "wrap-tool"
 func newToolCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: toolCommand, Hidden: true, DisableFlagParsing: true,
+		Short: "Stand in for a compiler while gke wrap builds an engine", Example: "  gke wrap-tool setup.json cc -c main.c",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 || args[0] == "--help" {
+				return cmd.Help()
+			}
 			err := guest.RunTool(cmd.Context(), args)
 			if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 				os.Exit(exit.ExitCode())

@@ -26,6 +26,8 @@ type Evaluator struct {
 	// Advantage is that of the questions that have none. KataGo calls it the playout
 	// doubling advantage.
 	Advantage float32
+	// Profile is whom a human-style network imitates.
+	Profile Profile
 
 	network *Network
 	ctx     context.Context // of the running call
@@ -66,6 +68,9 @@ func (e *Evaluator) Evaluate(ctx context.Context, batch []engine.Evaluation) err
 	if len(batch) == 0 {
 		return nil
 	}
+	if e.network.Human && e.Profile == (Profile{}) {
+		return errNoProfile
+	}
 	size := batch[0].Game.Size
 	if err := size.Validate(); err != nil {
 		return err
@@ -102,6 +107,9 @@ func (e *Evaluator) begin(batch []engine.Evaluation) tensor {
 		e.inputs.describe(&batch[i], cmp.Or(batch[i].Advantage, e.Advantage), e.network.suicideForAreas)
 		clear(global.Data[copy(global.Data, e.inputs.global[:]):])
 		kernel.Multiply(bias, global, stem.global)
+		if e.network.Human {
+			e.addProfile(bias.Data, batch[i].Game.ToMove)
+		}
 		kernel.Activate(e.board(trunk, i), blank, ones, bias.Data, kernel.Identity)
 		var points [board.MaxArea]uint32
 		for p := range board.Points(e.size) {

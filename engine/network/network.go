@@ -47,14 +47,17 @@ type Network struct {
 	Name    string
 	Version int
 	Bytes   int64 // of memory
+	// Human says that it imitates people, and needs an Evaluator's Profile.
+	Human bool
 
 	scales          outputScales
 	suicideForAreas bool // its pass-alive inputs always assume suicide
 
-	stem   stem
-	blocks []block
-	tip    norm
-	heads  heads
+	stem    stem
+	encoder []dense // of a human-style network
+	blocks  []block
+	tip     norm
+	heads   heads
 
 	// What an evaluator needs room for.
 	widest, depth int

@@ -170,7 +170,7 @@ func TestBadFilesAreNamed(t *testing.T) {
 		{strings.Repeat("\x00", 1000), "not a KataGo model"},
 		{edit("\n15\n", "\n5\n"), "version 5 is too old"},
 		{edit("\n15\n", "\n18\n"), "version 18 is too new"},
-		{edit("150\n0\n", "150\n1\n"), "human-style"},
+		{edit("150\n0\n", "150\n2\n"), "metadata of version 2"},
 		{edit("150\n0\n0\n0\n", "150\n0\n0\n1\n"), "newer than"},
 		{edit("gpool_block", "new_block"), `unknown kind of block "new_block"`},
 		{edit("ACTIVATION_RELU", "ACTIVATION_GELU"), "unknown activation"},

@@ -46,8 +46,9 @@ func (p *parser) model() {
 		n.scales = outputScales{finalScore: m[1], deviation: m[2], lead: m[3], valueError: m[5], scoreError: m[6]}
 	}
 	if n.Version >= 15 {
-		if p.integer("the metadata version", 0, math.MaxInt32) != 0 {
-			refuse("this is a human-style model, which needs a player's rank as input, and cannot be used")
+		metadata := p.integer("the metadata version", 0, math.MaxInt32)
+		if n.Human = metadata > 0; metadata > 1 {
+			refuse("this human-style model has metadata of version %d, and only 1 can be read", metadata)
 		}
 		n.suicideForAreas = p.flag("the pass-alive option")
 		p.reserved(6)
@@ -71,6 +72,9 @@ func (p *parser) trunk() (channels int) {
 		p.reserved(5)
 	}
 	p.n.stem = p.packStem(p.convolution(planes, channels), p.matrix(globals, channels))
+	if p.n.Human {
+		p.n.encoder = p.encoder(channels)
+	}
 	p.n.blocks = p.stack(count, channels, 0)
 	if !rms {
 		p.n.tip = p.batchNorm(channels)

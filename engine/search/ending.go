@@ -98,7 +98,7 @@ func (s *search) decide(resigner *judge.Resigner) decision {
 	}
 	chosen := d.Choose(lines, s.pass())
 	ordinary := chosen == lines[0].Move && !d.Idle(chosen) && !s.steered
-	if ordinary && s.PolicyTemperature > 0 && s.job.Kind == gkeabi.KindMove {
+	if ordinary && s.draws() {
 		chosen = s.sample(d)
 	}
 	d.resign = resigner.Resigns(s.job.Request, r.expected(d.ranked).value(), s.options.Float("resign"))
@@ -148,7 +148,12 @@ func (s *search) confirm(ctx context.Context, w *worker, d decision) bool {
 	return s.nodes > before
 }
 
-// sample draws from the priors a move that is not idle.
+// draws reports whether an ordinary move is left to chance.
+func (s *search) draws() bool {
+	return s.job.Kind == gkeabi.KindMove && (s.PolicyTemperature > 0 || s.preferred != nil)
+}
+
+// sample draws a move that is not idle.
 func (s *search) sample(d decision) goban.Move {
 	chosen, sum := d.ranked[0].move, 0.0
 	for _, e := range d.ranked {
@@ -156,6 +161,9 @@ func (s *search) sample(d decision) goban.Move {
 			continue
 		}
 		weight := math.Pow(e.move.prior(), 1/s.PolicyTemperature)
+		if s.preferred != nil {
+			weight = max(s.preferred[s.size.Index(e.move.point().Goban())], 0)
+		}
 		sum += weight
 		if random := mix(mix(s.main.key, uint64(s.job.Seed)), uint64(e.move.point())); float64(random>>11)/(1<<53)*sum < weight {
 			chosen = e.move

@@ -22,8 +22,8 @@ func (s *search) report() gkeabi.Report {
 	return s.describe(&s.main, s.rank(&s.main))
 }
 
-// policyMap returns an evaluation's policy as a report has it.
-func policyMap(b *goban.Board, e *engine.Evaluation) []float64 {
+// PolicyMap returns an evaluation's policy as a report has it.
+func PolicyMap(b *goban.Board, e *engine.Evaluation) []float64 {
 	return gkeabi.PolicyMap(b, e.Game.ToMove, func(m goban.Move) float64 {
 		return max(float64(e.Policy[pointOf(m)]), 0)
 	})

@@ -11,7 +11,7 @@ import (
 // foldSymmetries leaves the root one of each set of moves that are the same but
 // for a turn of the board, with the priors of all. The report unfolds them.
 func (s *search) foldSymmetries(r *root) {
-	if !s.job.Restriction.IsZero() {
+	if !s.job.Restriction.IsZero() || s.draws() {
 		return
 	}
 	for turn := board.Symmetry(1); turn < board.Symmetries; turn++ {

@@ -41,6 +41,10 @@ const (
 type Tree struct {
 	// Params may be changed between jobs.
 	Params Params
+	// Prefer, if set, makes an opponent with a style of its own. It is given the policy,
+	// as a report has it, and an ordinary move to play is drawn by the weights that it
+	// returns. The search still ends the game.
+	Prefer func(policy []float64) (weights []float64)
 
 	newEvaluator func() engine.Evaluator
 	workers      []*worker
@@ -69,6 +73,7 @@ type search struct {
 	// position is the job's, and outlasts it.
 	position  goban.Position
 	policy    []float64 // the evaluator's, before any restriction or steering
+	preferred []float64 // by Tree.Prefer
 	salt      uint64    // a hash of what else a node depends on
 	advantage float32   // see engine.Evaluation
 	optimism  float32   // below the roots
@@ -203,7 +208,10 @@ func (t *Tree) begin(ctx context.Context, job *gkeabi.Job) (*search, error) {
 		r.moves, r.ownership = make([]move, 0, game.Size.Area()+1), make([]int8, game.Size.Area())
 		s.expand(&r.node, &batch[depth], depth)
 	}
-	s.policy = policyMap(s.board, &batch[0])
+	s.policy = PolicyMap(s.board, &batch[0])
+	if job.Kind == gkeabi.KindMove && t.Prefer != nil {
+		s.preferred = t.Prefer(s.policy)
+	}
 	s.steerEnding()
 	s.foldSymmetries(&s.main)
 	s.addNoise()

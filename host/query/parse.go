@@ -20,6 +20,8 @@ import (
 const (
 	longestTime     = 30 * 24 * time.Hour // within the 32 bits of milliseconds that gke has
 	defaultPVLength = 15
+	// With this option set, an engine's policy is that of its human-style network.
+	profileOption = "human_profile"
 )
 
 // A query is a game, and what to say of some of its positions.
@@ -30,6 +32,7 @@ type query struct {
 	first   goban.Color    // who is to move at turn 0
 	turns   map[int]int64  // the priority of each turn
 	options gkeabi.Options // that hold for this query alone
+	profile string         // whom a human-style network is to imitate
 
 	side              goban.Color
 	pvLength          int
@@ -144,6 +147,9 @@ func (q *query) parseSearch(o *object, info host.Info) {
 			if q.side, err = ParseSide(side); err != nil {
 				o.fail("reportAnalysisWinratesAs", "%v", err)
 			}
+		}
+		if _, lacks := info.Option(profileOption); lacks == nil {
+			o.get("humanSLProfile", &q.profile, "must be a string")
 		}
 		for _, option := range info.Options {
 			// Servers pass these settings on from their own clients, who must not name a file or a program.

@@ -25,6 +25,7 @@ type task struct {
 	priority int64
 	bytes    int // its share of the query's
 	cancel   context.CancelFunc
+	human    []float64 // the policy for the query's profile
 }
 
 // A worker is an engine, and what it has been told.

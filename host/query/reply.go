@@ -26,6 +26,7 @@ type reply struct {
 	RootInfo     *rootInfo    `json:"rootInfo,omitempty"`
 	Ownership    []float64    `json:"ownership,omitempty"`
 	Policy       []float64    `json:"policy,omitempty"`
+	HumanPolicy  []float64    `json:"humanPolicy,omitempty"`
 	Report       *wholeReport `json:"gke,omitempty"`
 }
 
@@ -63,6 +64,7 @@ type moveInfo struct {
 	PlaySelectionValue float64   `json:"playSelectionValue"`
 	ScoreMean          float64   `json:"scoreMean"`
 	Prior              float64   `json:"prior"`
+	HumanPrior         *float64  `json:"humanPrior,omitempty"`
 	LCB                float64   `json:"lcb"`
 	UtilityLCB         float64   `json:"utilityLcb"`
 	PV                 []string  `json:"pv"`
@@ -90,7 +92,11 @@ func (s *server) search(ctx context.Context, player *host.Player, t *task, threa
 			}
 		}
 	}
-	result, err := player.Run(ctx, request, progress)
+	var result host.Result
+	var err error
+	if t.human, err = humanPolicy(ctx, player, request, t.profile); err == nil {
+		result, err = player.Run(ctx, request, progress)
+	}
 	switch {
 	case errors.Is(err, context.Canceled):
 		return t.noResults()
@@ -98,6 +104,26 @@ func (s *server) search(ctx context.Context, player *host.Player, t *task, threa
 		return t.failure(err)
 	}
 	return t.reply(request.Position, result)
+}
+
+// humanPolicy asks in a job of its own, since a report has one policy.
+func humanPolicy(ctx context.Context, player *host.Player, request gkeabi.Request, profile string) ([]float64, error) {
+	if profile == "" {
+		return nil, nil
+	}
+	if err := player.Prepare(ctx); err != nil {
+		return nil, err
+	}
+	before, err := player.Option(profileOption)
+	if err == nil {
+		err = player.SetOption(profileOption, profile)
+	}
+	if err != nil {
+		return nil, err
+	}
+	request.Kind, request.Limits = gkeabi.KindAnalyze, gkeabi.Limits{Nodes: 1}
+	result, err := player.Run(ctx, request, nil)
+	return result.Policy, cmp.Or(err, player.SetOption(profileOption, before))
 }
 
 func failureName(err error) string {
@@ -137,6 +163,12 @@ func (t *task) reply(p goban.Position, r host.Result) reply {
 			c.Ownership = r.Ownership // the position's is that of its best move
 		}
 		out.MoveInfos = append(out.MoveInfos, v.moveInfo(i, c, t.pvLength))
+		if at := p.Size.Area(); t.human != nil {
+			if c.Move.Kind == goban.Play {
+				at = p.Size.Index(c.Move.Point)
+			}
+			out.MoveInfos[i].HumanPrior = &t.human[at]
+		}
 		listed += out.MoveInfos[i].Visits
 	}
 	root.Visits = max(root.Visits, listed) // a move without visits is shown with one
@@ -146,7 +178,7 @@ func (t *task) reply(p goban.Position, r host.Result) reply {
 		out.Ownership = v.owners(r.Ownership)
 	}
 	if t.policy {
-		out.Policy = r.Policy
+		out.Policy, out.HumanPolicy = r.Policy, t.human
 	}
 	return out
 }

@@ -172,7 +172,7 @@ func (s *server) act(id, action string, o *object) {
 	case "query_models":
 		reply["models"] = []map[string]any{{
 			"name": info.Name, "internalName": strings.TrimSpace(info.Name + " " + info.Version),
-			"maxBatchSize": 1, "usesHumanSLProfile": false, "version": 0, "usingFP16": "false",
+			"maxBatchSize": 1, "usesHumanSLProfile": s.pool.values()["human_network"] != "", "version": 0, "usingFP16": "false",
 		}}
 	case "clear_cache":
 		s.pool.forget()

@@ -3,6 +3,7 @@
 package pinned
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -16,8 +17,10 @@ import (
 )
 
 const (
-	sizeLimit = 16 << 20 // more than any of the files
-	timeLimit = 5 * time.Minute
+	sizeLimit = 512 << 20 // more than any of the files
+	timeLimit = 3 * time.Hour
+	// A download that brings nothing for so long has failed.
+	silenceLimit = time.Minute
 )
 
 // An Origin is a place that may have the file.
@@ -77,9 +80,13 @@ func ReadFile(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, sizeLimit))
 }
 
-// Server is a copy to download.
-func Server(url string) Origin {
+// Server is a copy to download. If progress is not nil, it hears how many bytes have come.
+func Server(url string, progress func(int64)) Origin {
 	return Origin{url, func(ctx context.Context) ([]byte, error) {
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		silence := time.AfterFunc(silenceLimit, func() { cancel(fmt.Errorf("nothing came for %v", silenceLimit)) })
+		defer silence.Stop()
 		request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 		if err != nil {
 			return nil, err
@@ -92,6 +99,16 @@ func Server(url string) Origin {
 		if response.StatusCode != http.StatusOK {
 			return nil, errors.New(response.Status)
 		}
-		return io.ReadAll(io.LimitReader(response.Body, sizeLimit))
+		var data bytes.Buffer
+		for data.Len() < sizeLimit && err == nil {
+			_, err = io.CopyN(&data, response.Body, 64<<10)
+			if silence.Reset(silenceLimit); progress != nil {
+				progress(int64(data.Len()))
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
+		return data.Bytes(), err
 	}}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gkekit/gkekit/internal/kittest"
 	"github.com/gkekit/gkekit/internal/toolchain"
+	"github.com/gkekit/gkekit/toolchain/networks"
 )
 
 func TestTheBoardInChromium(t *testing.T) {
@@ -25,6 +26,7 @@ func TestTheBoardInChromium(t *testing.T) {
 	env := append(os.Environ(), "CHROMIUM="+chromium, "GKE="+kittest.GKE(t),
 		"DLL="+kittest.Engine(t, toolchain.Windows386, "refengine"),
 		"ENGINE="+kittest.Engine(t, toolchain.Native(), "refengine"),
+		"NEURAL="+kittest.Engine(t, toolchain.Native(), "neural"), "NETWORK="+kittest.Network(t, networks.B6),
 		"FRAGILE="+kittest.Library(t, toolchain.Native(), "./tests/gtp/fragile"))
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, os.DirFS(".")))

@@ -85,7 +85,7 @@ export async function newGame(page, fields) {
   await press(page, "New game");
   for (const [name, value] of Object.entries(fields)) {
     const field = page.locator(`#new-game [name=${name}]`);
-    await (name === "color" || name === "rules" ? field.selectOption(value) : field.fill(value));
+    await (["color", "rank", "rules"].includes(name) ? field.selectOption(value) : field.fill(value));
   }
   await press(page, "Start");
   await page.locator("#new-game").waitFor({ state: "hidden" });

@@ -46,6 +46,19 @@ async function apply(page) {
 /** @param {Page} page */
 const clocks = (page) => page.locator(".clock").allInnerTexts();
 
+await test("a new game has the opponent's rank, and keeps it", async (t) => {
+  const { page, killAndRestart } = await open(t, [setting("NEURAL"), "-o", `network=${setting("NETWORK")}`, ...quick]);
+  await newGame(page, { size: "9", rank: "15k" });
+  await click(page, "E5");
+  await see(page, "#number", /2/);
+  assert.match(await download(page, "Save"), /WR\[15k\]/);
+  await killAndRestart();
+  await page.reload();
+  assert.equal(await optionValue(page, "rank"), "15k");
+  await press(page, "New game");
+  assert.equal(await page.locator("#new-game [name=rank]").inputValue(), "15k");
+});
+
 await test("a review is of the game, and is kept", async (t) => {
   const { page, games, killAndRestart } = await open(t, engine);
   // White's passes are mistakes for any engine.

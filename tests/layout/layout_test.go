@@ -41,7 +41,7 @@ var mayImport = map[string][]string{
 	"internal/arena":     {"engine", "gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "refengine"},
 	"host":               {"gkeabi", "gnulink/gtpengine", "goban", "internal"},
 	"build":              {"internal", "toolchain"},
-	"cmd":                {"gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "toolchain"},
+	"cmd":                {"engine/network", "gkeabi", "gnulink/gtpengine", "goban", "host", "internal", "toolchain"},
 	"tests":              {"engine", "gkeabi", "gnulink", "goban", "host", "include", "internal", "refengine", "toolchain"},
 }
 

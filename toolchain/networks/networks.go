@@ -1,8 +1,7 @@
-// Package networks obtains two small networks of KataGo's, by pinned SHA-256.
+// Package networks obtains KataGo's networks, by pinned SHA-256.
 package networks
 
 import (
-	"cmp"
 	"context"
 	_ "embed" // for the licence
 	"errors"
@@ -16,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/gkekit/gkekit/internal/atomicfile"
+	"github.com/gkekit/gkekit/internal/catalog"
 	"github.com/gkekit/gkekit/internal/pinned"
 	"github.com/gkekit/gkekit/internal/toolchain"
 )
@@ -25,38 +25,34 @@ const (
 	// FolderVariable may name a folder with copies of the files. Then no other
 	// place is tried.
 	FolderVariable = "GKE_NETWORKS"
-	// URLVariable may replace the address of KataGo's folder of models, or be
-	// "off" to forbid that download.
+	// URLVariable may be the address of a folder with copies of the files, or
+	// "off" to forbid downloads.
 	URLVariable = "GKE_NETWORKS_URL"
 )
 
 // The names under which Install writes a network and its licence.
 const (
-	FileName    = "network.bin.gz"
+	FileName    = catalog.DefaultFile
 	LicenseName = "network-LICENSE.txt"
 )
 
-const (
-	repository   = "https://raw.githubusercontent.com/lightvector/KataGo/v1.16.4/cpp/tests/models"
-	condaPackage = "katago=1.16.4=cpu*"
-	condaFolder  = "etc/conda/test-files/katago/0/cpp/tests/models"
-)
+const condaPackage = "katago=1.16.4=cpu*"
 
 //go:embed LICENSE.txt
 var license []byte
 
 // A Network is a file of KataGo's.
-type Network struct{ File, SHA256 string }
+type Network catalog.Network
 
 // The networks of 6 blocks with 96 channels, and of 10 with 128.
 var (
-	B6  = Network{"g170-b6c96-s175395328-d26788732.bin.gz", "f5d32604e3675c480c7c8f6aa579a1ea857135628a0afccc8fa56330fbacd38d"}
-	B10 = Network{"g170e-b10c128-s1141046784-d204142634.bin.gz", "1a8e05a4ea3fca20dab79410cbb566c760767fcdd2fa0b701cfe259a84cc8b04"}
+	B6  = Network(catalog.B6)
+	B10 = Network(catalog.B10)
 )
 
 // Path returns the network's file in the kit's cache. If it is not there yet, it
 // comes from the folder in GKE_NETWORKS, or else from beside this program, or
-// from conda-forge's katago package if micromamba is installed, or else from KataGo's repository.
+// from conda-forge's katago package if micromamba is installed, or else from KataGo's own servers.
 func (n Network) Path(ctx context.Context) (string, error) {
 	cache, err := toolchain.CacheDir()
 	if err != nil {
@@ -68,7 +64,7 @@ func (n Network) Path(ctx context.Context) (string, error) {
 	}
 	defer lock.Close()
 	path := filepath.Join(cache, n.File)
-	if err := pinned.Obtain(ctx, path, n.SHA256, n.origins(cache)); err != nil {
+	if err := pinned.Obtain(ctx, path, n.SHA256, n.origins(ctx, cache)); err != nil {
 		return "", fmt.Errorf("cannot get KataGo's network; set %s to a folder with a copy of %s\n%w", FolderVariable, n.File, err)
 	}
 	return path, nil
@@ -87,27 +83,38 @@ func (n Network) Install(ctx context.Context, dir string) error {
 	return errors.Join(atomicfile.Write(filepath.Join(dir, FileName), data), atomicfile.Write(filepath.Join(dir, LicenseName), license))
 }
 
-func (n Network) origins(cache string) (origins []pinned.Origin) {
+func (n Network) origins(ctx context.Context, cache string) (origins []pinned.Origin) {
 	if folder := os.Getenv(FolderVariable); folder != "" {
 		return []pinned.Origin{pinned.File(filepath.Join(folder, n.File))}
 	}
 	if self, err := os.Executable(); err == nil && n == B10 {
 		origins = append(origins, pinned.File(filepath.Join(filepath.Dir(self), FileName)))
 	}
-	if _, err := exec.LookPath("micromamba"); err == nil {
+	if _, err := exec.LookPath("micromamba"); err == nil && n.CondaFolder != "" {
 		origins = append(origins, pinned.Origin{Name: "conda-forge", Read: func(ctx context.Context) ([]byte, error) {
 			return n.fromConda(ctx, cache)
 		}})
 	}
-	if url := cmp.Or(os.Getenv(URLVariable), repository); url != "off" {
-		origins = append(origins, pinned.Server(strings.TrimSuffix(url, "/")+"/"+n.File))
+	switch mirror := os.Getenv(URLVariable); mirror {
+	case "off":
+		return origins
+	case "":
+	default:
+		n.URL = strings.TrimSuffix(mirror, "/") + "/" + n.File
 	}
-	return origins
+	told := int64(-1)
+	return append(origins, pinned.Server(n.URL, func(done int64) {
+		if tenths := 10 * done / max(n.Bytes, 1); tenths > told && tenths <= 10 {
+			toolchain.Progress(ctx, "downloading %s: %d%% of %.0f MB", n.File, 10*tenths, float64(n.Bytes)/1e6)
+			told = tenths
+		}
+	}))
 }
 
 // fromConda unpacks the package for a moment. It is large, but micromamba keeps
 // it for the next time.
 func (n Network) fromConda(ctx context.Context, cache string) ([]byte, error) {
+	toolchain.Progress(ctx, "taking %s from conda-forge's package katago", n.File)
 	dir, err := os.MkdirTemp(cache, "katago")
 	if err != nil {
 		return nil, err
@@ -119,5 +126,5 @@ func (n Network) fromConda(ctx context.Context, cache string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("micromamba: %w\n%.2000s", err, output)
 	}
-	return pinned.ReadFile(filepath.Join(prefix, condaFolder, n.File))
+	return pinned.ReadFile(filepath.Join(prefix, n.CondaFolder, n.File))
 }

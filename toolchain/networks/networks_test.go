@@ -12,11 +12,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
 const weights = "some weights"
 
-var tiny = Network{"tiny.bin.gz", fmt.Sprintf("%x", sha256.Sum256([]byte(weights)))}
+var tiny = Network{File: "tiny.bin.gz", SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(weights))), Bytes: int64(len(weights)), CondaFolder: "models"}
 
 // isolate leaves no place to look in: an empty cache, no micromamba, no download.
 func isolate(t *testing.T) (bin string) {
@@ -72,7 +74,9 @@ func TestTheRepositoryComesLast(t *testing.T) {
 	assert.Regexp(t, `(?s)conda-forge: .*no such package.*404`, err.Error())
 
 	t.Setenv(URLVariable, server.URL+"/models/")
-	path, err := tiny.Path(t.Context())
+	var told string
+	path, err := tiny.Path(toolchain.WithProgress(t.Context(), func(step string) { told = step }))
 	require.NoError(t, err)
 	assert.FileExists(t, path)
+	assert.Contains(t, told, "tiny.bin.gz: 100%")
 }

@@ -23,6 +23,15 @@ func Model(version int, text bool) []byte {
 	return Gzip(w.Bytes())
 }
 
+// Human returns a gzipped human-style model.
+func Human() []byte {
+	w := &writer{version: 15, metadata: 1, random: rand.NewPCG(15, 3)}
+	w.header()
+	w.trunk()
+	w.heads(trunk, head)
+	return Gzip(w.Bytes())
+}
+
 // Transformer returns a file, not gzipped, with the trunk of KataGo's
 // b10c384h6nbttflrs. It is for measuring speed.
 func Transformer() []byte {
@@ -51,7 +60,7 @@ func (w *writer) header() {
 		w.words(20, 18, 15, 22, 40, 0.25, 150)
 	}
 	if w.version >= 15 {
-		w.words(0, w.version/17, 0, 0, 0, 0, 0, 0)
+		w.words(w.metadata, w.version/17, 0, 0, 0, 0, 0, 0)
 	}
 }
 
@@ -67,6 +76,7 @@ func Gzip(data []byte) []byte {
 type writer struct {
 	bytes.Buffer
 	version, layers int
+	metadata        int // the version of its encoder
 	text            bool
 	random          *rand.PCG
 }
@@ -144,6 +154,15 @@ func (w *writer) trunk() {
 	}
 	w.convolution(3+w.version%2*2, 22, trunk)
 	w.matrix(19, trunk)
+	if w.metadata > 0 {
+		w.layer(192)
+		for _, in := range []int{192, middle} {
+			w.matrix(in, middle)
+			w.bias(middle)
+			w.activation()
+		}
+		w.matrix(middle, trunk)
+	}
 	w.residual(trunk, false)
 	w.residual(trunk, true)
 	if w.version >= 11 {

@@ -43,7 +43,7 @@ func Archive(ctx context.Context) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(dir, archiveName)
-	origins := []pinned.Origin{{Name: "Debian's source package", Read: fromDebian}, pinned.Server(archiveURL)}
+	origins := []pinned.Origin{{Name: "Debian's source package", Read: fromDebian}, pinned.Server(archiveURL, nil)}
 	if given := os.Getenv(SourceVariable); given != "" {
 		// A wrong path is a mistake to tell of, not one to work around.
 		origins = []pinned.Origin{pinned.File(given)}

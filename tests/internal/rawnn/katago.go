@@ -28,6 +28,17 @@ type KataGo struct {
 // Start runs KataGo with a model and more lines for its configuration.
 func Start(t testing.TB, program, model string, settings ...string) *KataGo {
 	t.Helper()
+	return start(t, program, []string{"-model", model}, settings)
+}
+
+// StartHuman runs KataGo with a human-style model beside the main one.
+func StartHuman(t testing.TB, program, model, human string) *KataGo {
+	t.Helper()
+	return start(t, program, []string{"-model", model, "-human-model", human}, []string{"numSearchThreads = 1", "humanSLProfile = rank_1d"})
+}
+
+func start(t testing.TB, program string, models, settings []string) *KataGo {
+	t.Helper()
 	dir := t.TempDir()
 	config := filepath.Join(dir, "gtp.cfg")
 	require.NoError(t, os.WriteFile(config, []byte(strings.Join(append(settings,
@@ -37,7 +48,7 @@ func Start(t testing.TB, program, model string, settings ...string) *KataGo {
 	log, err := os.Create(filepath.Join(dir, "log"))
 	require.NoError(t, err)
 	defer log.Close()
-	cmd := exec.Command(program, "gtp", "-model", model, "-config", config)
+	cmd := exec.Command(program, append([]string{"gtp", "-config", config}, models...)...)
 	cmd.Dir, cmd.Stderr = dir, log
 	in, err := cmd.StdinPipe()
 	require.NoError(t, err)
@@ -92,6 +103,11 @@ func (k *KataGo) SetUp(p goban.Position) {
 func (k *KataGo) Answer(c *Case) {
 	k.t.Helper()
 	k.SetUp(c.Position)
+	if c.Profile != "" {
+		k.Ask("kata-set-param humanSLProfile %s", c.Profile)
+		c.Reply = k.Ask("kata-raw-human-nn %d", c.Symmetry)
+		return
+	}
 	k.Ask("kata-set-param playoutDoublingAdvantage %g", c.Advantage)
 	k.Ask("kata-set-param rootPolicyOptimism %g", c.Optimism)
 	c.Reply = k.Ask("kata-raw-nn %d", c.Symmetry)

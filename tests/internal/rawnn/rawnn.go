@@ -27,6 +27,7 @@ type Case struct {
 	Position            goban.Position
 	Symmetry            board.Symmetry
 	Optimism, Advantage float32
+	Profile             string `json:",omitempty"` // for a human-style model
 	Reply               string
 }
 
@@ -35,11 +36,16 @@ func SamplePath() string {
 	return filepath.Join(kittest.Root(), "tests", "network", "testdata", "katago.json.gz")
 }
 
-// Model returns the file for "b6", "b10", or "v" and the version of a random model.
+// Model returns the file for "b6", "b10", "human", or "v" and the version of a random model.
 func Model(t *testing.T, name string) string {
 	t.Helper()
 	if trained, ok := map[string]networks.Network{"b6": networks.B6, "b10": networks.B10}[name]; ok {
 		return kittest.Network(t, trained)
+	}
+	if name == "human" {
+		path := filepath.Join(t.TempDir(), "human.bin.gz")
+		require.NoError(t, os.WriteFile(path, randomnet.Human(), 0o666))
+		return path
 	}
 	version, err := strconv.Atoi(name[1:])
 	require.NoError(t, err)
@@ -69,7 +75,10 @@ func Check(t *testing.T, model string, cases []Case) {
 	for i, c := range cases {
 		game, err := board.NewGame(c.Position)
 		require.NoError(t, err)
-		e.Advantage = c.Advantage
+		if e.Advantage = c.Advantage; c.Profile != "" {
+			e.Profile, err = network.ParseProfile(c.Profile)
+			require.NoError(t, err)
+		}
 		batch := []engine.Evaluation{{Game: game, Symmetry: c.Symmetry, Optimism: c.Optimism}}
 		require.NoError(t, e.Evaluate(t.Context(), batch))
 		for kind, difference := range differences(t, &batch[0], parse(c.Reply)) {
@@ -100,9 +109,13 @@ func differences(t *testing.T, got *engine.Evaluation, want map[string][]float64
 	note := func(kind string, got float32, want float64) {
 		found[kind] = max(found[kind], math.Abs(float64(got)-want))
 	}
+	if want["whiteScore"] != nil { // a human-style model's reply has other names, and no lead
+		want["whiteScoreSelfplay"], want["whiteScoreSelfplaySq"] = want["whiteScore"], want["whiteScoreSq"]
+	} else {
+		note("score", got.Score, -want["whiteLead"][0])
+	}
 	size, mean := got.Game.Size, want["whiteScoreSelfplay"][0]
 	note("win rate", got.WinRate, want["whiteLoss"][0]+want["noResult"][0]/2)
-	note("score", got.Score, -want["whiteLead"][0])
 	note("score", got.FinalScore, -mean)
 	// The reply has the mean square, and the mean too roughly to take it out again.
 	note("score", float32(math.Hypot(float64(got.FinalScore), float64(got.ScoreDeviation))), math.Sqrt(want["whiteScoreSelfplaySq"][0]))

@@ -49,6 +49,24 @@ func TestSameNetwork(t *testing.T) {
 	}
 }
 
+func TestHumanNetwork(t *testing.T) {
+	profiles := []string{"rank_5k_1d", "preaz_9d_20k"}
+	for _, rank := range strings.Fields("20k 19k 15k 10k 5k 1k 1d 5d 9d") {
+		profiles = append(profiles, "rank_"+rank, "preaz_"+rank)
+	}
+	for _, year := range strings.Fields("1800 1899 1969 1970 2020 2021 2023") {
+		profiles = append(profiles, "proyear_"+year)
+	}
+	cases, model := realCases(t, 200)[:2*len(profiles)], rawnn.Model(t, "human")
+	slices.SortStableFunc(cases, func(a, b rawnn.Case) int { return b.Position.Size.Area() - a.Position.Size.Area() })
+	katago := rawnn.StartHuman(t, kittest.KataGo(t), rawnn.Model(t, "v15"), model)
+	for i := range cases {
+		cases[i].Profile, cases[i].Advantage, cases[i].Optimism = profiles[i%len(profiles)], 0, 0
+		katago.Answer(&cases[i])
+	}
+	rawnn.Check(t, model, cases)
+}
+
 // TestOtherModels is for those that are too large for every run, or too new for
 // conda-forge's KataGo.
 func TestOtherModels(t *testing.T) {

@@ -21,6 +21,7 @@ import (
 	"github.com/gkekit/gkekit/host"
 	"github.com/gkekit/gkekit/internal/kittest"
 	"github.com/gkekit/gkekit/internal/toolchain"
+	"github.com/gkekit/gkekit/tests/internal/rawnn"
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
 
@@ -127,4 +128,31 @@ func TestGTPLinkPassesOnKataGosRoot(t *testing.T) {
 	require.Len(t, r.Policy, 82)
 	assert.Equal(t, -1.0, r.Policy[40])
 	assert.InDelta(t, *r.BestMoves[0].Prior, r.Policy[position.Size.Index(r.Move.Point)], 0.1)
+}
+
+func TestHumanPolicyIsKataGos(t *testing.T) {
+	config := filepath.Join(t.TempDir(), "analysis.cfg")
+	require.NoError(t, os.WriteFile(config, []byte("numAnalysisThreads=1\nnumSearchThreads=1\nnnMaxBatchSize=1\nnnRandomize=false\n"), 0o666))
+	flags := []string{"analysis", "-config", config, "-model", kittest.Network(t, networks.B6), "-human-model", rawnn.Model(t, "human")}
+	type reply struct {
+		Policy, HumanPolicy []float64
+		MoveInfos           []struct{ HumanPrior float64 }
+	}
+	ask := func(command ...string) (last reply) {
+		cmd := exec.CommandContext(t.Context(), command[0], append(command[1:], flags...)...)
+		// As KaTrain asks for its human styles.
+		cmd.Dir, cmd.Stdin = t.TempDir(), strings.NewReader(`{"id":"a","rules":"japanese","komi":6.5,"boardXSize":9,"boardYSize":9,"maxVisits":4,`+
+			`"moves":[["B","E5"],["W","C3"]],"includePolicy":true,"overrideSettings":{"humanSLProfile":"preaz_8k","ignorePreRootHistory":false}}`+"\n")
+		output, err := cmd.Output()
+		require.NoError(t, err)
+		for line := range strings.Lines(string(output)) {
+			require.NoError(t, json.Unmarshal([]byte(line), &last))
+		}
+		require.Len(t, last.HumanPolicy, 82, string(output))
+		return last
+	}
+	want, got := ask(kittest.KataGo(t)), ask(kittest.GKE(t), "query", kittest.Engine(t, toolchain.LinuxAMD64, "neural"), "-o", "symmetry=0")
+	assert.InDeltaSlice(t, want.HumanPolicy, got.HumanPolicy, 0.001)
+	assert.InDeltaSlice(t, want.Policy, got.Policy, 0.01)
+	assert.Contains(t, got.HumanPolicy, got.MoveInfos[0].HumanPrior)
 }

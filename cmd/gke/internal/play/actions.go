@@ -102,7 +102,16 @@ func toggled(old, node *sgf.Node) *sgf.Node {
 func (s *Session) newGame(a action) error {
 	if a.Settings.FromHere && a.Place != s.place {
 		return errStale
-	} else if err := s.start(a.Settings, ""); err != nil {
+	}
+	if rank, err := s.player.Info().Option(rankOption); err == nil && slices.Contains(rank.Choices, a.Settings.Rank) {
+		a.Options = map[string]string{rankOption: a.Settings.Rank}
+	} else {
+		a.Options, a.Settings.Rank = nil, ""
+	}
+	if err := s.start(a.Settings, ""); err != nil {
+		return err
+	}
+	if err := s.setOptions(a); err != nil {
 		return err
 	}
 	s.settings = a.Settings

@@ -38,11 +38,14 @@ type count struct {
 	Doubt string        `json:"doubt"`
 }
 
+const rankOption = "rank"
+
 // settings are the answers of the dialog for a new game.
 type settings struct {
 	Name     string  `json:"name"` // the person's
 	Size     string  `json:"size"`
 	Color    string  `json:"color"` // the person's, or empty for both
+	Rank     string  `json:"rank"`  // the engine's option, or empty to leave that alone
 	Handicap int     `json:"handicap"`
 	Komi     float64 `json:"komi"`
 	Rules    string  `json:"rules"`
@@ -85,6 +88,9 @@ func newContest(s settings, position goban.Position, engine host.Info) (*contest
 		}
 		c.Engine, c.Name = person.Opponent(), title(engine)
 		root.Set("P"+c.Engine.Letter(), title(engine))
+		if o, _ := engine.Option(rankOption); s.Rank != "" && s.Rank != o.Default {
+			root.Set(c.Engine.Letter()+"R", s.Rank)
+		}
 		setText(root, "P"+person.Letter(), s.Name)
 	}
 	if text := strings.TrimSpace(s.Clock); text != "" {

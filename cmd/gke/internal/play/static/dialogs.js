@@ -85,13 +85,24 @@ let komiTyped = false;
 const usualKomi = () => (input("handicap").valueAsNumber > 0 ? 0.5 : select("rules").value === "japanese" ? 6.5 : 7.5);
 
 /** @param {Settings} last */
-function prepareNewGame({ color, rules, seconds, fromHere: _, ...last }) {
+function prepareNewGame({ color, rank, rules, seconds, fromHere: _, ...last }) {
   for (const [name, value] of Object.entries({ ...last, seconds: seconds || "" })) input(name).value = String(value);
   select("color").value = color;
   select("rules").value = rules;
+  offerRanks(rank);
   komiTyped = last.komi !== usualKomi();
   input("fromHere").checked = false;
   followFromHere();
+}
+
+/** @param {string} last the rank of the last new game */
+function offerRanks(last) {
+  const option = opened.options.find(({ name }) => name === "rank");
+  const ranks = option?.choices ?? [];
+  part("rank").hidden = ranks.length === 0;
+  select("rank").replaceChildren(...ranks.map((value) => make("option", { value }, value === "none" ? "No limit" : value)));
+  const inForce = option?.value ?? option?.default ?? "";
+  select("rank").value = inForce === option?.default && ranks.includes(last) ? last : inForce;
 }
 
 function followFromHere() {
@@ -111,6 +122,7 @@ onSubmit("new-game", () => {
   const settings = {
     name: input("name").value,
     color: select("color").value,
+    rank: select("rank").value,
     rules: select("rules").value,
     size: input("size").value.trim(),
     clock: input("clock").value,

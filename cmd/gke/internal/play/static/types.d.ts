@@ -36,6 +36,7 @@ export interface Settings {
   name: string;
   size: string;
   color: string;
+  rank: string;
   handicap: number;
   komi: number;
   rules: string;

@@ -1,0 +1,94 @@
+package neural_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gkekit/gkekit/gkeabi"
+	"github.com/gkekit/gkekit/goban"
+	"github.com/gkekit/gkekit/internal/kittest/randomnet"
+	"github.com/gkekit/gkekit/refengine/neural"
+	"github.com/gkekit/gkekit/toolchain/networks"
+)
+
+func TestALowRankOverlooksMovesAndPlaysNoNonsense(t *testing.T) {
+	p := newPlayer(t, networks.B6)
+	share := map[string]float64{} // of moves that are the policy's first
+	for _, rank := range []string{"20k", "1k"} {
+		p.options["rank"] = rank
+		game := goban.Position{Size: goban.Square(9), Rules: goban.Chinese, Komi: 7}
+		for game.Passes() < 2 {
+			require.Less(t, len(game.Moves), 200)
+			b, err := goban.NewBoard(game)
+			require.NoError(t, err)
+			r := p.think(gkeabi.Request{Kind: gkeabi.KindMove, Position: game, Seed: 1})
+			if game = game.With(r.Move); r.Move.Kind != goban.Play || r.Nodes > 1 {
+				continue
+			}
+			at, first, alone := r.Move.Point, true, true
+			prior := r.Policy[game.Size.Index(at)]
+			for _, other := range r.Policy {
+				first = first && other <= prior
+			}
+			for q := range game.Size.Neighbors(at) {
+				alone = alone && b.At(q) == goban.Empty
+			}
+			if first && len(game.Moves) <= 40 {
+				share[rank] += 1. / 40
+			} else if !first && prior < 0.05 {
+				assert.False(t, b.IsEye(r.Move.Color, at))
+				assert.False(t, alone && (at.X%8 == 0 || at.Y%8 == 0), "%v on the first line", at)
+			}
+		}
+	}
+	assert.Less(t, share["20k"]+0.2, share["1k"])
+}
+
+func TestAHumanNetwork(t *testing.T) {
+	human := filepath.Join(t.TempDir(), "human.bin.gz")
+	require.NoError(t, os.WriteFile(human, randomnet.Human(), 0o666))
+	d := neural.Descriptor()
+	start := func(main, second string) (*player, error) {
+		job := d.NewJob(gkeabi.Request{})
+		job.Options["network"], job.Options["human_network"] = main, second
+		e, err := d.New(gkeabi.Env{Options: job.Options, Log: job.Log})
+		return &player{t, e, job.Options}, err
+	}
+	b6 := model(t, networks.B6)
+	_, err := start(human, "")
+	assert.ErrorContains(t, err, "give it as the option human_network")
+	_, err = start(b6, b6)
+	assert.ErrorContains(t, err, "no human-style network")
+
+	p, err := start(b6, human)
+	require.NoError(t, err)
+	empty := goban.Position{Size: goban.Square(7), Komi: 9}
+	plain := p.ask(gkeabi.KindAnalyze, empty, 1)
+	p.options["human_profile"] = "rank_10k"
+	imitated := p.ask(gkeabi.KindAnalyze, empty, 1)
+	assert.NotEqual(t, plain.Policy, imitated.Policy)
+	assert.Equal(t, plain.BestMoves, imitated.BestMoves, "the main network still analyses")
+
+	// A random network likes the first line as much as any, which b6 never would.
+	edge := 0
+	for seed := range uint32(20) {
+		request := gkeabi.Request{Kind: gkeabi.KindMove, Position: empty, Seed: seed}
+		p.options["human_profile"], p.options["rank"] = "rank_10k", "none"
+		move := p.think(request).Move
+		p.options["human_profile"], p.options["rank"] = "", "10k"
+		assert.Equal(t, move, p.think(request).Move)
+		if move.Point.X%6 == 0 || move.Point.Y%6 == 0 {
+			edge++
+		}
+	}
+	assert.Greater(t, edge, 4)
+
+	job := d.NewJob(gkeabi.Request{Kind: gkeabi.KindMove, Position: empty})
+	job.Options["human_profile"] = "rank_30k"
+	_, err = p.engine.Think(t.Context(), job)
+	assert.ErrorContains(t, err, `"rank_30k" is no profile`)
+}
