@@ -32,8 +32,8 @@ func TestObtainTakesTheFirstGoodCopy(t *testing.T) {
 	defer server.Close()
 	dir := t.TempDir()
 	path := filepath.Join(dir, "archive")
-	bad := []Origin{File(filepath.Join(dir, "absent")), Server(server.URL + "/gone", nil), Server(server.URL + "/altered", nil)}
-	good := Server(server.URL + "/good", nil)
+	bad := []Origin{File(filepath.Join(dir, "absent")), Server(server.URL+"/gone", nil), Server(server.URL+"/altered", nil)}
+	good := Server(server.URL+"/good", nil)
 
 	err := Obtain(t.Context(), path, hash, bad)
 	for _, cause := range []string{"absent", "404", "SHA-256"} {

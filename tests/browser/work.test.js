@@ -53,7 +53,6 @@ await test("a new game has the opponent's rank, and keeps it", async (t) => {
   await see(page, "#number", /2/);
   assert.match(await download(page, "Save"), /WR\[15k\]/);
   await killAndRestart();
-  await page.reload();
   assert.equal(await optionValue(page, "rank"), "15k");
   await press(page, "New game");
   assert.equal(await page.locator("#new-game [name=rank]").inputValue(), "15k");

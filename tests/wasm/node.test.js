@@ -97,6 +97,23 @@ test("memory stays within its option", async () => {
   assert.ok(growth[0] <= 2 + garbage && growth[1] > 2 + garbage, String(growth));
 });
 
+test("calls keep their order, and a second stop spares the next job", async () => {
+  const engine = await open("neural");
+  const game = new Game({ size: 9 });
+  const before = engine.analyze(game, { nodes: 2 });
+  const set = engine.setOption("best_moves", 30);
+  const after = engine.analyze(game, { nodes: 2 });
+  assert.deepEqual([(await before).bestMoves.length, await set, (await after).bestMoves.length], [20, undefined, 30]);
+
+  const jobs = [engine.analyze(game, { time: 600 }), engine.analyze(game, { nodes: 3 })];
+  engine.stop();
+  engine.stop();
+  const stopped = (await Promise.all(jobs)).map((report) => report.stopped);
+  assert.deepEqual(stopped, [true, false]);
+  await assert.rejects(engine.move(game, { clock: Object({ mainTime: 300 }) }), /takes no "mainTime"/);
+  await engine.close();
+});
+
 test("an engine sees its stop and its time limit, however it looks for them", async () => {
   const engine = await open(setting("MOODY"));
   for (const manner of ["err", "channel", "derived", "flag", "goroutine", "sleep"]) {

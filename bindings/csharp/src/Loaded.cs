@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
+using System.IO;
 using System.Linq;
 using System.Runtime.InteropServices;
 using System.Threading;
@@ -37,6 +38,11 @@ namespace Gkekit
         public EngineInfo Prepare()
         {
             RunAsync("prepare", new Game(2), new Limits(), null, default).GetAwaiter().GetResult();
+            return Describe();
+        }
+
+        private EngineInfo Describe()
+        {
             var info = new GkeInfo { Size = SizeOf<GkeInfo>() };
             Check(api.Describe(handle, ref info));
             features = new HashSet<string>(Abi.Features.Where(feature => Check(api.Supports(handle, Api.Bytes(feature))) > 0));
@@ -49,6 +55,13 @@ namespace Gkekit
         }
 
         public void SetOption(string name, string value)
+        {
+            // As with gke, a file in the current folder comes before one beside the library.
+            bool here = (File.Exists(value) || Directory.Exists(value)) && Describe().Options.Any(o => o.Name == name && o.Type == "path");
+            Set(name, here ? Path.GetFullPath(value) : value);
+        }
+
+        private void Set(string name, string value)
         {
             lock (serial) Accept(api.SetOption(handle, Api.Bytes(name), Api.Bytes(value)));
         }
@@ -78,7 +91,7 @@ namespace Gkekit
                 }
                 finally
                 {
-                    foreach (var option in usual) SetOption(option.Key, option.Value); // a job keeps the values that it starts with
+                    foreach (var option in usual) Set(option.Key, option.Value); // a job keeps the values that it starts with
                 }
             }
 

@@ -6,6 +6,9 @@ import { systemError } from "./wasi.js";
 
 const prefix = "/@";
 
+/** Leaves the signs for at and plus alone, which Vite does not decode. @param {string} path */
+const encodePath = (path) => encodeURI(path).replace(/[?#]/g, encodeURIComponent);
+
 /**
  * Downloads a file, and tells how far it has come.
  * @param {string} url
@@ -49,7 +52,7 @@ export class Downloads {
   /** Returns the URL of a path, if it stands for one. @param {string} path */
   urlOf(path) {
     const [, protocol, host, rest] = /^\/@(https?)\/([^/]+)(.*)/s.exec(path) ?? [];
-    return host ? `${protocol}://${host}${rest.split("/").map(encodeURIComponent).join("/")}` : this.#others.get(path);
+    return host ? `${protocol}://${host}${encodePath(rest)}` : this.#others.get(path);
   }
 
   /**

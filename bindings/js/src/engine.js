@@ -19,17 +19,23 @@ function check(name, value, most, whole = true) {
   throw new Refused(`${name} must be a ${whole ? "whole " : ""}number from 0 to ${most}, not ${String(value)}`);
 }
 
+/** @type {(what: string, given: object, keys: string[]) => void} */
+function refuseUnknown(what, given, keys) {
+  const unknown = Object.keys(given).find((key) => !keys.includes(key));
+  if (unknown) throw new Refused(`${what} takes no ${JSON.stringify(unknown)}, but ${keys.join(", ")}`);
+}
+
 const queryKeys = ["time", "nodes", "threads", "seed", "options", "signal", "clock", "allow", "avoid", "depth", "moveOwnership"];
 
 /** @type {(kind: Request["kind"], game: Game, query: Types.AnalysisOptions & Types.MoveOptions) => Request} */
 function requestFor(kind, game, query) {
-  const unknown = Object.keys(query).find((key) => !queryKeys.includes(key));
-  if (unknown) throw new Refused(`a job takes no ${JSON.stringify(unknown)}, but ${queryKeys.join(", ")}`);
+  refuseUnknown("a job", query, queryKeys);
   const { time, nodes, seed = Math.floor(Math.random() * 2 ** 32), clock, allow = [], avoid = [], depth, moveOwnership } = query;
   check("time", time, 2 ** 30, false);
   check("nodes", nodes, 2 ** 50);
   check("seed", seed, 2 ** 32 - 1);
   check("depth", depth, 2 ** 30);
+  refuseUnknown("a clock", clock ?? {}, ["main", "increment", "period", "periods", "stones"]);
   for (const [name, value] of Object.entries(clock ?? {})) check(name, value, 2 ** 30, name === "periods" || name === "stones");
   const position = positionOf(game);
   const restriction = Object.entries({ allow, avoid }).flatMap(([kind, moves]) =>
@@ -72,6 +78,10 @@ export class Engine {
   #queue = Promise.resolve();
   /** @type {AbortController[]} stop the jobs in the queue */
   #stops = [];
+  /** @type {WeakSet<AbortController>} those whose answer nobody waits for */
+  #abandoned = new WeakSet();
+  /** @type {Promise<unknown>} settles once all jobs so far have begun and all options are set, which keeps them in order */
+  #backlog = Promise.resolve();
   #prepared = false;
   #closed = false;
 
@@ -148,11 +158,15 @@ export class Engine {
   }
 
   /** @type {Types.Engine["setOption"]} */
-  async setOption(name, value) {
+  setOption(name, value) {
     const spelt = this.#value(value);
-    await (await this.#connect()).call("setOption", name, spelt);
-    this.#options.set(name, spelt);
-    this.#prepared = false;
+    const set = this.#backlog.then(async () => {
+      await (await this.#connect()).call("setOption", name, spelt);
+      this.#options.set(name, spelt);
+      this.#prepared = false;
+    });
+    this.#backlog = set.catch(ignore);
+    return set;
   }
 
   /** @type {Types.Engine["getOption"]} */
@@ -187,8 +201,12 @@ export class Engine {
     const request = { ...requestFor(kind, game, query), untilStopped: Boolean(onLive) && !query.time && !query.nodes };
     const options = this.#values(query.options ?? {});
     this.#stops.push(controller);
+    const before = this.#backlog;
+    let begun = ignore;
+    this.#backlog = new Promise((resolve) => (begun = () => resolve(null)));
     const job = this.#queue.then(async () => {
       try {
+        await before;
         query.signal?.throwIfAborted();
         const connection = await this.#connect();
         if (!this.#prepared) {
@@ -197,13 +215,21 @@ export class Engine {
         }
         connection.onLive = (report) => onLive?.({ ...report, game });
         const answer = connection.call("run", request, options, Boolean(onLive));
+        begun();
         return { ...(await this.#oversee(connection, answer, timeAllowed(request), controller.signal)), game };
       } finally {
+        begun();
         this.#stops.shift();
       }
     });
     this.#queue = job.catch(ignore);
-    return unlessAborted(job, query.signal).finally(() => controller.abort());
+    return unlessAborted(job, query.signal).finally(() => this.#abandon(controller));
+  }
+
+  /** @param {AbortController} controller */
+  #abandon(controller) {
+    this.#abandoned.add(controller);
+    controller.abort();
   }
 
   /**
@@ -279,12 +305,12 @@ export class Engine {
       }
       yield await last;
     } finally {
-      controller.abort();
+      this.#abandon(controller);
     }
   }
 
   stop() {
-    this.#stops.find(({ signal }) => !signal.aborted)?.abort();
+    this.#stops.find((controller) => !this.#abandoned.has(controller))?.abort();
   }
 
   async close() {

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import tempfile
 import threading
 import unittest
 import xml.dom.minidom
@@ -59,6 +60,14 @@ class Games(unittest.TestCase):
         with self.assertWarnsRegex(UserWarning, "--charset"):
             self.assertEqual(read(text=legacy).moves, read(text=legacy, charset="shift_jis").moves)
         self.assertRaises(FileNotFoundError, read, "absent.sgf")
+
+
+class Paths(unittest.TestCase):
+    def test_a_file_in_the_current_folder_comes_first(self):
+        with tempfile.NamedTemporaryFile(dir=".") as file, gkekit.open("refengine") as engine:
+            name = os.path.basename(file.name)
+            engine.set_option("log_file", name)
+            self.assertEqual(engine.get_option("log_file"), os.path.abspath(name))
 
 
 class Open(unittest.TestCase):

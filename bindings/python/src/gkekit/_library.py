@@ -139,6 +139,12 @@ class Library:
             job.stop()
 
     def set_option(self, name: str, value: str) -> None:
+        # As with gke, a file in the current folder comes before one beside the library.
+        if os.path.exists(value) and any(o.name == name and o.type == "path" for o in self.describe().options):
+            value = os.path.abspath(value)
+        self._set(name, value)
+
+    def _set(self, name: str, value: str) -> None:
         with self._lock:
             if (code := self._c.gke_set_option(self._handle, _c_text(name), _c_text(value))) < 0:
                 raise Refused(self._why(code))
@@ -194,7 +200,7 @@ class Library:
         items, job = _items(game, numbers), _Job(self, game)
         with self._lock, contextlib.ExitStack() as restore:
             for name, value in request.options.items():  # a job keeps the values that it starts with
-                restore.callback(self.set_option, name, self.get_option(name))
+                restore.callback(self._set, name, self.get_option(name))
                 self.set_option(name, value)
             wanted = self._c.gke_start(
                 self._handle, byref(self._simplify(request)), items, len(items) // 4, byref(job.id)
