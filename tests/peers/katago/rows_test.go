@@ -26,7 +26,7 @@ import (
 type arrays = map[string]arenatest.Array
 
 // TestSameRows has KataGo play a game, and our engine teach it with the same network.
-// KataGo's games take no seed, so the komi gives Black a lead that makes signs plain.
+// KataGo's games take no seed, so its moves have no temperature. The komi gives Black a lead that makes signs plain.
 func TestSameRows(t *testing.T) {
 	for name, c := range map[string]struct {
 		rules  goban.Rules
