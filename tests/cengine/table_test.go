@@ -39,7 +39,7 @@ var builtDefects = []struct {
 var systemDefects = []row{
 	{"file/loads", "exits-at-load", crash, "loading the library: the process ended (exit status 3)"},
 	{"memory/null-pointers", "trusts-pointers", crash, "gke_describe with a null pointer: the process ended"},
-	{"manners/float-mode", "changes-float-mode", fail, "got 0x1f80 and 0x23f"},
+	{"manners/float-mode", "changes-float-mode", fail, "got MXCSR 0x1f80 and the x87 word 0x23f"},
 	{"manners/float-traps", "leaves-traps-on", crash, "the process ended"},
 	{"manners/stack-use", "deep-stack", fail, "gke_work: expected it to use at most 64 KiB of stack, got 10"},
 	{"manners/quiet", "prints", fail, "thinking..."},

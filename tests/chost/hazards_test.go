@@ -37,6 +37,8 @@ const (
 	hangs  = "hangs"
 	dies   = "dies"
 	breaks = "breaks" // in one way or another
+	// A call into Go after Windows has ended its threads hangs or dies, by what they were doing.
+	neverReturns = "never returns"
 )
 
 type outcomes = map[string]string
@@ -62,7 +64,7 @@ var hazards = []hazard{
 	{name: "goexit", chore: true, uncured: outcomes{"": dies}},
 	{name: "file-limit", on: "linux", uncured: outcomes{"": "the limit on files became"}},
 	{name: "unload", uncured: outcomes{"windows": "the library was unloaded"}},
-	{name: "exit", uncured: outcomes{"windows": hangs}},
+	{name: "exit", uncured: outcomes{"windows": neverReturns}},
 	{name: "filter", on: "windows", uncured: outcomes{"386": "took the unhandled-exception filter"}},
 }
 
@@ -150,6 +152,9 @@ func (h host) succumb(t *testing.T, engine ours.Engine, name, want string) {
 	switch want {
 	case hangs:
 		assert.Equal(t, hangs, end, output)
+		assert.True(t, strings.HasSuffix(output, "calling\n"), output)
+	case neverReturns:
+		assert.NotEmpty(t, end, output)
 		assert.True(t, strings.HasSuffix(output, "calling\n"), output)
 	case dies: // which under Wine may be in silence, and with status 0
 		assert.NotEqual(t, hangs, end, output)
