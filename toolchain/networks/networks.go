@@ -58,12 +58,15 @@ func (n Network) Path(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	path := filepath.Join(cache, n.File)
+	if pinned.Obtain(ctx, path, n.SHA256, nil) == nil { // no need to wait for another's download
+		return path, nil
+	}
 	lock := flock.New(filepath.Join(cache, "networks.lock"))
 	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
 		return "", err
 	}
 	defer lock.Close()
-	path := filepath.Join(cache, n.File)
 	if err := pinned.Obtain(ctx, path, n.SHA256, n.origins(ctx, cache)); err != nil {
 		return "", fmt.Errorf("cannot get KataGo's network; set %s to a folder with a copy of %s\n%w", FolderVariable, n.File, err)
 	}
