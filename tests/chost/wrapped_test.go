@@ -21,23 +21,32 @@ import (
 	"github.com/gkekit/gkekit/tests/internal/ours"
 )
 
-// wrap returns the library that gke wrap makes of a folder in testdata. Only for Linux
+// wrap returns the library that gke wrap makes of a folder. Only for Linux
 // does it run all of the verifier's checks, which take long under Wine.
-func wrap(t testing.TB, target toolchain.Target, name string, args ...string) string {
+func wrap(t testing.TB, target toolchain.Target, folder string, args ...string) string {
 	t.Helper()
-	out := filepath.Join(t.TempDir(), "a folder")
+	name, out := filepath.Base(folder), filepath.Join(t.TempDir(), "a folder")
 	if target.OS == "windows" || name != "quirk" {
 		args = append(args, "--run", "^file/|starts")
 	}
 	output, err := exec.CommandContext(t.Context(), kittest.GKE(t),
-		append([]string{"wrap", "testdata/" + name, "--target", target.String(), "--out", out}, args...)...).CombinedOutput()
+		append([]string{"wrap", folder, "--target", target.String(), "--out", out}, args...)...).CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	return filepath.Join(out, target.String(), target.Library(name))
 }
 
 func wrapQuirk(t testing.TB, target toolchain.Target) string {
 	t.Helper()
-	return wrap(t, target, "quirk", "--args", "book -g --se=5", "--data", "book", "--data", "testdata/quirk/version.txt")
+	return wrap(t, target, "testdata/quirk", "--args", "book -g --se=5", "--data", "book", "--data", "testdata/quirk/version.txt")
+}
+
+// chatterSource shares quirk's board by a symbolic link, which an archive of ours could not hold.
+func chatterSource(t *testing.T) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "chatter")
+	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/chatter")))
+	require.NoError(t, os.Symlink(filepath.Join(kittest.Root(), "tests/chost/testdata/quirk/board"), filepath.Join(dir, "board")))
+	return dir
 }
 
 func withKomi(komi float64) gkeabi.Request {
@@ -48,7 +57,7 @@ func TestWrappedSource(t *testing.T) {
 	kittest.EachTarget(t, func(t *testing.T, target toolchain.Target) {
 		h := newHost(t, target)
 		quirk := wrapQuirk(t, target)
-		chatter := wrap(t, target, "chatter") // which names its own data
+		chatter := wrap(t, target, chatterSource(t)) // which names its own data
 
 		t.Run("quirk", func(t *testing.T) {
 			failsAlone(t, quirk, "1.5", map[float64]string{

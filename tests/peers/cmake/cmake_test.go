@@ -20,8 +20,9 @@ import (
 func TestWrapACMakeProject(t *testing.T) {
 	kittest.NeedsWine(t)
 	source, out := t.TempDir(), t.TempDir()
-	copied, err := exec.Command("cp", "-rL", filepath.Join(kittest.Root(), "tests/chost/testdata/chatter")+"/.", source).CombinedOutput()
-	require.NoError(t, err, "%s", copied)
+	testdata := filepath.Join(kittest.Root(), "tests/chost/testdata")
+	require.NoError(t, os.CopyFS(source, os.DirFS(filepath.Join(testdata, "chatter"))))
+	require.NoError(t, os.CopyFS(filepath.Join(source, "board"), os.DirFS(filepath.Join(testdata, "quirk/board"))))
 	require.NoError(t, os.Remove(filepath.Join(source, "Makefile")))
 
 	cmd := exec.CommandContext(t.Context(), kittest.GKE(t), "wrap", source, "--name", "chatter", "--out", out,
