@@ -103,7 +103,7 @@ test("calls keep their order, and a second stop spares the next job", async () =
   const before = engine.analyze(game, { nodes: 2 });
   const set = engine.setOption("best_moves", 30);
   const after = engine.analyze(game, { nodes: 2 });
-  assert.deepEqual([(await before).bestMoves.length, await set, (await after).bestMoves.length], [20, undefined, 30]);
+  assert.deepEqual([(await before).bestMoves?.length, await set, (await after).bestMoves?.length], [20, undefined, 30]);
 
   const jobs = [engine.analyze(game, { time: 600 }), engine.analyze(game, { nodes: 3 })];
   engine.stop();
