@@ -58,14 +58,14 @@ func New(r gkeabi.Report, territory []goban.Color, size goban.Size) *Report {
 	for _, c := range r.BestMoves {
 		out.BestMoves = append(out.BestMoves, Candidate{
 			size.MoveName(c.Move), Known(c.Score), Known(c.WinRate), Known(c.Value),
-			Known(c.Prior), Known(c.LCB), Known(c.ScoreStdev), c.Visits, MoveNames(c.Variation, size), RoundAll(c.Ownership),
+			Known(c.Prior), Known(c.LCB), Known(c.ScoreStdev), c.Visits, MoveNames(c.Variation, size), roundAll(c.Ownership),
 		})
 	}
 	if r.Status != nil {
 		out.Dead, out.Seki = where(r.Status, gkeabi.Dead, size), where(r.Status, gkeabi.Seki, size)
 		out.Territory = map[string][]string{"B": where(territory, goban.Black, size), "W": where(territory, goban.White, size)}
 	}
-	out.Ownership = RoundAll(r.Ownership)
+	out.Ownership = roundAll(r.Ownership)
 	for _, l := range r.Labels {
 		out.Labels[size.Vertex(l.Point)] = l.Text
 	}
@@ -108,8 +108,8 @@ func Round(x float64) float64 {
 	return x
 }
 
-// RoundAll rounds a map, which may be unknown.
-func RoundAll(entries []float64) (rounded []float64) {
+// roundAll rounds a map, which may be unknown.
+func roundAll(entries []float64) (rounded []float64) {
 	for _, x := range entries {
 		rounded = append(rounded, Round(x))
 	}

@@ -35,7 +35,7 @@ func Checks() []Check {
 			checks = append(checks, Check{"Wine for " + t.String(), t.tryWine})
 		}
 	}
-	return append(checks, Check{"Node for wasm", func(context.Context) (string, error) { return optional("the target wasm")(CheckNode()) }})
+	return append(checks, Check{"Node for wasm", func(context.Context) (string, error) { return optional("the target wasm")(checkNode()) }})
 }
 
 // optional turns the lack of a tool that few need into advice.
@@ -65,7 +65,7 @@ func (t Target) tryWine(ctx context.Context) (string, error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
-	cmd := wine(limited, t.wineLoader(), prefix, WinePath(runner))
+	cmd := wine(limited, t.wineLoader(), prefix, winePath(runner))
 	cmd.WaitDelay = 200 * time.Millisecond // Wine's services keep the pipe open
 	output, err := cmd.CombinedOutput()
 	if _, exited := errors.AsType[*exec.ExitError](err); exited && strings.Contains(string(output), RunnerName+" is started by") {

@@ -124,8 +124,8 @@ func inspectWasm(r io.ReaderAt, size int64) (*Binary, error) {
 	return b, nil
 }
 
-// CheckNode returns the path of Node, or a *MissingTool.
-func CheckNode() (string, error) {
+// checkNode returns the path of Node, or a *MissingTool.
+func checkNode() (string, error) {
 	path, err := exec.LookPath("node")
 	if err != nil {
 		return "", &MissingTool{"Node, which runs wasm code here, is not installed", packages{"nodejs", "nodejs", "nodejs"}.install()}
@@ -141,7 +141,7 @@ func JavaScript() fs.FS {
 
 // NodeRunner returns the command line of bindings/js/gkerun.js.
 func NodeRunner(ctx context.Context) ([]string, error) {
-	node, err := CheckNode()
+	node, err := checkNode()
 	if err != nil {
 		return nil, err
 	}

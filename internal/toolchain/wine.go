@@ -51,13 +51,13 @@ func Command(ctx context.Context, t Target, program string, args ...string) (*ex
 	if err != nil {
 		return nil, err
 	}
-	return wine(ctx, t.wineLoader(), prefix, append([]string{WinePath(program)}, args...)...), nil
+	return wine(ctx, t.wineLoader(), prefix, append([]string{winePath(program)}, args...)...), nil
 }
 
 // Path returns the name by which a program of target t finds a file.
 func (t Target) Path(path string) string {
 	if t.needsWine() {
-		return WinePath(path)
+		return winePath(path)
 	} else if t.rootsDrives() {
 		return "/" + filepath.ToSlash(absolute(path)) // as in a file URL
 	}
@@ -92,8 +92,8 @@ func (t Target) HostPath(path string) string {
 	return path
 }
 
-// WinePath returns the name that a Linux file has under Wine.
-func WinePath(path string) string { return "Z:" + strings.ReplaceAll(absolute(path), "/", `\`) }
+// winePath returns the name that a Linux file has under Wine.
+func winePath(path string) string { return "Z:" + strings.ReplaceAll(absolute(path), "/", `\`) }
 
 func absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {

@@ -39,7 +39,7 @@ func (r Result) Brief() Status {
 func EncodeReport(r gkeabi.Report, board *goban.Board, toMove goban.Color) (*Report, error) {
 	e := encoder{size: board.Size()}
 	out := &Report{Text: CleanText(r.Explanation)}
-	out.Nodes, out.RootVisits = NewCount(r.Nodes), NewCount(r.RootVisits)
+	out.Nodes, out.RootVisits = newCount(r.Nodes), newCount(r.RootVisits)
 	if r.Move.Kind != goban.NoMove {
 		if out.Move = e.answer(r.Move, toMove, goban.Resign); e.err != nil {
 			return out, gkeabi.FailureMove.Wrap(e.err)
@@ -179,12 +179,12 @@ func (e *encoder) move(m goban.Move, turn goban.Color, last goban.MoveKind) Move
 	if m.Kind == goban.Play {
 		e.onBoard("a move", m.Point)
 	}
-	return EncodeMove(m)
+	return encodeMove(m)
 }
 
 func (e *encoder) line(c gkeabi.Candidate, turn goban.Color) Line {
 	var line Line
-	line.Move, line.Visits = e.answer(c.Move, turn, goban.Pass), NewCount(c.Visits)
+	line.Move, line.Visits = e.answer(c.Move, turn, goban.Pass), newCount(c.Visits)
 	line.WinRate = e.probability("a win rate", c.WinRate, &line.Has, HasWinRate)
 	line.Prior = e.probability("a prior", c.Prior, &line.Has, HasPrior)
 	// A bound from few visits may lie outside what a win rate can be.

@@ -23,8 +23,8 @@ func Refuse(code Code, format string, args ...any) *Refusal {
 	return &Refusal{code, CleanText(fmt.Sprintf(format, args...))}
 }
 
-// NewCount splits n, which counts as 0 if negative.
-func NewCount(n int64) Count {
+// newCount splits n, which counts as 0 if negative.
+func newCount(n int64) Count {
 	n = max(n, 0)
 	return Count{uint32(n), uint32(n >> 32)}
 }
@@ -32,8 +32,8 @@ func NewCount(n int64) Count {
 // Int64 joins the words, up to the most that fits.
 func (c Count) Int64() int64 { return int64(min(uint64(c.Hi)<<32|uint64(c.Lo), math.MaxInt64)) }
 
-// EncodeMove converts a move, with the fields that its kind lacks set to 0.
-func EncodeMove(m goban.Move) Move {
+// encodeMove converts a move, with the fields that its kind lacks set to 0.
+func encodeMove(m goban.Move) Move {
 	switch m.Kind {
 	case goban.NoMove:
 		return Move{}
@@ -77,7 +77,7 @@ func EncodeRequest(r gkeabi.Request) (Request, []Move) {
 	out.Scoring, out.Ko = int32(p.Rules.Scoring), int32(p.Rules.Ko)
 	out.HandicapBonus, out.RestrictionDepth = int32(p.Rules.HandicapBonus), narrow(r.Restriction.Depth)
 	out.PrisonersByBlack, out.PrisonersByWhite = narrow(p.Prisoners.ByBlack), narrow(p.Prisoners.ByWhite)
-	out.TimeMs, out.Nodes = milliseconds(r.Limits.Time), NewCount(r.Limits.Nodes)
+	out.TimeMs, out.Nodes = milliseconds(r.Limits.Time), newCount(r.Limits.Nodes)
 	if r.Limits.Time < 0 { // time that has run out is not the absence of a limit
 		out.TimeMs = 1
 	}
@@ -100,7 +100,7 @@ func EncodeRequest(r gkeabi.Request) (Request, []Move) {
 	}
 	items := make([]Move, len(p.Moves))
 	for i, m := range p.Moves {
-		items[i] = EncodeMove(m)
+		items[i] = encodeMove(m)
 	}
 	for _, m := range r.Restriction.Allow {
 		items = append(items, encodeRestricted(MoveAllow, m))

@@ -12,9 +12,9 @@ import (
 	"github.com/gkekit/gkekit/internal/toolchain"
 )
 
-// SourceVariable names the environment variable that may hold the path of
+// sourceVariable names the environment variable that may hold the path of
 // gnugo-3.8.tar.gz, for a machine that cannot download it.
-const SourceVariable = "GKE_GNUGO_SOURCE"
+const sourceVariable = "GKE_GNUGO_SOURCE"
 
 const (
 	archiveName   = "gnugo-3.8.tar.gz"
@@ -44,12 +44,12 @@ func Archive(ctx context.Context) (string, error) {
 	}
 	path := filepath.Join(dir, archiveName)
 	origins := []pinned.Origin{{Name: "Debian's source package", Read: fromDebian}, pinned.Server(archiveURL, nil)}
-	if given := os.Getenv(SourceVariable); given != "" {
+	if given := os.Getenv(sourceVariable); given != "" {
 		// A wrong path is a mistake to tell of, not one to work around.
 		origins = []pinned.Origin{pinned.File(given)}
 	}
 	if err = pinned.Obtain(ctx, path, archiveSHA256, origins); err != nil {
-		err = fmt.Errorf("cannot get GNU Go's source; set %s to the path of a copy of %s\n%w", SourceVariable, archiveName, err)
+		err = fmt.Errorf("cannot get GNU Go's source; set %s to the path of a copy of %s\n%w", sourceVariable, archiveName, err)
 	}
 	return path, err
 }

@@ -11,10 +11,10 @@ import (
 
 func TestAWrongPathIsAnError(t *testing.T) {
 	t.Setenv("GKE_CACHE", t.TempDir())
-	t.Setenv(SourceVariable, "source_test.go")
+	t.Setenv(sourceVariable, "source_test.go")
 	_, err := Archive(t.Context())
 	assert.ErrorContains(t, err, "source_test.go: its SHA-256 is")
-	assert.ErrorContains(t, err, SourceVariable)
+	assert.ErrorContains(t, err, sourceVariable)
 }
 
 func TestSourceLines(t *testing.T) {
