@@ -32,7 +32,7 @@ resumes a match that was stopped, and a larger --games extends it.`,
 	flags := addMatchFlags(cmd, 100, "games to play; with --sprt, the most, and 20000 unless given")
 	cmd.Flags().StringVar(&flags.sprt, "sprt", "", "stop once A's lead is shown to be nearer one of `ELO0,ELO1`[,ALPHA,BETA], such as 0,20")
 	sideA, sideB := addSideFlags(cmd, "A"), addSideFlags(cmd, "B")
-	chart, asJSON := addPlotFlag(cmd, "the Elo, game by game"), addJSONFlag(cmd)
+	chart, asJSON := addPlotFlag(cmd, "the Elo after each game"), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if flags.sprt != "" {
 			flags.given.Games = flagOr(cmd, "games", flags.given.Games, sprtGames)
@@ -69,7 +69,7 @@ func newMatchReportCommand() *cobra.Command {
   gke match report patch-2/1 patch-2/2`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	failOn, chart, asJSON := addFailOnFlag(cmd), addPlotFlag(cmd, "the Elo, game by game"), addJSONFlag(cmd)
+	failOn, chart, asJSON := addFailOnFlag(cmd), addPlotFlag(cmd, "the Elo after each game"), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
 		if err := chart.check(""); err != nil {
 			return err

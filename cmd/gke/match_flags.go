@@ -89,7 +89,7 @@ func addSideFlags(cmd *cobra.Command, name string) *sideFlags {
 	flags.IntVar(&side.threads, side.prefix+"threads", 0, "--threads"+alone)
 	flags.DurationVar(&side.time, side.prefix+"time", 0, "--time"+alone)
 	flags.Int64Var(&side.nodes, side.prefix+"nodes", 0, "--nodes"+alone)
-	flags.StringVar(&side.clock, side.prefix+"clock", "", "--clock"+alone+", a `time`")
+	flags.StringVar(&side.clock, side.prefix+"clock", "", "the `time` of --clock"+alone)
 	return side
 }
 
