@@ -2,6 +2,7 @@ package neural_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -60,8 +60,7 @@ func problems(b *testing.B, dir string) (all []problem) {
 	return all
 }
 
-// BenchmarkProblems gives every tenth problem to the engine for a second, and to
-// GNU Go at level 10.
+// BenchmarkProblems gives every twelfth problem to the engine, and to GNU Go at level 10.
 func BenchmarkProblems(b *testing.B) {
 	source, err := gnugo.Source(b.Context())
 	require.NoError(b, err)
@@ -70,7 +69,7 @@ func BenchmarkProblems(b *testing.B) {
 	solve := func(b *testing.B, answer func(problem) string) {
 		var asked, solved float64
 		for b.Loop() {
-			for i := 0; i < len(all); i += 10 {
+			for i := 0; i < len(all); i += 12 {
 				if asked++; all[i].solvedBy(answer(all[i])) {
 					solved++
 				}
@@ -79,13 +78,12 @@ func BenchmarkProblems(b *testing.B) {
 		b.ReportMetric(asked/float64(b.N), "problems")
 		b.ReportMetric(solved/float64(b.N), "solved")
 	}
-	b.Run("neural", func(b *testing.B) {
-		neural := newPlayer(b, networks.B10)
-		solve(b, func(p problem) string {
-			r := neural.think(gkeabi.Request{Kind: gkeabi.KindMove, Position: p.position, Limits: gkeabi.Limits{Time: time.Second}})
-			return p.position.Size.MoveName(r.Move)
+	for _, nodes := range []int64{1, 28, 100, 400} {
+		b.Run(fmt.Sprint("neural/", nodes), func(b *testing.B) {
+			neural := newPlayer(b, networks.B10)
+			solve(b, func(p problem) string { return p.position.Size.MoveName(neural.ask(gkeabi.KindMove, p.position, nodes).Move) })
 		})
-	})
+	}
 	b.Run("gnugo", func(b *testing.B) {
 		solve(b, func(p problem) string {
 			peer := exec.CommandContext(b.Context(), kittest.GNUGo(b), "--mode", "gtp", "--level", "10")
