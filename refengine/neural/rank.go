@@ -24,7 +24,7 @@ var ranks = func() (names []string) {
 
 // calibrated is the chance of noticing a move for every fourth rank: 20k, 16k and
 // so on to 5d. docs/performance.md has the games that it comes from.
-var calibrated = [...]float64{0.042, 0.053, 0.067, 0.085, 0.108, 0.14, 0.2}
+var calibrated = [...]float64{0.051, 0.061, 0.073, 0.088, 0.105, 0.127, 0.158}
 
 // chanceAt returns the chance that a player of a rank notices a plain move.
 func chanceAt(rank string) float64 {

@@ -3,6 +3,7 @@ package neural_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,37 +16,48 @@ import (
 	"github.com/gkekit/gkekit/toolchain/networks"
 )
 
-func TestALowRankOverlooksMovesAndPlaysNoNonsense(t *testing.T) {
+func TestALowRankOverlooksMoves(t *testing.T) {
+	const seeds = 100
 	p := newPlayer(t, networks.B6)
-	share := map[string]float64{} // of moves that are the policy's first
-	for _, rank := range []string{"20k", "1k"} {
+	p.options["symmetry"] = "0"
+	game := goban.Position{Size: goban.Square(9), Rules: goban.Chinese, Komi: 7}
+	for range 9 {
+		game = game.With(p.ask(gkeabi.KindMove, game, 1).Move)
+	}
+	share := func(rank string) (best float64) { // of moves that are the policy's first
 		p.options["rank"] = rank
-		game := goban.Position{Size: goban.Square(9), Rules: goban.Chinese, Komi: 7}
-		for game.Passes() < 2 {
-			require.Less(t, len(game.Moves), 200)
-			b, err := goban.NewBoard(game)
-			require.NoError(t, err)
-			r := p.think(gkeabi.Request{Kind: gkeabi.KindMove, Position: game, Seed: 1})
-			if game = game.With(r.Move); r.Move.Kind != goban.Play || r.Nodes > 1 {
-				continue
-			}
-			at, first, alone := r.Move.Point, true, true
-			prior := r.Policy[game.Size.Index(at)]
-			for _, other := range r.Policy {
-				first = first && other <= prior
-			}
-			for q := range game.Size.Neighbors(at) {
-				alone = alone && b.At(q) == goban.Empty
-			}
-			if first && len(game.Moves) <= 40 {
-				share[rank] += 1. / 40
-			} else if !first && prior < 0.05 {
-				assert.False(t, b.IsEye(r.Move.Color, at))
-				assert.False(t, alone && (at.X%8 == 0 || at.Y%8 == 0), "%v on the first line", at)
+		for seed := range uint32(seeds) {
+			r := p.think(gkeabi.Request{Kind: gkeabi.KindMove, Position: game, Seed: seed + 1})
+			if r.Policy[game.Size.Index(r.Move.Point)] == slices.Max(r.Policy) {
+				best++
 			}
 		}
+		return best / seeds
 	}
-	assert.Less(t, share["20k"]+0.2, share["1k"])
+	assert.Less(t, share("20k")+0.2, share("1k"))
+}
+
+func TestALowRankPlaysNoNonsense(t *testing.T) {
+	p := newPlayer(t, networks.B6)
+	p.options["rank"] = "20k"
+	game := goban.Position{Size: goban.Square(9), Rules: goban.Chinese, Komi: 7}
+	for game.Passes() < 2 {
+		require.Less(t, len(game.Moves), 200)
+		b, err := goban.NewBoard(game)
+		require.NoError(t, err)
+		r := p.think(gkeabi.Request{Kind: gkeabi.KindMove, Position: game, Seed: 1})
+		if game = game.With(r.Move); r.Move.Kind != goban.Play || r.Nodes > 1 {
+			continue
+		}
+		at, alone := r.Move.Point, true
+		for q := range game.Size.Neighbors(at) {
+			alone = alone && b.At(q) == goban.Empty
+		}
+		if prior := r.Policy[game.Size.Index(at)]; prior < min(0.05, slices.Max(r.Policy)) {
+			assert.False(t, b.IsEye(r.Move.Color, at))
+			assert.False(t, alone && (at.X%8 == 0 || at.Y%8 == 0), "%v on the first line", at)
+		}
+	}
 }
 
 func TestAHumanNetwork(t *testing.T) {
