@@ -60,7 +60,9 @@ func newBenchCommand() *cobra.Command {
 		Long: `Analyse four fixed positions, and print nodes a second for each number of threads.
 
 The signature is a hash of a search of --nodes on one thread. A change that is
-meant only to be faster must leave it as it is. It needs the feature seed.`,
+meant only to be faster must leave it as it is. It needs the feature seed.
+
+For an engine with the network b10, it also says when b28 suits this machine better.`,
 		Example: `  gke bench dist/linux-amd64/mine.so
   gke bench dist/windows-386/mine.dll --threads 1,8 --time 5s -o cpu_profile=cpu.pprof`,
 		Args:              cobra.ExactArgs(1),
@@ -83,7 +85,11 @@ meant only to be faster must leave it as it is. It needs the feature seed.`,
 		if err := player.Prepare(cmd.Context()); err != nil {
 			return err
 		}
-		b := bench{cmd.Context(), player, cmd.OutOrStdout(), *asJSON}
+		identity, err := player.Identity(cmd.Context())
+		if err != nil {
+			return err
+		}
+		b := bench{cmd.Context(), player, cmd.OutOrStdout(), *asJSON, map[goban.Size]float64{}}
 		signature, err := b.sign(*nodes) // first, while the engine is new
 		if err == nil {
 			err = b.measure(threadCounts(*counts, player.Info().MaxThreads), *length)
@@ -94,6 +100,7 @@ meant only to be faster must leave it as it is. It needs the feature seed.`,
 		case *asJSON:
 			return printJSON(b.out, map[string]any{"signature": signature, "nodes": *nodes})
 		}
+		fmt.Fprint(b.out, adviseNetwork(identity, b.fastest[goban.Square(19)]))
 		_, err = fmt.Fprintln(b.out, "signature", cmp.Or(signature, "none: the engine lacks the feature seed"))
 		return err
 	}
@@ -118,15 +125,17 @@ type bench struct {
 	player *host.Player
 	out    io.Writer
 	asJSON bool
+	// fastest is the most nodes a second that were seen, by board size.
+	fastest map[goban.Size]float64
 }
 
-func (b bench) each(threads int, limits gkeabi.Limits, visit func(host.Result)) error {
+func (b bench) each(threads int, limits gkeabi.Limits, visit func(goban.Position, host.Result)) error {
 	for _, position := range benchPositions(b.player.Info()) {
 		result, err := b.player.Run(b.ctx, gkeabi.Request{Kind: gkeabi.KindAnalyze, Position: position, Threads: threads, Seed: 1, Limits: limits}, nil)
 		if err = errors.Join(err, b.ctx.Err()); err != nil {
 			return err
 		}
-		visit(result)
+		visit(position, result)
 	}
 	return nil
 }
@@ -137,7 +146,7 @@ func (b bench) sign(nodes int64) (string, error) {
 	}
 	hash := fnv.New64a()
 	move := func(m goban.Move) { fmt.Fprintln(hash, int(m.Kind), m.Point.X, m.Point.Y) }
-	err := b.each(1, gkeabi.Limits{Nodes: nodes}, func(r host.Result) {
+	err := b.each(1, gkeabi.Limits{Nodes: nodes}, func(_ goban.Position, r host.Result) {
 		move(r.Move)
 		fmt.Fprintln(hash, r.Nodes)
 		if r.Score != nil {
@@ -165,7 +174,10 @@ func (b bench) measure(counts []int, length time.Duration) error {
 	var first float64
 	for _, threads := range counts {
 		s := speed{Threads: threads}
-		err := b.each(threads, gkeabi.Limits{Time: length}, func(r host.Result) { s.Nodes, s.Seconds = s.Nodes+r.Nodes, s.Seconds+r.Elapsed.Seconds() })
+		err := b.each(threads, gkeabi.Limits{Time: length}, func(p goban.Position, r host.Result) {
+			s.Nodes, s.Seconds = s.Nodes+r.Nodes, s.Seconds+r.Elapsed.Seconds()
+			b.fastest[p.Size] = max(b.fastest[p.Size], float64(r.Nodes)/max(r.Elapsed.Seconds(), 1e-6))
+		})
 		if err != nil {
 			return err
 		}

@@ -29,7 +29,7 @@ func BenchmarkRanks(b *testing.B) {
 		b.Run(fmt.Sprintf("%s-%s", ranks[i], stronger), func(b *testing.B) { compare(b, ranked(ranks[i]), ranked(stronger), 4) })
 	}
 	b.Run("6k-gnugo", func(b *testing.B) {
-		gnugo := gtpengine.Program(gtpengine.Descriptor(), kittest.GNUGo(b), "--mode", "gtp", "--level", "10", "--never-resign")
+		gnugo := gtpengine.Program(gkeabi.Descriptor{Name: "gnugo"}, kittest.GNUGo(b), "--mode", "gtp", "--level", "10", "--never-resign")
 		compare(b, ranked("6k"), &host.Player{Open: host.Linked(gnugo).Open}, 0)
 	})
 }

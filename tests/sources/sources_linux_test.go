@@ -155,6 +155,15 @@ func TestAReviewStartsOverWithAnotherNetwork(t *testing.T) {
 	assert.Contains(t, review(b6), "resuming")
 }
 
+func TestBenchAdvisesOnTheDefaultNetworkAlone(t *testing.T) {
+	library, _ := neural(t, toolchain.LinuxAMD64)
+	bench := func(n networks.Network) string {
+		return succeeds(t, "bench", library, "-o", "network="+kittest.Network(t, n), "--threads", "1", "--time", "20ms", "--nodes", "1")
+	}
+	assert.Regexp(t, `On 19x19, b28 should beat .* from about \d+\.\d s a move`, bench(networks.B10))
+	assert.NotContains(t, bench(networks.B6), "b28")
+}
+
 func TestAMissingKitEngineIsBuiltOnFirstUse(t *testing.T) {
 	t.Setenv("GKE_NETWORKS", filepath.Dir(kittest.Network(t, networks.B10)))
 	t.Setenv("GKE_ENGINES", t.TempDir())
