@@ -81,7 +81,9 @@ func BenchmarkProblems(b *testing.B) {
 	for _, nodes := range []int64{1, 28, 100, 400} {
 		b.Run(fmt.Sprint("neural/", nodes), func(b *testing.B) {
 			neural := newPlayer(b, networks.B10)
-			solve(b, func(p problem) string { return p.position.Size.MoveName(neural.ask(gkeabi.KindMove, p.position, nodes).Move) })
+			solve(b, func(p problem) string {
+				return p.position.Size.MoveName(neural.ask(gkeabi.KindMove, p.position, nodes).Move)
+			})
 		})
 	}
 	b.Run("gnugo", func(b *testing.B) {
