@@ -60,15 +60,14 @@ type Params struct {
 	PolicyTemperature float64
 }
 
-// DefaultParams returns the constants for KataGo's networks. KataGo's own suit thousands
-// of visits: these explore more among the likely moves, and less among the others.
+// DefaultParams returns the constants for KataGo's networks.
 func DefaultParams() Params {
 	return Params{
-		CPUCT: 1.3, CPUCTLog: 0.45, CPUCTBase: 500, CPUCTStdevScale: 0.85, CPUCTStdevPrior: 0.4,
-		FPUReduction: 0.4, RootFPUReduction: 0.1,
+		CPUCT: 1, CPUCTLog: 0.45, CPUCTBase: 500, CPUCTStdevScale: 0.85, CPUCTStdevPrior: 0.4,
+		FPUReduction: 0.2, RootFPUReduction: 0.1,
 		StaticScoreUtility: 0.1, DynamicScoreUtility: 0.3, RootEndingBonus: 0.5,
-		ValueWeightExponent: 0.5, NoisePruneScale: 0.15,
-		SubtreeValueBiasFactor: 0.4, SubtreeValueBiasWeightExponent: 0.85, AdvantagePerPoint: 0.045,
+		ValueWeightExponent: 0.25, NoisePruneScale: 0.15,
+		SubtreeValueBiasFactor: 0.45, SubtreeValueBiasWeightExponent: 0.85, AdvantagePerPoint: 0.045,
 		UncertaintyCoeff: 0.25, UncertaintyMaxWeight: 8,
 		LCBStdevs: 3, MinVisitPropForLCB: 0.15, LCBPriorWeight: 0.03,
 		Batch: 8, BatchPoints: 1500, BatchRamp: 8, VirtualLoss: 0.25,
