@@ -38,8 +38,14 @@ func TestALowRankOverlooksMoves(t *testing.T) {
 }
 
 func TestALowRankPlaysNoNonsense(t *testing.T) {
+	for _, rank := range []string{"20k", "1k"} {
+		t.Run(rank, func(t *testing.T) { playsNoNonsense(t, rank) })
+	}
+}
+
+func playsNoNonsense(t *testing.T, rank string) {
 	p := newPlayer(t, networks.B6)
-	p.options["rank"] = "20k"
+	p.options["rank"] = rank
 	game := goban.Position{Size: goban.Square(9), Rules: goban.Chinese, Komi: 7}
 	for game.Passes() < 2 {
 		require.Less(t, len(game.Moves), 200)
