@@ -45,7 +45,7 @@ func (v *Verdict) Choose(lines []Line, passed Pass) goban.Move {
 	// Whatever is played must be about as good as a pass, or as a play that beats it.
 	standard := pass
 	if i := slices.IndexFunc(plays, func(l Line) bool {
-		return v.worse(pass, l) && (!v.settled || !v.Idle(l.Move) || v.farWorse(pass, l))
+		return v.worse(pass, l) && (!v.settled || !v.Idle(l.Move) || v.farWorse(v.giveOrTake(pass, 1), l))
 	}); i >= 0 {
 		if standard = plays[i]; !v.Idle(standard.Move) {
 			return standard.Move
@@ -95,12 +95,17 @@ func (v *Verdict) winsByPassing(plays []Line) bool {
 		!slices.ContainsFunc(plays, func(l Line) bool { return l.Searched && (l.WinRate-0.5)*sign > 0.5-v.evidence.Noise.WinRate })
 }
 
-// ruinous reports whether a step toward a capture that the rules want costs too much.
-// In a lopsided game an estimate falls well short of an exact count.
-func (v *Verdict) ruinous(l, pass Line) bool {
-	pass.Score -= v.mover.Sign() * math.Abs(pass.Score) / 4
-	return v.farWorse(l, pass)
+// giveOrTake returns a pass as better (1) or worse (-1) for the mover, if it is rated by
+// an exact count. In a lopsided game the estimates of plays are points away from that.
+func (v *Verdict) giveOrTake(pass Line, direction float64) Line {
+	if v.evidence.Request.Position.Rules.CaptureDead {
+		pass.Score += direction * v.mover.Sign() * math.Abs(pass.Score) / 4
+	}
+	return pass
 }
+
+// ruinous reports whether a step toward a capture that the rules want costs too much.
+func (v *Verdict) ruinous(l, pass Line) bool { return v.farWorse(l, v.giveOrTake(pass, -1)) }
 
 // safeFinish finds a finishing play that the search has not vouched for, and that
 // loses no stones. Once it has spurned a neutral point, only captures are left to try.

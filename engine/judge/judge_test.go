@@ -87,6 +87,8 @@ func TestChoose(t *testing.T) {
 	}{
 		"a needless defense":           {goban.Japanese, finished, []judge.Line{line(inside, 5.5)}, 5, pass},
 		"a defense that wins":          {goban.Chinese, finished, []judge.Line{line(pass, 9), line(inside, 0.5)}, -30, inside},
+		"an estimate above the count":  {goban.TrompTaylor, finished, []judge.Line{line(pass, 24), line(inside, 27)}, 24, pass},
+		"one that is far above":        {goban.TrompTaylor, finished, []judge.Line{line(pass, 24), line(inside, 40)}, 24, inside},
 		"a neutral point":              {goban.Japanese, neutral, []judge.Line{line(pass, 5), line(gap, 4.5)}, 5, gap},
 		"one that was not searched":    {goban.Japanese, neutral, []judge.Line{line(pass, 5)}, 5, gap},
 		"one that would lose the game": {goban.Chinese, neutral, []judge.Line{line(pass, 5), line(gap, -5)}, 5, pass},
