@@ -237,12 +237,10 @@ func (s *search) update(n *node) {
 		}
 	}
 	s.correct(n, sum.utility/sum.weight, sum.weight)
-	total := sum.weight + n.own.weight // without the bonus, which adds no knowledge
-	add(&n.own, n.own.weight*(1+s.OwnWeightBonus/float64(n.ownVisits)))
+	add(&n.own, n.own.weight)
 	w, mean := sum.weight, sum.utility/sum.weight
 	n.visits, n.stats = visits, stats{
-		weight: total, weightSquares: sum.weightSquares * (total / w) * (total / w),
-		winRate: sum.winRate / w, lead: sum.lead / w, bias: sum.bias / w,
+		weight: w, weightSquares: sum.weightSquares, winRate: sum.winRate / w, lead: sum.lead / w, bias: sum.bias / w,
 		score: sum.score / w, scoreSquare: sum.scoreSquare / w, variance: max(sum.variance/w-mean*mean, 0),
 	}
 	s.setUtility(&n.stats)

@@ -25,12 +25,21 @@ func (s *search) addNoise() {
 	}
 	random := rand.New(rand.NewPCG(uint64(s.job.Seed), mix(r.game.Hash(), uint64(len(s.job.Position.Moves)))))
 	noise, sum := map[board.Point]float64{}, 0.0
+	s.noiseless = map[board.Point]float64{}
 	for i, part := range noiseShape(r.moves) {
 		p := r.moves[i].point()
-		noise[p] = gamma(random, part*noiseConcentration)
+		s.noiseless[p], noise[p] = r.moves[i].prior(), gamma(random, part*noiseConcentration)
 		sum += noise[p]
 	}
 	reweigh(r.moves, func(m move) float64 { return max((1-weight)*m.prior()+weight*noise[m.point()]/sum, 1e-9) })
+}
+
+// prior returns that of a root's move as a report has it, without noise.
+func (s *search) prior(r *root, m move) float64 {
+	if r == &s.main && s.noiseless != nil {
+		return s.noiseless[m.point()]
+	}
+	return m.prior()
 }
 
 // noiseShape shares out the concentration as KataGo does: half evenly, and half

@@ -18,9 +18,6 @@ type Params struct {
 	// First-play urgency: an unvisited move is taken to be worse than its parent by
 	// this, times the square root of the priors that have been visited.
 	FPUReduction, RootFPUReduction float64
-	// The root's priors take in so much of the opponent's after a pass, since a vital
-	// point for one side is often one for both.
-	RootOpponentPriorWeight float64
 
 	// The utility of the score: around zero, and around the expected score. The
 	// latter keeps a game that is won or lost worth playing well.
@@ -32,9 +29,6 @@ type Params struct {
 	// A node's value leans to its better moves by ValueWeightExponent. Visits that a
 	// move got beyond its prior count less as it falls NoisePruneScale behind.
 	ValueWeightExponent, NoisePruneScale float64
-	// A node's own evaluation counts so many more times in its value. Those below it
-	// share their errors, and so tell less than their number suggests.
-	OwnWeightBonus float64
 	// An evaluation is corrected by this share of the error that was found after the
 	// same local moves. A subtree's error counts as its weight to the exponent.
 	SubtreeValueBiasFactor, SubtreeValueBiasWeightExponent float64
@@ -45,8 +39,7 @@ type Params struct {
 	// errors, among those with MinVisitPropForLCB of the most visits.
 	LCBStdevs, MinVisitPropForLCB float64
 	// The logarithm of a move's prior is added to that bound, times LCBPriorWeight. It
-	// counts more beyond 9x9 and in a lopsided game, where noise hides the differences
-	// between good moves. It fades beyond 100 visits.
+	// counts up to twice in a lopsided game, and fades beyond 100 visits.
 	LCBPriorWeight float64
 
 	// A thread evaluates up to Batch positions at once, with up to BatchPoints points
@@ -67,16 +60,16 @@ type Params struct {
 	PolicyTemperature float64
 }
 
-// DefaultParams returns constants for KataGo's networks, tuned for about 100 visits.
+// DefaultParams returns the constants for KataGo's networks.
 func DefaultParams() Params {
 	return Params{
-		CPUCT: 1.5, CPUCTLog: 0.45, CPUCTBase: 500, CPUCTStdevScale: 0.85, CPUCTStdevPrior: 0.4,
-		FPUReduction: 0.33, RootFPUReduction: 0.1, RootOpponentPriorWeight: 0.2,
+		CPUCT: 1, CPUCTLog: 0.45, CPUCTBase: 500, CPUCTStdevScale: 0.85, CPUCTStdevPrior: 0.4,
+		FPUReduction: 0.2, RootFPUReduction: 0.1,
 		StaticScoreUtility: 0.1, DynamicScoreUtility: 0.3, RootEndingBonus: 0.5,
-		ValueWeightExponent: 0.35, NoisePruneScale: 0.15, OwnWeightBonus: 0.7,
-		SubtreeValueBiasFactor: 0.25, SubtreeValueBiasWeightExponent: 0.85, AdvantagePerPoint: 0.045,
+		ValueWeightExponent: 0.25, NoisePruneScale: 0.15,
+		SubtreeValueBiasFactor: 0.45, SubtreeValueBiasWeightExponent: 0.85, AdvantagePerPoint: 0.045,
 		UncertaintyCoeff: 0.25, UncertaintyMaxWeight: 8,
-		LCBStdevs: 2, MinVisitPropForLCB: 0.2, LCBPriorWeight: 0.04,
+		LCBStdevs: 3, MinVisitPropForLCB: 0.15, LCBPriorWeight: 0.03,
 		Batch: 8, BatchPoints: 1500, BatchRamp: 8, VirtualLoss: 0.25,
 	}
 }

@@ -107,35 +107,3 @@ func TestAWeakLevelInheritsNoStrongerSearch(t *testing.T) {
 	tree.Params.MaxNodes = 8
 	assert.LessOrEqual(t, think(t, tree, newJob(empty5, 500)).RootVisits, int64(8))
 }
-
-func TestTheOpponentsVitalPointIsTriedEarly(t *testing.T) {
-	vital := goban.Point{X: 6, Y: 2}
-	tree, c := newTree()
-	c.after = func(_ context.Context, batch []engine.Evaluation) error {
-		for i := range batch {
-			if batch[i].Game.ToMove == goban.White {
-				batch[i].Policy[board.From(vital)] = 100
-			}
-		}
-		return nil
-	}
-	p := goban.Position{Size: goban.Square(9), Rules: goban.Chinese}.With(play(goban.Black, 1, 2), play(goban.White, 3, 7))
-	first := think(t, tree, newJob(p, 2)).BestMoves[0]
-	assert.Equal(t, goban.Black.Play(vital), first.Move)
-	assert.InDelta(t, 1./80, *first.Prior, 1e-4, "a report has the evaluator's prior")
-}
-
-func TestANodesOwnEvaluationCountsMore(t *testing.T) {
-	tree, _ := newTree()
-	think(t, tree, newJob(empty5, 1))
-	s := tree.last
-	leaf := func(winRate float64) *node {
-		own := stats{weight: 1, weightSquares: 1, winRate: winRate}
-		return &node{stats: own, own: own, visits: 1, ownVisits: 1, mover: goban.Black}
-	}
-	n := leaf(0)
-	n.edges, s.OwnWeightBonus = []edge{{child: leaf(1), visits: 1, move: newMove(board.Pass, 1)}}, 2
-	s.update(n)
-	assert.InDelta(t, 0.25, n.winRate, 1e-9)
-	assert.InDelta(t, 2, n.weight, 1e-9)
-}

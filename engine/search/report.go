@@ -37,10 +37,10 @@ func (s *search) rank(r *root) []edge {
 		ranked = append(ranked, edge{move: m})
 	}
 	slices.SortFunc(ranked, func(a, b edge) int {
-		return cmp.Or(cmp.Compare(b.weight(), a.weight()), cmp.Compare(r.unchanged(b.move), r.unchanged(a.move)))
+		return cmp.Or(cmp.Compare(b.weight(), a.weight()), cmp.Compare(r.unfolded(b.move), r.unfolded(a.move)))
 	})
 	best, bound := 0, math.Inf(-1)
-	priorWeight := s.LCBPriorWeight * max(math.Sqrt(float64(s.size.Area()))/9, 1+r.lopsided()) / max(math.Sqrt(r.weight/100), 1)
+	priorWeight := s.LCBPriorWeight * (1 + r.lopsided()) / max(math.Sqrt(r.weight/100), 1)
 	for i := range ranked {
 		e := &ranked[i]
 		if e.visits == 0 || e.weight() < s.MinVisitPropForLCB*ranked[0].weight() {
@@ -77,7 +77,7 @@ func (s *search) describe(r *root, ranked []edge) gkeabi.Report {
 	var unvisited []gkeabi.Candidate
 	for i := range min(len(ranked), most) {
 		e := &ranked[i]
-		c := gkeabi.Candidate{Move: e.move.point().Move(r.mover), Visits: e.visits, Prior: new(r.unchanged(e.move).prior())}
+		c := gkeabi.Candidate{Move: e.move.point().Move(r.mover), Visits: e.visits, Prior: new(s.prior(r, e.move))}
 		switch v := &r.stats; {
 		case e.visits > 0:
 			v = &e.child.stats

@@ -22,9 +22,8 @@ func (s *search) foldSymmetries(r *root) {
 	if r.symmetries == nil {
 		return
 	}
-	var priors [board.Span]float64
 	for _, m := range r.moves {
-		priors[m.point()] = m.prior()
+		r.priors[m.point()] = float32(m.prior())
 	}
 	var folded []move
 	var seen board.Set
@@ -34,7 +33,7 @@ func (s *search) foldSymmetries(r *root) {
 			for _, turn := range r.twins(p) {
 				twin := turn.Apply(p, s.size)
 				seen.Add(twin)
-				prior += priors[twin]
+				prior += float64(r.priors[twin])
 			}
 			folded = append(folded, newMove(p, prior))
 		}
@@ -69,6 +68,14 @@ func (r *root) twins(p board.Point) (turns []board.Symmetry) {
 	return turns
 }
 
+// unfolded returns a move with the prior that it had by itself.
+func (r *root) unfolded(m move) move {
+	if r.symmetries == nil {
+		return m
+	}
+	return newMove(m.point(), float64(r.priors[m.point()]))
+}
+
 // standsFor reports whether q is p, or one of its twins.
 func (r *root) standsFor(p, q board.Point) bool {
 	return p == q || slices.ContainsFunc(r.symmetries, func(turn board.Symmetry) bool { return turn.Apply(p, r.game.Size) == q })
@@ -78,6 +85,10 @@ func (r *root) standsFor(p, q board.Point) bool {
 func (r *root) unfold(c gkeabi.Candidate) []gkeabi.Candidate {
 	size, p, all := r.game.Size, pointOf(c.Move), []gkeabi.Candidate{c}
 	turns := r.twins(p)
+	if turns == nil {
+		return all
+	}
+	all[0].Prior = new(float64(r.priors[p]))
 	for _, turn := range turns {
 		turned := func(m goban.Move) goban.Move { return turn.Apply(pointOf(m), size).Move(m.Color) }
 		twin := c

@@ -86,6 +86,8 @@ type search struct {
 	// steered says that finishing plays have priors that the evaluator did not give them.
 	steered bool
 	focus   focus
+	// noiseless has the priors of the main root before any noise was added.
+	noiseless map[board.Point]float64
 
 	began, deadline time.Time
 	maxNodes        int64
@@ -108,14 +110,11 @@ type root struct {
 	game *board.Game
 	// penalty is the points that the root takes from a move.
 	penalty [board.Span]float32
-	// If the position has symmetries, each move stands for its twins too.
+	// If the position has symmetries, each move stands for its twins too, and priors
+	// keeps what each had by itself.
 	symmetries []board.Symmetry
-	// priors are those that a report shows: without twins, the opponent's or noise.
-	priors [board.Span]float32
+	priors     [board.Span]float32
 }
-
-// unchanged returns a move with the prior that a report shows.
-func (r *root) unchanged(m move) move { return newMove(m.point(), float64(r.priors[m.point()])) }
 
 // Think searches until the job reaches a limit, and publishes as it goes.
 func (t *Tree) Think(ctx context.Context, job *gkeabi.Job) (gkeabi.Report, error) {
@@ -214,28 +213,11 @@ func (t *Tree) begin(ctx context.Context, job *gkeabi.Job) (*search, error) {
 		s.preferred = t.Prefer(s.policy)
 	}
 	s.steerEnding()
-	for _, r := range []*root{&s.main, &s.passed} {
-		for _, m := range r.moves {
-			r.priors[m.point()] = float32(m.prior())
-		}
-	}
-	s.addOpponentPriors()
 	s.foldSymmetries(&s.main)
 	s.addNoise()
 	s.adopt(&s.main, 1)
 	s.adopt(&s.passed, 2)
 	return s, nil
-}
-
-// addOpponentPriors makes use of the evaluation after a pass. Near the end its moves
-// are mostly idle ones.
-func (s *search) addOpponentPriors() {
-	if s.draws() || s.nearEnd || s.counting {
-		return
-	}
-	reweigh(s.main.moves, func(m move) float64 {
-		return m.prior() + s.RootOpponentPriorWeight*float64(s.passed.priors[m.point()])
-	})
 }
 
 // centerFor leans a little from the expected score towards an even game.
