@@ -160,38 +160,34 @@ func (m x86) product(rows int, rounded bool) {
 	m.write("done:; MOV# AX, operands_prefetch(DX)")
 }
 
-// sums multiplies the rows, or one part of them.
+// sums multiplies the rows, or one part of them, two steps at a time. Longer code is
+// slower, and so is a loop over the parts.
 func (m x86) sums(rows, part int, rounded bool) {
 	m.write("MOV# operands_src(DX), SI; MOV# operands_width(DX), CX")
 	if rows > 3 {
 		m.write("LEAQ (SI)(BX*2), R9; ADDQ BX, R9")
 	}
-	for v := range vector(2 * rows) {
-		m.do(xor, v, v, v)
-	}
-	steps := func(n, size int) {
-		for k := range n {
-			if m.wide() {
-				m.write("PREFETCHT0 (AX); ADDQ R10, AX")
-			} else if k%2 == 0 { // loads are scarce here
-				m.write("PREFETCHT0 (AX); ADDL %s, AX; ADDL %[1]s, AX", field("prefetchStep"))
-			}
-			m.step(rows, 4*part+size*k, k, rounded)
-		}
-		if m.write("ADD# $%d, SI; ADD# $%d, DI", size*n, lineSize*n); rows > 3 {
-			m.write("ADDQ $%d, R9", size*n)
-		}
-		m.write("SUB# $%d, CX", size*n)
-	}
 	size := 4
 	if rounded {
 		size *= parts
-		m.write("TESTL $%d, CX; JEQ steps%d", 2*size, part)
-		steps(2, size)
-		m.write("JEQ summed%d", part)
 	}
-	m.write("steps%d:", part)
-	steps(4, size)
+	steps := func(begins bool) {
+		for k := range 2 {
+			if m.wide() {
+				m.write("PREFETCHT0 (AX); ADDQ R10, AX")
+			} else if k == 0 { // loads are scarce here
+				m.write("PREFETCHT0 (AX); ADDL %s, AX; ADDL %[1]s, AX", field("prefetchStep"))
+			}
+			m.step(rows, 4*part+size*k, k, rounded, begins && k == 0)
+		}
+		if m.write("ADD# $%d, SI; ADD# $%d, DI", 2*size, 2*lineSize); rows > 3 {
+			m.write("ADDQ $%d, R9", 2*size)
+		}
+		m.write("SUB# $%d, CX", 2*size)
+	}
+	steps(true)
+	m.write("JEQ summed%d; steps%[1]d:", part)
+	steps(false)
 	m.write("JGT steps%d; summed%[1]d:", part)
 }
 
@@ -205,8 +201,9 @@ func (m x86) eachSum(rows int, f func(at memory, sum vector)) {
 	}
 }
 
-// step multiplies one column of the block, or a pair, by one line of the panel.
-func (m x86) step(rows, offset, k int, rounded bool) {
+// step multiplies one column of the block, or a pair, by one line of the panel. If it
+// begins the sums, it has nothing to add to.
+func (m x86) step(rows, offset, k int, rounded, begins bool) {
 	free := vector(2 * m.blockRows(rounded))
 	x, spare, weights := free, free+3, [2]any{free + 1, dst.at(lineSize*k + vectorSize)}
 	m.load(free+1, dst.at(lineSize*k))
@@ -217,11 +214,17 @@ func (m x86) step(rows, offset, k int, rounded bool) {
 	for i, row := range []string{"(SI)", "(SI)(BX*1)", "(SI)(BX*2)", "(R9)", "(R9)(BX*1)", "(R9)(BX*2)"}[:rows] {
 		left, right := vector(2*i), vector(2*i+1)
 		m.write("VBROADCASTSS %d%s, %s", offset, row, x)
-		if rounded {
+		switch {
+		case rounded && begins:
+			m.write("VPMADDWD %s, %s, %s; VPMADDWD %s, %[2]s, %[5]s", weights[0], x, left, weights[1], right)
+		case begins:
+			m.do(multiply, left, x, weights[0])
+			m.do(multiply, right, x, weights[1])
+		case rounded:
 			m.write("VPMADDWD %s, %s, %s; VPMADDWD %s, %[2]s, %[2]s", weights[0], x, spare, weights[1])
 			m.do(addIntegers, left, left, spare)
 			m.do(addIntegers, right, right, x)
-		} else {
+		default:
 			m.addProduct(left, x, weights[0])
 			m.addProduct(right, x, weights[1])
 		}
