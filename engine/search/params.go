@@ -39,13 +39,14 @@ type Params struct {
 	// errors, among those with MinVisitPropForLCB of the most visits.
 	LCBStdevs, MinVisitPropForLCB float64
 	// The logarithm of a move's prior is added to that bound, times LCBPriorWeight. It
-	// counts up to twice in a lopsided game, and fades beyond 100 visits.
+	// counts more on a large board and in a lopsided game, where noise hides the
+	// differences between good moves. It fades beyond 100 visits.
 	LCBPriorWeight float64
 
 	// A thread evaluates up to Batch positions at once, with up to BatchPoints points
 	// in all. A search begins with one, and adds one for each BatchRamp visits.
 	// With an engine.Helper that is for all threads together, and the rest help. One
-	// thread that only nodes limit takes eight times as long to add one.
+	// thread that only nodes limit takes 16 times as long to add one.
 	Batch, BatchPoints, BatchRamp int
 	// VirtualLoss is the weight of the loss that a running visit counts as.
 	VirtualLoss float64

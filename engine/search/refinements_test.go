@@ -107,3 +107,22 @@ func TestAWeakLevelInheritsNoStrongerSearch(t *testing.T) {
 	tree.Params.MaxNodes = 8
 	assert.LessOrEqual(t, think(t, tree, newJob(empty5, 500)).RootVisits, int64(8))
 }
+
+func TestNoVisitIsSpentOnATransposition(t *testing.T) {
+	tree, c := newTree()
+	c.after = func(_ context.Context, batch []engine.Evaluation) error {
+		for i := range batch {
+			for x := range 6 { // so few good moves that their orders soon meet
+				batch[i].Policy[board.From(goban.Point{X: x, Y: x % 2 * 3})] = 1e6
+			}
+		}
+		return nil
+	}
+	report := think(t, tree, newJob(goban.Position{Size: goban.Square(9), Rules: goban.Chinese}, 150))
+	edges := len(tree.last.main.edges)
+	for _, n := range tree.last.nodeOf {
+		edges += len(n.edges)
+	}
+	require.Greater(t, edges, len(tree.last.nodeOf), "some nodes have two parents")
+	assert.Equal(t, report.Nodes+1, c.evaluations.Load(), "one more is of the position after a pass")
+}

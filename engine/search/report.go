@@ -40,7 +40,7 @@ func (s *search) rank(r *root) []edge {
 		return cmp.Or(cmp.Compare(b.weight(), a.weight()), cmp.Compare(r.unfolded(b.move), r.unfolded(a.move)))
 	})
 	best, bound := 0, math.Inf(-1)
-	priorWeight := s.LCBPriorWeight * (1 + r.lopsided()) / max(math.Sqrt(r.weight/100), 1)
+	priorWeight := s.LCBPriorWeight * max(float64(s.size.Area())/100, 1+r.lopsided()) / max(math.Sqrt(r.weight/100), 1)
 	for i := range ranked {
 		e := &ranked[i]
 		if e.visits == 0 || e.weight() < s.MinVisitPropForLCB*ranked[0].weight() {

@@ -105,7 +105,7 @@ func (w *worker) help(other *worker) {
 func (w *worker) wanted(s *search) int {
 	ramp := 1 + s.main.visits/int64(s.BatchRamp)
 	if s.maxNodes > 0 && s.deadline.IsZero() && s.job.Threads < 2 {
-		ramp = 1 + (ramp-1)/8 // a batch trades the worth of a visit for time, and only visits count here
+		ramp = 1 + (ramp-1)/16 // a batch trades the worth of a visit for time, and only visits count here
 	}
 	n := min(int64(s.Batch), int64(max(s.BatchPoints/s.size.Area(), 1)), ramp)
 	if w.helper != nil {
@@ -160,7 +160,7 @@ func (w *worker) gather(s *search) (n int, more bool) {
 			break
 		}
 		switch leaf := v.leaf; {
-		case leaf.visits > 0: // the end of a game, or a transposition
+		case leaf.visits > 0: // the end of a game, or of a cycle
 			s.backUp(v)
 		case leaf.running > 0:
 			// The path stays taken for now, which sends the next try elsewhere.
@@ -206,7 +206,8 @@ func (w *worker) finish(s *search, n int, err error, stopped bool) {
 }
 
 // descend plays on g from a root to a node that has not been evaluated, or that
-// has more to tell than its edge has taken in.
+// ends the game or a cycle. It goes on through a transposition, so that no visit is
+// spent on what is known.
 func (s *search) descend(v *visit, g *board.Game) error {
 	r := s.start()
 	if v.path, v.depth = v.path[:0], 0; r == &s.passed {
@@ -230,7 +231,7 @@ func (s *search) descend(v *visit, g *board.Game) error {
 		e.running++
 		v.path, v.leaf = append(v.path, step{n, i}), e.child
 		cycle := e.child.running > 0 && slices.ContainsFunc(v.path, func(s step) bool { return s.node == e.child })
-		if e.child.visits == 0 || e.child.ended || e.visits+int64(e.running) <= e.child.visits || cycle {
+		if e.child.visits == 0 || e.child.ended || cycle {
 			return nil
 		}
 	}

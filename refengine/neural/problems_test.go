@@ -2,6 +2,7 @@ package neural_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -60,7 +61,9 @@ func problems(b *testing.B, dir string) (all []problem) {
 	return all
 }
 
-// BenchmarkProblems gives every twelfth problem to the engine, and to GNU Go at level 10.
+var every = flag.Int("every", 12, "take one in so many of GNU Go's problems")
+
+// BenchmarkProblems gives problems to the engine, and to GNU Go at level 10.
 func BenchmarkProblems(b *testing.B) {
 	source, err := gnugo.Source(b.Context())
 	require.NoError(b, err)
@@ -69,7 +72,7 @@ func BenchmarkProblems(b *testing.B) {
 	solve := func(b *testing.B, answer func(problem) string) {
 		var asked, solved float64
 		for b.Loop() {
-			for i := 0; i < len(all); i += 12 {
+			for i := 0; i < len(all); i += *every {
 				if asked++; all[i].solvedBy(answer(all[i])) {
 					solved++
 				}
